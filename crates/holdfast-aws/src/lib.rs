@@ -1,0 +1,1 @@
+//! Observes AWS, asks the planner, and carries out one action.

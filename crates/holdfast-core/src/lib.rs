@@ -1,0 +1,1 @@
+//! Specs, versions, observed state and planners, free of I/O.

@@ -1,0 +1,1 @@
+//! CloudFormation's custom resource protocol around the step.

@@ -1,0 +1,1 @@
+//! Simulated AWS and CloudFormation on a virtual clock.

@@ -1,0 +1,1 @@
+//! Reads, evaluates, compares and rewrites CloudFormation templates.

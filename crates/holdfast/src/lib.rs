@@ -1,0 +1,1 @@
+//! In-place upgrades for Aurora and OpenSearch from CloudFormation.
