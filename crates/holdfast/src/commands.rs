@@ -1,0 +1,29 @@
+//! The commands. Each module has an `Arguments` and a `run`.
+
+mod completions;
+
+use clap::{Parser, Subcommand};
+
+use crate::exit::Outcome;
+
+/// In-place upgrades for Aurora and OpenSearch from CloudFormation.
+#[derive(Debug, Parser)]
+#[command(name = "holdfast", version, after_help = crate::exit::HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Completions(completions::Arguments),
+}
+
+impl Cli {
+    /// Runs the chosen command. An error means that it could not run.
+    pub async fn run(self) -> anyhow::Result<Outcome> {
+        match self.command {
+            Command::Completions(arguments) => completions::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! `holdfast completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use crate::exit::Outcome;
+use crate::output;
+
+/// Print a completion script for a shell
+#[derive(Debug, clap::Args)]
+pub(super) struct Arguments {
+    /// The shell that will read the script
+    shell: Shell,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
+    // The generator panics when a write fails, so it never gets to see a pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Cli::command(), "holdfast", &mut script);
+    output::print(String::from_utf8_lossy(&script))?;
+    Ok(Outcome::Success)
+}
