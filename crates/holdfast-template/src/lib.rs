@@ -1,1 +1,55 @@
-//! Reads, evaluates, compares and rewrites CloudFormation templates.
+//! Reads, evaluates, compares and rewrites CloudFormation templates, keeping positions.
+//!
+//! A [`Template`] is a tree of [`Node`]s, as written. An [`Evaluator`] turns a node into a [`Value`], as deployed.
+//! Whatever it was not told is an [`Unknown`], which equals itself.
+//!
+//! ```
+//! use holdfast_template::{Evaluator, Inputs, Template};
+//!
+//! let template = Template::parse(
+//!     r#"
+//! Parameters:
+//!   Stage: { Type: String }
+//! Resources:
+//!   Database:
+//!     Type: AWS::RDS::DBCluster
+//!     Properties:
+//!       DBClusterIdentifier: !Sub "shop-${Stage}"
+//! "#,
+//! )?;
+//! let name = template.resource("Database").and_then(|database| database.property("DBClusterIdentifier")).unwrap();
+//!
+//! let offline = Evaluator::new(&template, &Inputs::default());
+//! assert!(!offline.evaluate(name)?.is_known());
+//!
+//! let deployed = Evaluator::new(&template, &Inputs::default().with_parameter("Stage", "prod"));
+//! assert_eq!(deployed.evaluate(name)?.as_text(), Some("shop-prod"));
+//! # Ok::<(), holdfast_template::Error>(())
+//! ```
+
+mod error;
+mod evaluate;
+mod node;
+mod parameter;
+mod read;
+mod reference;
+mod resource;
+mod scalar;
+mod span;
+mod substitution;
+mod template;
+mod unevaluated;
+mod value;
+
+pub use error::{Error, ErrorKind};
+pub use evaluate::{Environment, Evaluator, Inputs, Offline, Truth};
+pub use node::{Entry, Node};
+pub use parameter::Parameter;
+pub use read::{Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, decode};
+pub use reference::{Reference, ReferenceKind};
+pub use resource::{Output, Resource};
+pub use scalar::{Scalar, ScalarKind};
+pub use span::Span;
+pub use template::Template;
+pub use unevaluated::{Unevaluated, UnevaluatedKind};
+pub use value::{Cause, Data, Difference, MASK, Unknown, Value};

@@ -1,0 +1,227 @@
+//! The walk over a node, and the functions that look names up.
+
+use super::inputs::comma_separated;
+use super::{Environment, Evaluator, Truth, functions, invalid, text};
+use crate::node::Content;
+use crate::substitution::{self, Piece, target_and_attribute};
+use crate::{Cause, Error, Node, Unknown, Value};
+
+const PSEUDO_PARAMETERS: [&str; 7] = [
+    "AWS::AccountId",
+    "AWS::NotificationARNs",
+    "AWS::Partition",
+    "AWS::Region",
+    "AWS::StackId",
+    "AWS::StackName",
+    "AWS::URLSuffix",
+];
+
+type Function = fn(&Scope<'_>, &Node, &Node) -> Result<Value, Error>;
+
+/// The implementation of each intrinsic function. It gets the call and the argument.
+fn function(name: &str) -> Option<Function> {
+    Some(match name {
+        "Ref" => |scope, call, argument| scope.reference(call, argument),
+        "Fn::GetAtt" => |scope, call, argument| scope.attribute(call, argument),
+        "Fn::Sub" => |scope, call, argument| scope.substitute(call, argument),
+        "Fn::If" => |scope, call, argument| scope.choose(call, argument),
+        "Fn::FindInMap" => |scope, call, argument| scope.find_in_map(call, argument),
+        "Fn::ImportValue" => |scope, call, argument| scope.import(call, argument),
+        "Fn::GetAZs" => |scope, call, argument| scope.availability_zones(call, argument),
+        "Fn::And" | "Fn::Or" | "Fn::Not" | "Fn::Equals" => {
+            |scope, call, _| scope.evaluator.truth(call).map(Value::from)
+        }
+        "Fn::Join" => |scope, call, argument| scope.apply(call, argument, functions::join),
+        "Fn::Split" => |scope, call, argument| scope.apply(call, argument, functions::split),
+        "Fn::Select" => |scope, call, argument| scope.apply(call, argument, functions::select),
+        "Fn::Base64" => |scope, call, argument| scope.apply(call, argument, functions::base64),
+        "Fn::Cidr" => |scope, call, argument| scope.apply(call, argument, functions::cidr),
+        "Fn::Length" => |scope, call, argument| scope.apply(call, argument, functions::length),
+        "Fn::ToJsonString" => |scope, call, argument| scope.apply(call, argument, functions::to_json_string),
+        _ => return None,
+    })
+}
+
+/// Whether `key` calls a macro, a loop, or a function that only CloudFormation has.
+pub(crate) fn is_foreign_function(key: &str) -> bool {
+    key.starts_with("Fn::") && function(key).is_none()
+}
+
+pub(super) struct Scope<'a> {
+    pub(super) evaluator: &'a Evaluator<'a>,
+    pub(super) environment: &'a dyn Environment,
+}
+
+impl Scope<'_> {
+    pub(super) fn value(&self, node: &Node) -> Result<Value, Error> {
+        match &node.content {
+            Content::Null => Ok(Value::ABSENT),
+            Content::Scalar(scalar) => Ok(scalar.into()),
+            Content::List(items) => {
+                items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>, _>>().map(Value::list)
+            }
+            Content::Map(entries) => {
+                if let Some((name, argument)) = node.as_function()
+                    && let Some(function) = function(name)
+                {
+                    return function(self, node, argument);
+                }
+                if let Some(name) = entries.keys().find(|key| is_foreign_function(key)) {
+                    return Ok(self.foreign(name, node));
+                }
+                let values = node.entries().map(|entry| Ok((entry.key().to_owned(), self.value(entry.value())?)));
+                values.collect::<Result<Vec<_>, _>>().map(Value::map)
+            }
+        }
+    }
+
+    /// A macro's result changes when its text does, or a parameter that it is given.
+    fn foreign(&self, name: &str, node: &Node) -> Value {
+        let mut inputs = vec![Value::from(&node.to_json())];
+        inputs.extend(node.references().iter().filter_map(|one| self.look_up(node, one.target, one.attribute).ok()));
+        Unknown::abridged_call(name, &inputs, 0, Some(Cause::Unevaluated(name.to_owned()))).into()
+    }
+
+    fn apply(
+        &self,
+        call: &Node,
+        argument: &Node,
+        function: fn(&Value) -> Result<Value, String>,
+    ) -> Result<Value, Error> {
+        function(&self.value(argument)?).map_err(|message| invalid(call, message))
+    }
+
+    fn reference(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let name = self.value(argument)?;
+        match name.as_text() {
+            Some(text) if !name.is_secret() => self.look_up(call, text, None),
+            _ if !name.is_known() || name.is_secret() => Ok(computed_name("Ref", name)),
+            _ => Err(invalid(call, "Ref takes the name of a parameter or a resource")),
+        }
+    }
+
+    fn attribute(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let path = self.value(argument)?;
+        if !path.is_known() || path.is_secret() {
+            return Ok(computed_name("Fn::GetAtt", path));
+        }
+        let names: Option<Vec<_>> =
+            path.as_list().unwrap_or(std::slice::from_ref(&path)).iter().map(Value::as_text).collect();
+        match target_and_attribute(&names.unwrap_or_default().join(".")) {
+            (target, attribute @ Some(_)) => self.look_up(call, target, attribute),
+            _ => Err(invalid(call, "Fn::GetAtt takes a resource and an attribute")),
+        }
+    }
+
+    fn look_up(&self, call: &Node, name: &str, attribute: Option<&str>) -> Result<Value, Error> {
+        let evaluator = self.evaluator;
+        if attribute.is_none()
+            && let Some(value) = evaluator.parameter(name).cloned().or_else(|| self.pseudo_parameter(name))
+        {
+            return Ok(value);
+        }
+        let unknown =
+            || Value::unknown(Cause::Resource { logical_id: name.to_owned(), attribute: attribute.map(str::to_owned) });
+        match evaluator.template.resource(name) {
+            Some(_) => Ok(self
+                .environment
+                .resource(name, attribute)
+                .map_err(|message| invalid(call, message))?
+                .unwrap_or_else(unknown)),
+            None if evaluator.is_open => Ok(unknown()),
+            None if attribute.is_some() => Err(invalid(call, format!("there is no resource named {name:?}"))),
+            None => Err(invalid(call, format!("there is no parameter or resource named {name:?}"))),
+        }
+    }
+
+    fn pseudo_parameter(&self, name: &str) -> Option<Value> {
+        match (name, self.evaluator.pseudo_parameters.get(name).map(String::as_str)) {
+            ("AWS::NoValue", _) => Some(Value::ABSENT),
+            ("AWS::NotificationARNs", Some("")) => Some(Value::list([])),
+            ("AWS::NotificationARNs", Some(arns)) => Some(comma_separated(arns)),
+            (_, Some(value)) => Some(value.into()),
+            (_, None) => {
+                PSEUDO_PARAMETERS.contains(&name).then(|| Value::unknown(Cause::PseudoParameter(name.to_owned())))
+            }
+        }
+    }
+
+    fn substitute(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let usage = || invalid(call, "Fn::Sub takes a string, or a list of a string and a mapping");
+        let (pattern, variables) = substitution::arguments(argument).ok_or_else(usage)?;
+        let variables =
+            variables.into_iter().flat_map(Node::entries).map(|entry| Ok((entry.key(), self.value(entry.value())?)));
+        let variables = variables.collect::<Result<std::collections::HashMap<_, _>, Error>>()?;
+        let pattern = self.value(pattern)?;
+        if !pattern.is_known() {
+            return Ok(self.foreign("Fn::Sub", call));
+        }
+        let mut text = text::Builder::default();
+        for piece in substitution::pieces(pattern.as_text().ok_or_else(usage)?) {
+            let value = match piece {
+                Piece::Literal(literal) => literal.into(),
+                Piece::Variable(name) if let Some(value) = variables.get(name) => value.clone(),
+                Piece::Variable(_) if pattern.is_secret() => return Ok(self.foreign("Fn::Sub", call)),
+                Piece::Variable(name) => {
+                    let (target, attribute) = target_and_attribute(name);
+                    self.look_up(call, target, attribute)?
+                }
+            };
+            text.push(&value).map_err(|message| invalid(call, format!("Fn::Sub {message}")))?;
+        }
+        Ok(text.finish().secret_if(pattern.is_secret()))
+    }
+
+    fn choose(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let Some([name, if_true, if_false]) = argument.as_list() else {
+            return Err(invalid(call, "Fn::If takes a list of a condition's name and two values"));
+        };
+        let condition = match self.evaluator.named_condition(name)? {
+            Truth::True => return self.value(if_true),
+            Truth::False => return self.value(if_false),
+            Truth::Unknown(condition) => condition,
+        };
+        // A side that fails may be the very one that the condition guards against.
+        let failed = |error: Error| Value::unknown(Cause::Other(error.message));
+        let branches = match (self.value(if_true), self.value(if_false)) {
+            (Err(error), Err(_)) => return Err(error),
+            (Ok(one), Ok(other)) if one == other => return Ok(if other.is_secret() { other } else { one }),
+            (if_true, if_false) => [if_true.unwrap_or_else(failed), if_false.unwrap_or_else(failed)],
+        };
+        Ok(Unknown::choice(name.as_text().unwrap_or_default(), &condition, branches).into())
+    }
+
+    fn import(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let name = self.value(argument)?;
+        let value = match name.as_text() {
+            Some(text) => self.environment.import(text).map_err(|message| {
+                invalid(call, if name.is_secret() { message.replace(text, crate::MASK) } else { message })
+            })?,
+            None if name.as_unknown().is_some() => None,
+            None => return Err(invalid(call, "Fn::ImportValue takes the name of an export")),
+        };
+        let cause = Cause::Import(name.to_string());
+        Ok(value.unwrap_or_else(|| Unknown::call("Fn::ImportValue", &[name], Some(cause)).into()))
+    }
+
+    fn availability_zones(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
+        let mut region = self.value(argument)?;
+        if region.is_absent() || Some(&region) == self.pseudo_parameter("AWS::Region").as_ref() {
+            region = "".into();
+        }
+        let zones = match region.as_text() {
+            Some(region) => self.environment.availability_zones(region).map_err(|message| invalid(call, message))?,
+            None if region.as_unknown().is_some() => None,
+            None => return Err(invalid(call, "Fn::GetAZs takes the name of a region")),
+        };
+        Ok(match zones {
+            Some(zones) => Value::list(zones.into_iter().map(Value::from)),
+            None => Unknown::call("Fn::GetAZs", &[region], Some(Cause::AvailabilityZones)).into(),
+        })
+    }
+}
+
+/// A reference whose target is itself computed, which `AWS::LanguageExtensions` allows.
+fn computed_name(function: &str, name: Value) -> Value {
+    Unknown::call(function, &[name], Some(Cause::Unevaluated(function.to_owned()))).into()
+}

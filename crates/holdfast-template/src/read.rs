@@ -1,0 +1,50 @@
+//! From text to a tree of nodes.
+
+mod encoding;
+mod json;
+mod limits;
+mod yaml;
+pub(crate) mod yaml_extent;
+
+pub use encoding::decode;
+pub use limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
+
+use crate::node::Entries;
+use crate::{Entry, Error, ErrorKind, Node};
+
+/// The language that a template is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// YAML, with or without short forms.
+    Yaml,
+    /// JSON.
+    Json,
+}
+
+impl Format {
+    /// A document that opens like JSON is held to JSON's rules, as CloudFormation holds it.
+    fn of(text: &str) -> Self {
+        match text.trim_start().strip_prefix('{') {
+            Some(rest) if rest.trim_start().starts_with(['"', '}']) => Self::Json,
+            _ => Self::Yaml,
+        }
+    }
+}
+
+pub(crate) fn document(text: &str) -> Result<(Node, Format), Error> {
+    limits::check_length(text.len())?;
+    let format = Format::of(text);
+    let root = match format {
+        Format::Json => json::read(text)?,
+        Format::Yaml => yaml::read(text)?,
+    };
+    Ok((root, format))
+}
+
+fn insert_unique(entries: &mut Entries, entry: Entry) -> Result<(), Error> {
+    let span = entry.key_span;
+    entries.insert(entry.key.clone(), entry).map_or(Ok(()), |first| {
+        let message = format!("duplicate key {:?}, first used on line {}", first.key, first.key_span.line);
+        Err(ErrorKind::DuplicateKey.at(span, message))
+    })
+}

@@ -1,0 +1,41 @@
+//! The grammar of a `Fn::Sub` string.
+
+use crate::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Piece<'a> {
+    Literal(&'a str),
+    /// What stands between `${` and `}`.
+    Variable(&'a str),
+}
+
+pub(crate) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    while let Some((before, rest)) = text.split_once("${") {
+        if let Some(escaped) = rest.strip_prefix('!') {
+            pieces.extend([Piece::Literal(before), Piece::Literal("${")]);
+            text = escaped;
+        } else if let Some((name, after)) = rest.split_once('}') {
+            pieces.extend([Piece::Literal(before), Piece::Variable(name.trim())]);
+            text = after;
+        } else {
+            break;
+        }
+    }
+    pieces.push(Piece::Literal(text));
+    pieces
+}
+
+/// The string of a `Fn::Sub`, and its mapping of variables if it has one.
+pub(crate) fn arguments(argument: &Node) -> Option<(&Node, Option<&Node>)> {
+    match argument.one_or_many() {
+        [text] => Some((text, None)),
+        [text, variables] if variables.is_map() => Some((text, Some(variables))),
+        _ => None,
+    }
+}
+
+/// Splits `Database.Endpoint.Address` into the resource and the attribute.
+pub(crate) fn target_and_attribute(name: &str) -> (&str, Option<&str>) {
+    name.split_once('.').map_or((name, None), |(target, attribute)| (target, Some(attribute)))
+}
