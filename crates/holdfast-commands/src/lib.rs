@@ -1,1 +1,3 @@
 //! What the command line does, as functions that return data.
+
+pub mod install;

@@ -1,6 +1,7 @@
 //! The commands. Each module has an `Arguments` and a `run`.
 
 mod completions;
+mod install;
 
 use clap::{Parser, Subcommand};
 
@@ -16,6 +17,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Install(install::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -23,6 +25,7 @@ impl Cli {
     /// Runs the chosen command. An error means that it could not run.
     pub async fn run(self) -> anyhow::Result<Outcome> {
         match self.command {
+            Command::Install(arguments) => install::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments),
         }
     }
