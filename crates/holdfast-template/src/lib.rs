@@ -1,7 +1,7 @@
 //! Reads, evaluates, compares and rewrites CloudFormation templates, keeping positions.
 //!
 //! A [`Template`] is a tree of [`Node`]s, as written. An [`Evaluator`] turns a node into a [`Value`], as deployed.
-//! Whatever it was not told is an [`Unknown`], which equals itself.
+//! Whatever it was not told is an [`Unknown`], which equals itself. A [`Draft`] is a copy to edit and write back.
 //!
 //! ```
 //! use holdfast_template::{Evaluator, Inputs, Template};
@@ -34,6 +34,7 @@ mod parameter;
 mod read;
 mod reference;
 mod resource;
+mod rewrite;
 mod scalar;
 mod span;
 mod substitution;
@@ -48,6 +49,7 @@ pub use parameter::Parameter;
 pub use read::{Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, decode};
 pub use reference::{Reference, ReferenceKind};
 pub use resource::{Output, Resource};
+pub use rewrite::{Child, Draft, Target};
 pub use scalar::{Scalar, ScalarKind};
 pub use span::Span;
 pub use template::Template;

@@ -15,6 +15,8 @@ pub struct Node {
     pub(crate) span: Span,
     pub(crate) content: Content,
     pub(crate) style: Style,
+    /// A mapping's `<<` entry, whose keys `content` already has.
+    pub(crate) merge: Option<Arc<Entry>>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +68,10 @@ impl Entry {
 }
 
 impl Node {
+    pub(crate) fn new(span: Span, content: Content, style: Style) -> Self {
+        Self { span, content, style, merge: None }
+    }
+
     /// Where the node stands, with its tag and its quotes.
     pub fn span(&self) -> Span {
         self.span

@@ -66,7 +66,7 @@ fn collect<'t>(call: &'t Node, decide: &dyn Fn(&str) -> Option<bool>, found: &mu
         }
         Some(("Fn::Sub", argument, _)) if let Some((text, variables)) = substitution::arguments(argument) => {
             for piece in substitution::pieces(text.as_text().unwrap_or_default()) {
-                if let Piece::Variable(name) = piece
+                if let Piece::Variable { name, .. } = piece
                     && variables.is_none_or(|variables| variables.get(name).is_none())
                 {
                     add(ReferenceKind::Sub, target_and_attribute(name), text);

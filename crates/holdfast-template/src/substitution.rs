@@ -5,18 +5,23 @@ use crate::Node;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Piece<'a> {
     Literal(&'a str),
-    /// What stands between `${` and `}`.
-    Variable(&'a str),
+    /// What stands between `${` and `}`, and where that starts in the string.
+    Variable {
+        name: &'a str,
+        offset: usize,
+    },
 }
 
 pub(crate) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
+    let length = text.len();
     let mut pieces = Vec::new();
     while let Some((before, rest)) = text.split_once("${") {
         if let Some(escaped) = rest.strip_prefix('!') {
             pieces.extend([Piece::Literal(before), Piece::Literal("${")]);
             text = escaped;
         } else if let Some((name, after)) = rest.split_once('}') {
-            pieces.extend([Piece::Literal(before), Piece::Variable(name.trim())]);
+            let offset = length - rest.len() + (name.len() - name.trim_start().len());
+            pieces.extend([Piece::Literal(before), Piece::Variable { name: name.trim(), offset }]);
             text = after;
         } else {
             break;

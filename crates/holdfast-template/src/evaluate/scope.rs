@@ -149,27 +149,26 @@ impl Scope<'_> {
     fn substitute(&self, call: &Node, argument: &Node) -> Result<Value, Error> {
         let usage = || invalid(call, "Fn::Sub takes a string, or a list of a string and a mapping");
         let (pattern, variables) = substitution::arguments(argument).ok_or_else(usage)?;
+        // Only a transform can turn a function into the string.
+        if pattern.is_map() && self.evaluator.is_open {
+            return Ok(self.foreign("Fn::Sub", call));
+        }
         let variables =
             variables.into_iter().flat_map(Node::entries).map(|entry| Ok((entry.key(), self.value(entry.value())?)));
         let variables = variables.collect::<Result<std::collections::HashMap<_, _>, Error>>()?;
-        let pattern = self.value(pattern)?;
-        if !pattern.is_known() {
-            return Ok(self.foreign("Fn::Sub", call));
-        }
         let mut text = text::Builder::default();
         for piece in substitution::pieces(pattern.as_text().ok_or_else(usage)?) {
             let value = match piece {
                 Piece::Literal(literal) => literal.into(),
-                Piece::Variable(name) if let Some(value) = variables.get(name) => value.clone(),
-                Piece::Variable(_) if pattern.is_secret() => return Ok(self.foreign("Fn::Sub", call)),
-                Piece::Variable(name) => {
+                Piece::Variable { name, .. } if let Some(value) = variables.get(name) => value.clone(),
+                Piece::Variable { name, .. } => {
                     let (target, attribute) = target_and_attribute(name);
                     self.look_up(call, target, attribute)?
                 }
             };
             text.push(&value).map_err(|message| invalid(call, format!("Fn::Sub {message}")))?;
         }
-        Ok(text.finish().secret_if(pattern.is_secret()))
+        Ok(text.finish())
     }
 
     fn choose(&self, call: &Node, argument: &Node) -> Result<Value, Error> {

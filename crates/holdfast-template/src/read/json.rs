@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
             Some(b'"') => Content::Scalar(Scalar::string(&self.string()?, true)),
             _ => self.word()?,
         };
-        Ok(Node { span: Span { end: self.at, ..span }, content, style: Style::Flow })
+        Ok(Node::new(Span { end: self.at, ..span }, content, Style::Flow))
     }
 
     fn object(&mut self, depth: usize) -> Result<Content, Error> {

@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         self.deepest = self.deepest.max(depth - 1 + anchored.levels);
         limits::check_depth(self.deepest, span)?;
         self.read_to = span.end;
-        Ok(Node { span, content: anchored.node.content.clone(), style: Style::Alias })
+        Ok(Node::new(span, anchored.node.content.clone(), Style::Alias))
     }
 
     /// A value that was left out is null, but a bare `!GetAZs` has the empty string as its argument.
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
     }
 
     fn leaf(&mut self, content: Content, range: Range<usize>) -> Result<Node, Error> {
-        let node = Node { span: self.locator.span(range), content, style: Style::Flow };
+        let node = Node::new(self.locator.span(range), content, Style::Flow);
         self.size.grow(Size::node(node.as_text().map_or(0, str::len)), node.span)?;
         self.read_to = node.span.end;
         Ok(node)
@@ -173,7 +173,8 @@ impl<'a> Reader<'a> {
         loop {
             let key = match self.next()? {
                 (Event::MappingEnd, end) => {
-                    return Ok(self.close(span, end, style, Content::Map(self.merge(entries)?.into())));
+                    let merge = self.merge(&mut entries)?;
+                    return Ok(Node { merge, ..self.close(span, end, style, Content::Map(entries.into())) });
                 }
                 (event, range) => self.node(event, range, depth + 1)?,
             };
@@ -193,10 +194,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Resolves `<<`. A mapping's own keys win over merged ones, and earlier sources over later ones.
-    fn merge(&self, mut entries: Entries) -> Result<Entries, Error> {
+    /// Resolves and returns the `<<` entry. A mapping's own keys win over merged ones, and earlier sources over later ones.
+    fn merge(&self, entries: &mut Entries) -> Result<Option<Arc<Entry>>, Error> {
         let is_merge_key = entries.get("<<").is_some_and(|entry| &self.text[entry.key_span.range()] == "<<");
-        let Some(merge) = is_merge_key.then(|| entries.shift_remove("<<")).flatten() else { return Ok(entries) };
+        let Some(merge) = is_merge_key.then(|| entries.shift_remove("<<")).flatten() else { return Ok(None) };
         for source in merge.value.one_or_many() {
             let source = source
                 .as_map()
@@ -205,7 +206,7 @@ impl<'a> Reader<'a> {
                 entries.entry(key.clone()).or_insert_with(|| entry.clone());
             }
         }
-        Ok(entries)
+        Ok(Some(merge.into()))
     }
 
     fn open(&mut self, start: usize, depth: usize) -> Result<Span, Error> {
@@ -221,7 +222,7 @@ impl<'a> Reader<'a> {
         if style == Style::Flow && self.text[end.start..].starts_with([']', '}']) {
             self.read_to = end.start + 1;
         }
-        Node { span: Span { end: self.read_to.max(span.start), ..span }, content, style }
+        Node::new(Span { end: self.read_to.max(span.start), ..span }, content, style)
     }
 
     fn style(&self, start: usize, end: usize) -> Style {
@@ -260,5 +261,5 @@ fn call(name: Arc<str>, key_span: Span, mut argument: Node, span: Span) -> Node 
         argument.content = Content::List([part(resource), part(attribute)].into());
     }
     let entries = Entries::from([(name.clone(), Entry { key: name, key_span, value: argument })]);
-    Node { span, content: Content::Map(entries.into()), style: Style::Tag }
+    Node::new(span, Content::Map(entries.into()), Style::Tag)
 }
