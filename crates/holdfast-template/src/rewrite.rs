@@ -4,6 +4,7 @@
 //! gives the same text. What an edit adds is laid out like its surroundings.
 
 mod capture;
+mod compare;
 mod layout;
 mod print;
 mod retarget;
@@ -13,8 +14,7 @@ pub use retarget::Target;
 
 use self::layout::{ChildLayout, Form, Layout};
 use self::print::Printer;
-use crate::node::Content;
-use crate::{Error, ErrorKind, Node, ScalarKind, Template};
+use crate::{Error, ErrorKind, ScalarKind, Template};
 
 /// An editable copy of a node. Drafts are equal when they say the same.
 #[derive(Clone, Debug)]
@@ -141,6 +141,15 @@ impl Draft {
         self.child_mut(key).map(Child::value_mut)
     }
 
+    /// The same, after adding an empty mapping at the end if there is no such key.
+    pub fn get_or_insert(&mut self, key: &str) -> &mut Draft {
+        let index = self.position(key).unwrap_or_else(|| {
+            self.push(Child::entry(key, Draft::map([])));
+            self.slots().len() - 1
+        });
+        &mut self.slots_mut()[index].value
+    }
+
     /// Becomes `other`. A string that replaces a string keeps its quotes.
     pub fn replace(&mut self, other: Draft) {
         match (&self.body, &other.body, &mut self.layout) {
@@ -230,49 +239,12 @@ impl Draft {
     }
 
     /// The long name and the argument, if this is the call of an intrinsic function.
-    fn as_call(&self) -> Option<(&str, &Draft)> {
+    pub fn as_call(&self) -> Option<(&str, &Draft)> {
         match &self.body {
             Body::Map(children) if let [only] = &children[..] => {
                 (only.key == "Ref" || only.key.starts_with("Fn::")).then_some((&only.key, &only.value))
             }
             _ => None,
-        }
-    }
-
-    /// Whether `node` says what this draft says.
-    fn says(&self, node: &Node) -> bool {
-        match (&self.body, &node.content) {
-            (Body::Null, Content::Null) => true,
-            (Body::Scalar(text, _), Content::Scalar(scalar)) => text == scalar.text(),
-            (Body::List(ours), Content::List(theirs)) => {
-                ours.len() == theirs.len()
-                    && ours.iter().zip(theirs.iter()).all(|(ours, theirs)| ours.value.says(theirs))
-            }
-            (Body::Map(_), Content::Map(theirs)) => {
-                let is_dotted = |child: &Child, node: &Node| {
-                    child.key == "Fn::GetAtt"
-                        && capture::dotted(node).is_some_and(|path| child.value.as_text() == Some(&path))
-                };
-                let is_said = |child: &Child| {
-                    node.get(&child.key).is_some_and(|node| child.value.says(node) || is_dotted(child, node))
-                };
-                self.children().count() == theirs.len() && self.children().all(is_said)
-            }
-            _ => false,
-        }
-    }
-}
-
-impl PartialEq for Draft {
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.body, &other.body) {
-            (Body::Null, Body::Null) => true,
-            (Body::Scalar(ours, _), Body::Scalar(theirs, _)) => ours == theirs,
-            (Body::List(_), Body::List(_)) | (Body::Map(_), Body::Map(_)) => self
-                .children()
-                .map(|child| (&child.key, &child.value))
-                .eq(other.children().map(|child| (&child.key, &child.value))),
-            _ => false,
         }
     }
 }
