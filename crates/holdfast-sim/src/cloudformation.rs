@@ -1,0 +1,33 @@
+//! CloudFormation: the engine that deploys stacks, and the API that reads them.
+
+mod cleanup;
+mod converge;
+mod deployment;
+mod dynamic_references;
+mod evaluation;
+mod operation;
+mod read;
+mod resources;
+mod stack;
+mod status;
+
+pub use deployment::{Deployment, Rejection};
+pub(crate) use deployment::{delete, deploy};
+pub use resources::custom::SERVICE_TOKEN;
+pub(crate) use resources::custom::receive_reply;
+pub use stack::{Stack, StackResource};
+pub use status::{ResourceStatus, StackStatus};
+
+use crate::api::Handler;
+
+pub(crate) fn handler(action: &str) -> Option<Handler> {
+    Some(match action {
+        "CancelUpdateStack" => Handler::Write(deployment::cancel),
+        "DescribeStackResource" => Handler::Read(read::resource),
+        "DescribeStackResources" => Handler::Read(read::resources),
+        "DescribeStacks" => Handler::Read(read::stacks),
+        "GetTemplate" => Handler::Read(read::template),
+        "ListStackResources" => Handler::Read(read::list_resources),
+        _ => return None,
+    })
+}

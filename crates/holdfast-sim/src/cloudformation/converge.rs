@@ -1,0 +1,129 @@
+//! Creates and updates resources until the stack matches its template. Independent resources go in parallel.
+
+use std::collections::BTreeMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::future::{Either, select};
+use futures_util::stream::FuturesUnordered;
+use holdfast_template::{Evaluator, Resource};
+
+use super::operation::Operation;
+use super::resources::{self, Settled};
+use super::stack::Policy;
+use super::{ResourceStatus, StackResource, evaluation};
+
+/// About how long CloudFormation takes to get to a resource.
+pub(super) const TURNAROUND: Duration = Duration::from_secs(1);
+
+impl Operation {
+    /// Going forward, a failure or a cancellation abandons whatever is under way. A rollback lets that finish.
+    pub(super) async fn converge(&self) -> Result<(), String> {
+        let (definition, rolling_back) = self.stack(|stack| (stack.definition.clone(), stack.status.is_rolling_back()));
+        let evaluator = Evaluator::new(&definition.template, &definition.inputs);
+        let mut waiting = evaluation::declared(&definition);
+        let mut running = FuturesUnordered::new();
+        let mut failed = Vec::new();
+        let cancelled =
+            self.world.until(|cloud| (cloud.account.stacks[self.index].cancelled && !rolling_back).then_some(()));
+        let mut cancelled = pin!(cancelled);
+        loop {
+            let ready = waiting.extract_if(.., |_, needed| needed.is_empty());
+            for resource in ready.filter_map(|(id, _)| definition.template.resource(&id)) {
+                let evaluator = &evaluator;
+                running.push(async move { (resource.logical_id(), self.provision(evaluator, resource).await) });
+            }
+            match select(running.next(), &mut cancelled).await {
+                Either::Left((Some((id, true)), _)) => {
+                    waiting.values_mut().for_each(|needed| needed.retain(|other| other != id))
+                }
+                Either::Left((Some((id, false)), _)) if rolling_back => failed.push(id),
+                Either::Left((Some((id, false)), _)) => return Err(self.abandon(format!("{id} failed."))),
+                Either::Left((None, _)) if failed.is_empty() => return Ok(()),
+                Either::Left((None, _)) => return Err(format!("{} failed.", failed.join(" and "))),
+                Either::Right(_) => return Err(self.abandon("The update was cancelled.".to_owned())),
+            }
+        }
+    }
+
+    /// The function is not told, and goes on with its work.
+    fn abandon(&self, reason: String) -> String {
+        for mut resource in self.stack(|stack| stack.resources.clone()).into_values() {
+            let (status, reason) = match resource.status {
+                ResourceStatus::CreateInProgress => (ResourceStatus::CreateFailed, "Resource creation cancelled"),
+                ResourceStatus::UpdateInProgress => (ResourceStatus::UpdateFailed, "Resource update cancelled"),
+                _ => continue,
+            };
+            resources::give_up(self, &mut resource);
+            self.report(&resource, status, Some(reason.to_owned()), true);
+        }
+        reason
+    }
+
+    /// Tells whether it went well.
+    async fn provision(&self, evaluator: &Evaluator<'_>, declared: Resource<'_>) -> bool {
+        use ResourceStatus::{
+            CreateComplete, CreateFailed, CreateInProgress, UpdateComplete, UpdateFailed, UpdateInProgress,
+        };
+        self.world.wait(TURNAROUND).await;
+        let old = self.stack(|stack| stack.resources.get(declared.logical_id()).cloned());
+        let [started, complete, failed] = match old {
+            None => [CreateInProgress, CreateComplete, CreateFailed],
+            Some(_) => [UpdateInProgress, UpdateComplete, UpdateFailed],
+        };
+        let mut resource = old.clone().unwrap_or_else(|| StackResource {
+            logical_id: declared.logical_id().to_owned(),
+            resource_type: declared.type_name().to_owned(),
+            physical_id: None,
+            status: started,
+            reason: None,
+            properties: Arc::default(),
+            attributes: BTreeMap::new(),
+            changed: self.world.cloud().account.now,
+            deletion_policy: None,
+            dependencies: Vec::new(),
+        });
+        let replace_policy = match self.evaluate(evaluator, declared, &mut resource) {
+            Ok(policy) => policy,
+            Err(reason) => {
+                self.report(&resource, failed, Some(reason), true);
+                return false;
+            }
+        };
+        if old.as_ref().is_some_and(|old| old.properties == resource.properties) {
+            if resource.status == UpdateFailed {
+                self.report(&resource, complete, None, true);
+            } else {
+                self.stack(|stack| stack.resources.insert(resource.logical_id.clone(), resource));
+            }
+            return true;
+        }
+        self.report(&resource, started, None, true);
+        let settled = resources::provision(self, &mut resource, old.as_ref()).await;
+        if let Some(old) = old.filter(|old| old.physical_id != resource.physical_id) {
+            self.replaced.borrow_mut().push((old, replace_policy));
+        }
+        let Settled { succeeded, reason } = settled;
+        self.report(&resource, if succeeded { complete } else { failed }, reason, true);
+        succeeded
+    }
+
+    /// Fills in `resource` from its declaration, and gives its `UpdateReplacePolicy`.
+    fn evaluate(
+        &self,
+        evaluator: &Evaluator<'_>,
+        declared: Resource<'_>,
+        resource: &mut StackResource,
+    ) -> Result<Option<Policy>, String> {
+        let policy =
+            |value: Result<_, holdfast_template::Error>| Policy::parse(&value.map_err(|error| error.to_string())?);
+        let replace_policy = policy(evaluator.update_replace_policy(declared))?;
+        resource.deletion_policy = policy(evaluator.deletion_policy(declared))?;
+        resource.dependencies =
+            evaluator.dependencies(declared).iter().map(|other| other.logical_id().to_owned()).collect();
+        resource.properties = evaluation::properties(&mut self.world.cloud(), self.index, evaluator, declared)?.into();
+        Ok(replace_policy)
+    }
+}

@@ -1,0 +1,97 @@
+//! `{{resolve:…}}`. What a reference names and the account lacks is made up, if the settings allow.
+
+use serde_json::{Value, json};
+
+use crate::account::Tags;
+use crate::api::{Service, text_of};
+use crate::cloud::Cloud;
+use crate::record::Caller;
+use crate::secrets_manager::{self, Secret};
+use crate::settings::arn;
+use crate::ssm::Parameter;
+
+const OPENING: &str = "{{resolve:";
+const CLOSING: &str = "}}";
+
+/// A custom resource gets references to secrets as they are written.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Secrets {
+    Leave,
+    Resolve,
+}
+
+pub(super) fn resolve(cloud: &mut Cloud, value: &mut Value, secrets: Secrets) -> Result<(), String> {
+    match value {
+        Value::Array(items) => items.iter_mut().try_for_each(|item| resolve(cloud, item, secrets)),
+        Value::Object(fields) => fields.values_mut().try_for_each(|field| resolve(cloud, field, secrets)),
+        Value::String(text) if text.contains(OPENING) => {
+            resolve_text(cloud, text, secrets).map(|resolved| *text = resolved)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn resolve_text(cloud: &mut Cloud, mut text: &str, secrets: Secrets) -> Result<String, String> {
+    let mut resolved = String::new();
+    while let Some((before, after)) = text.split_once(OPENING)
+        && let Some((reference, rest)) = after.split_once(CLOSING)
+    {
+        let (service, name) = reference.split_once(':').unwrap_or_default();
+        let value = match service {
+            "ssm" => parameter(cloud, name, false),
+            "ssm-secure" => parameter(cloud, name, true),
+            "secretsmanager" => secret(cloud, name),
+            _ => Err(format!("{service} is not a service that a dynamic reference can name")),
+        };
+        let is_left = service != "ssm" && secrets == Secrets::Leave;
+        resolved += before;
+        resolved += &if is_left { [OPENING, reference, CLOSING].concat() } else { value? };
+        text = rest;
+    }
+    Ok(resolved + text)
+}
+
+/// `selector` is a name, or a name, a colon and a version.
+pub(super) fn parameter(cloud: &mut Cloud, selector: &str, secure: bool) -> Result<String, String> {
+    let (name, version) = selector.split_once(':').unwrap_or((selector, "1"));
+    if cloud.settings.invent_what_is_missing && !cloud.account.parameters.contains_key(name) {
+        // Parameter Store keeps 100 versions.
+        let values = vec![cloud.random_name(16); version.parse().unwrap_or(1).clamp(1, 100)];
+        cloud.account.parameters.insert(name.to_owned(), Parameter { secure, values });
+        cloud.warn(format!("There is no SSM parameter {name}. Its value is made up."));
+    }
+    let input = json!({ "Name": selector, "WithDecryption": secure });
+    let answer = cloud.call_as(Caller::CloudFormation, Service::Ssm, "GetParameter", input);
+    answer.map(|answer| text_of(&answer["Parameter"]["Value"])).map_err(|error| error.message)
+}
+
+/// `selector` is `id:SecretString:key:stage:version`, of which only the id is needed.
+fn secret(cloud: &mut Cloud, selector: &str) -> Result<String, String> {
+    let parts: Vec<_> = selector.split(':').collect();
+    let (id, rest) = parts.split_at(if selector.starts_with("arn:") { parts.len().min(7) } else { 1 });
+    let (name, id) = (id[id.len() - 1], id.join(":"));
+    let [key, stage, version] = [1, 2, 3].map(|index| rest.get(index).copied().filter(|part| !part.is_empty()));
+    if cloud.settings.invent_what_is_missing && secrets_manager::find(&cloud.account, &id).is_err() {
+        let password = cloud.random_name(20);
+        let value = key.map_or_else(
+            || password.clone(),
+            |key| json!({ "username": "master", "password": password, key: password }).to_string(),
+        );
+        let arn = if id == name { arn("secretsmanager", format_args!("secret:{name}-madeup")) } else { id.clone() };
+        let versions = vec![(version.unwrap_or("made-up").to_owned(), value)];
+        cloud.account.secrets.insert(
+            name.to_owned(),
+            Secret { name: name.to_owned(), arn, tags: Tags::new(), versions, awaits_deletion: false },
+        );
+        cloud.warn(format!("There is no secret {name}. Its value is made up."));
+    }
+    let input = json!({ "SecretId": id, "VersionStage": stage, "VersionId": version });
+    let answer = cloud.call_as(Caller::CloudFormation, Service::SecretsManager, "GetSecretValue", input);
+    let value = text_of(&answer.map_err(|error| error.message)?["SecretString"]);
+    let Some(key) = key else { return Ok(value) };
+    let fields: Value = serde_json::from_str(&value).unwrap_or_default();
+    fields
+        .get(key)
+        .map(text_of)
+        .ok_or_else(|| format!("Could not find a value associated with JSONKey {key} in SecretString"))
+}

@@ -1,0 +1,123 @@
+//! Evaluates a template against its stack and the account.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use holdfast_template::{Environment, Error, Evaluator, Resource, Truth, Value};
+
+use super::stack::Definition;
+use super::{SERVICE_TOKEN, dynamic_references, resources};
+use crate::api::text_of;
+use crate::cloud::Cloud;
+use crate::settings::REGION;
+
+/// What the provider's own stack exports.
+const SERVICE_TOKEN_EXPORT: &str = "HoldfastServiceToken";
+
+/// What each resource waits for, by logical id.
+pub(super) type Graph = BTreeMap<String, Vec<String>>;
+
+/// Leaves out the resources whose condition is false.
+pub(super) fn dependency_graph(evaluator: &Evaluator<'_>) -> Result<Graph, Error> {
+    let mut graph = Graph::new();
+    for resource in evaluator.template().resources() {
+        if matches!(evaluator.exists(resource)?, Truth::True) {
+            let needed = evaluator.dependencies(resource).iter().map(|other| other.logical_id().to_owned()).collect();
+            graph.insert(resource.logical_id().to_owned(), needed);
+        }
+    }
+    Ok(graph)
+}
+
+/// The graph of a definition that was accepted, and so has one.
+pub(super) fn declared(definition: &Definition) -> Graph {
+    dependency_graph(&Evaluator::new(&definition.template, &definition.inputs)).unwrap_or_default()
+}
+
+struct Surroundings<'a> {
+    cloud: &'a Cloud,
+    stack: usize,
+    invented_imports: RefCell<Vec<String>>,
+}
+
+impl Environment for Surroundings<'_> {
+    fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
+        let resource = self.cloud.account.stacks[self.stack].resources.get(logical_id);
+        let resource = resource.ok_or_else(|| format!("the stack has no resource {logical_id}"))?;
+        let value = attribute.map_or_else(|| resource.physical_id.clone(), |name| resources::attribute(resource, name));
+        let missing =
+            || format!("Vendor response of {logical_id} doesn't contain {} attribute", attribute.unwrap_or_default());
+        value.map(|text| Some(text.into())).ok_or_else(missing)
+    }
+
+    fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        match self.cloud.account.stacks.iter().find_map(|stack| stack.exports.get(name)) {
+            Some(value) => Ok(Some(value.as_str().into())),
+            None if name == SERVICE_TOKEN_EXPORT => Ok(Some(SERVICE_TOKEN.into())),
+            None if self.cloud.settings.invent_what_is_missing => {
+                self.invented_imports.borrow_mut().push(name.to_owned());
+                Ok(Some(format!("import-{}", name.to_lowercase().replace(':', "-")).into()))
+            }
+            None => Err(format!("No export named {name} found")),
+        }
+    }
+
+    fn availability_zones(&self, region: &str) -> Result<Option<Vec<String>>, String> {
+        let region = if region.is_empty() { REGION } else { region };
+        Ok(Some(('a'..='f').map(|letter| format!("{region}{letter}")).collect()))
+    }
+}
+
+fn evaluate(
+    cloud: &mut Cloud,
+    stack: usize,
+    with: impl FnOnce(&dyn Environment) -> Result<Value, Error>,
+) -> Result<Value, String> {
+    let surroundings = Surroundings { cloud, stack, invented_imports: RefCell::default() };
+    let value = with(&surroundings);
+    for name in surroundings.invented_imports.into_inner() {
+        cloud.warn(format!("No stack exports {name}. Its value is made up."));
+    }
+    value.map_err(|error| error.to_string())
+}
+
+/// What only a macro could tell stands as its expression.
+fn stringify(value: &Value) -> serde_json::Value {
+    value.json(&|leaf| Some(leaf.as_text().map_or_else(|| leaf.to_string(), str::to_owned).into())).unwrap_or_default()
+}
+
+/// As a resource receives them: every scalar a string, and only `ssm` references resolved.
+pub(super) fn properties(
+    cloud: &mut Cloud,
+    stack: usize,
+    evaluator: &Evaluator<'_>,
+    resource: Resource<'_>,
+) -> Result<serde_json::Value, String> {
+    let mut properties = stringify(&evaluate(cloud, stack, |environment| evaluator.properties(resource, environment))?);
+    dynamic_references::resolve(cloud, &mut properties, dynamic_references::Secrets::Leave)?;
+    Ok(properties)
+}
+
+pub(super) fn publish_outputs(cloud: &mut Cloud, stack: usize) -> Result<(), String> {
+    let definition = cloud.account.stacks[stack].definition.clone();
+    let evaluator = Evaluator::new(&definition.template, &definition.inputs);
+    let (mut outputs, mut exports) = (BTreeMap::new(), BTreeMap::new());
+    for output in definition.template.outputs() {
+        let holds = |name| evaluator.condition(name).map(|truth| matches!(truth, Truth::True));
+        if !output.condition().map_or(Ok(true), holds).map_err(|error| error.to_string())? {
+            continue;
+        }
+        let mut text = |node| {
+            evaluate(cloud, stack, |environment| evaluator.evaluate_in(node, environment))
+                .map(|value| text_of(&stringify(&value)))
+        };
+        let value = text(output.value().ok_or_else(|| format!("Output {} has no Value", output.name()))?)?;
+        if let Some(name) = output.export_name() {
+            exports.insert(text(name)?, value.clone());
+        }
+        outputs.insert(output.name().to_owned(), value);
+    }
+    let stack = &mut cloud.account.stacks[stack];
+    (stack.outputs, stack.exports) = (outputs, exports);
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! The calls that read stacks.
+
+use holdfast_template::{Evaluator, MASK};
+use serde_json::{Value, json};
+
+use super::{Stack, StackResource, StackStatus};
+use crate::account::Account;
+use crate::api::{Answer, ApiError, Input, page, tags, time};
+
+/// `DescribeStackResources` does not page, and stops here.
+const MOST_DESCRIBED: usize = 100;
+
+pub(super) fn invalid(message: impl Into<String>) -> ApiError {
+    ApiError::new("ValidationError", message)
+}
+
+pub(super) fn find<'a>(account: &'a Account, input: Input<'_>) -> Result<&'a Stack, ApiError> {
+    let name = input.required("StackName")?;
+    account.stack(name).ok_or_else(|| invalid(format!("Stack with id {name} does not exist")))
+}
+
+pub(super) fn stacks(account: &Account, input: Input<'_>) -> Answer {
+    if input.has("StackName") {
+        return Ok(json!({ "Stacks": [show_stack(find(account, input)?)] }));
+    }
+    let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
+    let (stacks, next) = page(living, input, ("NextToken", ""), account.page_size)?;
+    Ok(json!({ "Stacks": stacks.into_iter().map(show_stack).collect::<Value>(), "NextToken": next }))
+}
+
+fn show_stack(stack: &Stack) -> Value {
+    let (template, inputs) = (&stack.definition.template, &stack.definition.inputs);
+    let parameters = template.parameters().map(|parameter| {
+        let name = parameter.name();
+        let value = if parameter.no_echo() { Some(MASK) } else { inputs.parameters.get(name).map(String::as_str) };
+        json!({ "ParameterKey": name, "ParameterValue": value, "ResolvedValue": inputs.resolved.get(name) })
+    });
+    let outputs = stack.outputs.iter().map(|(name, value)| {
+        let export = template.outputs().find(|output| output.name() == name).and_then(|output| output.export_name());
+        let export = export.and_then(|node| Evaluator::new(template, inputs).evaluate(node).ok()?.to_json());
+        json!({ "OutputKey": name, "OutputValue": value, "ExportName": export })
+    });
+    json!({
+        "StackId": stack.id,
+        "StackName": stack.name,
+        "StackStatus": stack.status.as_str(),
+        "StackStatusReason": stack.reason,
+        "CreationTime": time::iso(stack.created),
+        "LastUpdatedTime": stack.updated.map(time::iso),
+        "DeletionTime": stack.deleted.map(time::iso),
+        "DisableRollback": false,
+        "Parameters": parameters.collect::<Value>(),
+        "Outputs": outputs.collect::<Value>(),
+        "Tags": tags::show(&stack.definition.tags),
+    })
+}
+
+fn show_resource(stack: &Stack, resource: &StackResource, time_field: &str) -> Value {
+    json!({
+        "StackId": stack.id,
+        "StackName": stack.name,
+        "LogicalResourceId": resource.logical_id,
+        "PhysicalResourceId": resource.physical_id,
+        "ResourceType": resource.resource_type,
+        "ResourceStatus": resource.status.as_str(),
+        "ResourceStatusReason": resource.reason,
+        time_field: time::iso(resource.changed),
+    })
+}
+
+pub(super) fn resource(account: &Account, input: Input<'_>) -> Answer {
+    let (stack, id) = (find(account, input)?, input.required("LogicalResourceId")?);
+    let resource = stack
+        .resources
+        .get(id)
+        .ok_or_else(|| invalid(format!("Resource {id} does not exist for stack {}", stack.name)))?;
+    Ok(json!({ "StackResourceDetail": show_resource(stack, resource, "LastUpdatedTimestamp") }))
+}
+
+pub(super) fn resources(account: &Account, input: Input<'_>) -> Answer {
+    let stack = match input.text("PhysicalResourceId") {
+        Some(_) if input.has("StackName") => return Err(invalid("Give StackName or PhysicalResourceId, and not both")),
+        Some(id) => (account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete))
+            .find(|stack| stack.resources.values().any(|resource| resource.physical_id.as_deref() == Some(id)))
+            .ok_or_else(|| invalid(format!("Stack for {id} does not exist")))?,
+        None => find(account, input)?,
+    };
+    let found =
+        stack.resources.values().filter(|it| input.text("LogicalResourceId").is_none_or(|id| id == it.logical_id));
+    Ok(
+        json!({ "StackResources": found.take(MOST_DESCRIBED).map(|it| show_resource(stack, it, "Timestamp")).collect::<Value>() }),
+    )
+}
+
+pub(super) fn list_resources(account: &Account, input: Input<'_>) -> Answer {
+    let stack = find(account, input)?;
+    let (resources, next) = page(stack.resources.values(), input, ("NextToken", ""), account.page_size)?;
+    let summaries: Value = resources.into_iter().map(|it| show_resource(stack, it, "LastUpdatedTimestamp")).collect();
+    Ok(json!({ "StackResourceSummaries": summaries, "NextToken": next }))
+}
+
+pub(super) fn template(account: &Account, input: Input<'_>) -> Answer {
+    let body = find(account, input)?.definition.template.source();
+    Ok(json!({ "TemplateBody": body, "StagesAvailable": ["Original", "Processed"] }))
+}

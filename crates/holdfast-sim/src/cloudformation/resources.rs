@@ -1,0 +1,104 @@
+//! What each type of resource does when it is created, updated and deleted.
+
+pub(super) mod custom;
+mod databases;
+mod native;
+mod placeholder;
+mod supporting;
+
+use self::native::Native;
+use super::StackResource;
+use super::operation::Operation;
+use crate::api::Input;
+use crate::rds::{Engine, GroupKind};
+
+/// How the work on a resource ended. A custom resource can give a reason with a success too.
+pub(super) struct Settled {
+    pub(super) succeeded: bool,
+    pub(super) reason: Option<String>,
+}
+
+impl From<Result<(), String>> for Settled {
+    fn from(result: Result<(), String>) -> Self {
+        Self { succeeded: result.is_ok(), reason: result.err() }
+    }
+}
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+enum Model {
+    Holdfast,
+    Database(databases::Kind),
+    Supporting(supporting::Kind),
+    Placeholder,
+}
+
+impl Model {
+    fn of(resource: &StackResource) -> Self {
+        use supporting::Kind;
+        let properties = Input(&resource.properties);
+        let is_aurora = properties.text("Engine").and_then(Engine::parse).is_some();
+        match resource.resource_type.as_str() {
+            "AWS::RDS::DBCluster" if is_aurora => Self::Database(databases::Kind::Cluster),
+            "AWS::RDS::DBInstance" if is_aurora => Self::Database(databases::Kind::Member),
+            "AWS::OpenSearchService::Domain" | "AWS::Elasticsearch::Domain" => Self::Database(databases::Kind::Domain),
+            "AWS::RDS::DBClusterParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Cluster)),
+            "AWS::RDS::DBParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Instance)),
+            "AWS::KMS::Key" => Self::Supporting(Kind::Key),
+            "AWS::KMS::Alias" => Self::Supporting(Kind::Alias),
+            "AWS::SecretsManager::Secret" => Self::Supporting(Kind::Secret),
+            "AWS::SSM::Parameter" => Self::Supporting(Kind::Parameter),
+            _ if custom::is_for_the_function(resource) => Self::Holdfast,
+            _ => Self::Placeholder,
+        }
+    }
+}
+
+/// Creates `resource`, or updates it from `old`. Its physical id and attributes are filled in.
+pub(super) async fn provision(
+    operation: &Operation,
+    resource: &mut StackResource,
+    old: Option<&StackResource>,
+) -> Settled {
+    let native = Native(operation);
+    match (Model::of(old.unwrap_or(resource)), old) {
+        (Model::Holdfast, _) => return custom::provision(operation, resource, old).await,
+        (Model::Database(kind), None) => databases::create(native, kind, resource).await,
+        (Model::Database(_), Some(_)) => {
+            let StackResource { logical_id, resource_type, .. } = resource;
+            operation.world.cloud().warn(format!(
+                "{logical_id} is an {resource_type}, and a change to one is not simulated. CloudFormation may replace it."
+            ));
+            Ok(())
+        }
+        (Model::Supporting(kind), _) => supporting::provision(native, kind, resource, old),
+        (Model::Placeholder, _) => {
+            resource.physical_id = resource.physical_id.take().or_else(|| Some(placeholder::id(native, resource)));
+            Ok(())
+        }
+    }
+    .into()
+}
+
+pub(super) async fn delete(operation: &Operation, resource: &StackResource) -> Settled {
+    match (Model::of(resource), &resource.physical_id) {
+        (_, None) | (Model::Placeholder, _) => Ok(()).into(),
+        (Model::Holdfast, _) => custom::delete(operation, resource).await,
+        (Model::Database(kind), Some(id)) => {
+            databases::delete(Native(operation), kind, id, resource.deletion_policy).await.into()
+        }
+        (Model::Supporting(kind), Some(id)) => supporting::delete(Native(operation), kind, id).into(),
+    }
+}
+
+/// A custom resource whose Create gave no id still gets a Delete, with an id that CloudFormation makes up.
+pub(super) fn give_up(operation: &Operation, resource: &mut StackResource) {
+    if Model::of(resource) == Model::Holdfast && resource.physical_id.is_none() {
+        resource.physical_id = Some(Native(operation).generated_name(resource));
+    }
+}
+
+/// What `Fn::GetAtt` gives.
+pub(super) fn attribute(resource: &StackResource, name: &str) -> Option<String> {
+    let made_up = || (Model::of(resource) != Model::Holdfast).then(|| placeholder::attribute(resource, name));
+    resource.attributes.get(name).cloned().or_else(made_up)
+}

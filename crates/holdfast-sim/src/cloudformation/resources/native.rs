@@ -1,0 +1,31 @@
+//! What CloudFormation's own handlers have at hand.
+
+use serde_json::Value;
+
+use crate::api::{Answer, Service};
+use crate::cloudformation::operation::Operation;
+use crate::cloudformation::{StackResource, dynamic_references};
+use crate::record::Caller;
+
+#[derive(Clone, Copy)]
+pub(super) struct Native<'a>(pub(super) &'a Operation);
+
+impl Native<'_> {
+    pub(super) fn call(self, service: Service, action: &str, parameters: Value) -> Answer {
+        self.0.world.cloud().call_as(Caller::CloudFormation, service, action, parameters)
+    }
+
+    /// The resource's properties, with secrets resolved.
+    pub(super) fn properties(self, resource: &StackResource) -> Result<Value, String> {
+        let mut properties = Value::clone(&resource.properties);
+        dynamic_references::resolve(&mut self.0.world.cloud(), &mut properties, dynamic_references::Secrets::Resolve)?;
+        Ok(properties)
+    }
+
+    /// Short enough for an identifier in RDS.
+    pub(super) fn generated_name(self, resource: &StackResource) -> String {
+        let stack = self.0.stack(|stack| stack.name.clone());
+        let suffix = self.0.world.cloud().random_name(6);
+        format!("{}-{:.28}-{suffix}", format!("{stack:.24}").trim_end_matches('-'), resource.logical_id).to_lowercase()
+    }
+}

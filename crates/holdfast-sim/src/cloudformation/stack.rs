@@ -1,0 +1,91 @@
+//! A stack, and what it knows of its resources.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use holdfast_template::{Inputs, Template};
+use serde_json::Value;
+
+use super::{ResourceStatus, StackStatus};
+use crate::account::{Account, Tags};
+
+/// A CloudFormation stack.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    /// Its ARN.
+    pub id: String,
+    pub name: String,
+    pub status: StackStatus,
+    /// By logical id. One that left the template stays until the cleanup is done with it.
+    pub resources: BTreeMap<String, StackResource>,
+    pub outputs: BTreeMap<String, String>,
+    pub exports: BTreeMap<String, String>,
+    pub(super) reason: Option<String>,
+    pub(super) created: SystemTime,
+    pub(super) updated: Option<SystemTime>,
+    pub(super) deleted: Option<SystemTime>,
+    /// The new one during an update, and the old one during its rollback.
+    pub(super) definition: Arc<Definition>,
+    pub(super) cancelled: bool,
+}
+
+/// What a deployment asked for.
+#[derive(Debug)]
+pub(super) struct Definition {
+    pub(super) template: Template,
+    pub(super) inputs: Inputs,
+    pub(super) tags: Tags,
+}
+
+/// A resource of a stack.
+#[derive(Clone, Debug)]
+pub struct StackResource {
+    pub logical_id: String,
+    pub resource_type: String,
+    /// A custom resource has none until it has answered, or CloudFormation has given up and made one up.
+    pub physical_id: Option<String>,
+    pub status: ResourceStatus,
+    pub reason: Option<String>,
+    /// As last sent, with every scalar a string.
+    pub properties: Arc<Value>,
+    pub attributes: BTreeMap<String, String>,
+    pub(super) changed: SystemTime,
+    pub(super) deletion_policy: Option<Policy>,
+    pub(super) dependencies: Vec<String>,
+}
+
+/// A `DeletionPolicy` or an `UpdateReplacePolicy`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(super) enum Policy {
+    Delete,
+    Retain,
+    RetainExceptOnCreate,
+    Snapshot,
+}
+
+impl Policy {
+    pub(super) fn parse(value: &holdfast_template::Value) -> Result<Option<Self>, String> {
+        Ok(Some(match value.as_text() {
+            _ if value.is_absent() => return Ok(None),
+            Some("Delete") => Self::Delete,
+            Some("Retain") => Self::Retain,
+            Some("RetainExceptOnCreate") => Self::RetainExceptOnCreate,
+            Some("Snapshot") => Self::Snapshot,
+            _ => return Err(format!("Unrecognized policy {value}")),
+        }))
+    }
+}
+
+impl Account {
+    /// By id, or by name unless it is deleted.
+    pub fn stack(&self, name: &str) -> Option<&Stack> {
+        self.stack_index(name).map(|index| &self.stacks[index])
+    }
+
+    pub(super) fn stack_index(&self, name: &str) -> Option<usize> {
+        self.stacks
+            .iter()
+            .position(|stack| stack.id == name || stack.name == name && stack.status != StackStatus::DeleteComplete)
+    }
+}

@@ -1,0 +1,63 @@
+//! Creating and deleting a domain.
+
+use super::domain::{find, invalid};
+use super::{Domain, DomainPhase, options, version};
+use crate::account::Tags;
+use crate::api::{Answer, Input, tags};
+use crate::cloud::Cloud;
+
+/// Creating under a name that is taken has been seen to overwrite that domain's settings, so that is what happens.
+pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let name = input.required("DomainName")?;
+    let is_allowed = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '-';
+    if !(3..=28).contains(&name.len())
+        || !name.starts_with(|first: char| first.is_ascii_lowercase())
+        || !name.chars().all(is_allowed)
+    {
+        return Err(invalid("A domain's name must be 3 to 28 characters that match [a-z][a-z0-9\\-]+"));
+    }
+    let existing = cloud.account.domains.get(name).cloned();
+    if existing.as_ref().is_some_and(|domain| domain.phase == DomainPhase::Deleting) {
+        return Err(invalid("Domain is being deleted"));
+    }
+    let mut domain = match existing.clone() {
+        Some(domain) => domain,
+        None => Domain {
+            name: name.to_owned(),
+            version: version::resolve(cloud, input.text("EngineVersion"))?,
+            data: cloud.new_data(),
+            phase: DomainPhase::Creating,
+            tags: Tags::new(),
+            options: options::defaults(),
+            created: cloud.account.now,
+            changes: Vec::new(),
+            attempts: Vec::new(),
+            changing: false,
+            taggable_from: cloud.account.now,
+        },
+    };
+    domain.options = options::updated(&cloud.account, &domain, input)?;
+    domain.tags = tags::merged(&domain.tags, tags::read(input, "TagList"), "ValidationException")?;
+    let (data, answer) = (domain.data, domain.show_status());
+    cloud.account.domains.insert(name.to_owned(), domain);
+    if existing.is_none() {
+        cloud.after(cloud.settings.durations.create_domain, move |cloud| {
+            cloud.edit_domain(data, |domain| domain.phase = DomainPhase::Active)
+        });
+    }
+    Ok(answer)
+}
+
+/// Nothing guards a domain, and nothing of it is kept.
+pub(super) fn delete(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let domain = find(&cloud.account, input)?;
+    let (name, data) = (domain.name.clone(), domain.data);
+    if domain.phase != DomainPhase::Deleting {
+        cloud.edit_domain(data, |domain| domain.phase = DomainPhase::Deleting);
+        cloud.after(cloud.settings.durations.delete, move |cloud| {
+            cloud.account.domains.remove(&name);
+            cloud.announce(&name, "is deleted");
+        });
+    }
+    find(&cloud.account, input).map(Domain::show_status)
+}

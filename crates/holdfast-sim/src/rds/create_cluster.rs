@@ -1,0 +1,207 @@
+//! The three ways in which a cluster comes to be.
+
+use serde_json::{Value, json};
+
+use super::errors::{LONGEST_IDENTIFIER, bad_combination, bad_value, cluster_state, identifier};
+use super::fields::{self, Fields};
+use super::{Cluster, Engine, GroupKind, Serial, Status, Version, credentials, describe};
+use crate::account::{Data, Tags};
+use crate::api::{Answer, ApiError, Input, tags, time};
+use crate::cloud::Cloud;
+use crate::settings::REGION;
+
+/// What a copy keeps of its source. Everything else starts from the defaults.
+const INHERITED: [&str; 7] = [
+    "BackupRetentionPeriod",
+    "DatabaseName",
+    "KmsKeyId",
+    "MasterUsername",
+    "Port",
+    "PreferredBackupWindow",
+    "StorageEncrypted",
+];
+
+pub(super) fn empty(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let engine = Engine::parse(input.required("Engine")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
+    let version = requested_version(cloud, engine, input)?;
+    if input.has("KmsKeyId") && !input.is_on("StorageEncrypted") {
+        return Err(bad_combination("You cannot specify a KMS key for an unencrypted cluster."));
+    }
+    let data = cloud.new_data();
+    let mut cluster = draft(cloud, input, data, version, Fields::new())?;
+    cluster.fields.insert("MasterUsername".to_owned(), input.required("MasterUsername")?.into());
+    for (name, shown) in [
+        ("DatabaseName", "DatabaseName"),
+        ("EnableHttpEndpoint", "HttpEndpointEnabled"),
+        ("GlobalClusterIdentifier", "GlobalClusterIdentifier"),
+        ("ReplicationSourceIdentifier", "ReplicationSourceIdentifier"),
+    ] {
+        cluster.fields.extend(input.get(name).map(|value| (shown.to_owned(), value.clone())));
+    }
+    if !credentials::update(cloud, &mut cluster, input)?
+        && input.text("MasterUserAuthenticationType") != Some("iam-db-auth")
+    {
+        return Err(bad_value("The parameter MasterUserPassword must be provided and must not be blank."));
+    }
+    Ok(launch(cloud, cluster))
+}
+
+pub(super) fn from_snapshot(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let snapshot = cloud.account.rds.find_snapshot(input.required("SnapshotIdentifier")?)?;
+    if snapshot.status != Status::AVAILABLE {
+        return Err(ApiError::new("InvalidDBClusterSnapshotStateFault", "The snapshot is not available."));
+    }
+    let source = snapshot.of.clone();
+    if Engine::parse(input.required("Engine")?) != Some(source.version.engine) {
+        return Err(bad_combination("The snapshot is of another engine."));
+    }
+    // Without a version, AWS takes the Region's default and not the snapshot's.
+    let mut version = requested_version(cloud, source.version.engine, input)?;
+    let is_reachable = cloud.account.rds.catalogue.targets(&source.version).any(|target| *target == version);
+    if version != source.version && !is_reachable {
+        if input.text("EngineVersion").is_some_and(|name| name != source.version.major_name()) {
+            return Err(bad_combination(format!("Cannot restore a snapshot of {} as {version}.", source.version)));
+        }
+        version = source.version.clone();
+    }
+    copy(cloud, input, &source, version)
+}
+
+pub(super) fn from_point_in_time(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let name =
+        input.text("SourceDbClusterResourceId").map_or_else(|| input.required("SourceDBClusterIdentifier"), Ok)?;
+    let source = cloud.account.rds.find_cluster(name)?.clone();
+    let is_clone = input.text("RestoreType") == Some("copy-on-write");
+    if input.has("RestoreToTime") == input.is_on("UseLatestRestorableTime") || is_clone && input.has("RestoreToTime") {
+        return Err(bad_combination("Give UseLatestRestorableTime or, for a full copy, RestoreToTime, and not both."));
+    }
+    if input
+        .text("RestoreToTime")
+        .and_then(time::from_iso)
+        .is_some_and(|at| at < source.created || at > cloud.account.now)
+    {
+        return Err(ApiError::new("InvalidRestoreFault", "The restore time is outside the restorable window."));
+    }
+    if [Status::CREATING, Status::DELETING].contains(&source.status) || is_clone && source.writer.is_none() {
+        return Err(cluster_state(format!("DB cluster {} cannot be copied in its current state.", source.id)));
+    }
+    copy(cloud, input, &source, source.version.clone())
+}
+
+fn requested_version(cloud: &mut Cloud, engine: Engine, input: Input<'_>) -> Result<Version, ApiError> {
+    cloud.admit_aurora_version(engine, input.text("EngineVersion").unwrap_or_default());
+    cloud.account.rds.catalogue.resolve(engine, input.text("EngineVersion"))
+}
+
+fn copy(cloud: &mut Cloud, input: Input<'_>, source: &Cluster, version: Version) -> Answer {
+    if let Some(key) = source.key().filter(|key| !cloud.account.kms.is_usable(key)) {
+        return Err(fields::inaccessible(key));
+    }
+    let mut inherited = source.fields.clone();
+    inherited.retain(|name, _| INHERITED.contains(&name.as_str()));
+    let mut cluster = draft(cloud, input, source.data, version, inherited)?;
+    cluster.password.clone_from(&source.password);
+    if !input.has("Tags") && source.field("CopyTagsToSnapshot") == "true" {
+        cluster.tags = tags::copy(&source.tags);
+    }
+    Ok(launch(cloud, cluster))
+}
+
+fn defaults(engine: Engine) -> Fields {
+    fields::from_json(json!({
+        "AllocatedStorage": "1",
+        "AssociatedRoles": [],
+        "AutoMinorVersionUpgrade": "true",
+        "BackupRetentionPeriod": "1",
+        "CopyTagsToSnapshot": "false",
+        "DBSubnetGroup": "default",
+        "DatabaseInsightsMode": "standard",
+        "DeletionProtection": "false",
+        "EngineLifecycleSupport": "open-source-rds-extended-support",
+        "EngineMode": "provisioned",
+        "HttpEndpointEnabled": "false",
+        "IAMDatabaseAuthenticationEnabled": "false",
+        "LocalWriteForwardingStatus": "disabled",
+        "NetworkType": "IPV4",
+        "Port": if engine == Engine::MySql { "3306" } else { "5432" },
+        "PreferredBackupWindow": "04:10-04:40",
+        "PreferredMaintenanceWindow": "sun:06:20-sun:06:50",
+        "StorageEncrypted": "false",
+        "VpcSecurityGroups": default_security_groups(),
+    }))
+}
+
+pub(super) fn default_security_groups() -> Value {
+    json!([{ "VpcSecurityGroupId": "sg-0defa017", "Status": "active" }])
+}
+
+fn draft(
+    cloud: &mut Cloud,
+    input: Input<'_>,
+    data: Data,
+    version: Version,
+    inherited: Fields,
+) -> Result<Cluster, ApiError> {
+    let account = &cloud.account;
+    let id = identifier(input, "DBClusterIdentifier", LONGEST_IDENTIFIER)?;
+    if account.rds.cluster(&id).is_some() {
+        return Err(ApiError::new("DBClusterAlreadyExistsFault", "DB Cluster already exists"));
+    }
+    let group = account.rds.fitting_group(GroupKind::Cluster, input.text("DBClusterParameterGroupName"), &version)?;
+    let mut fields = defaults(version.engine);
+    fields.extend(inherited);
+    fields = fields::updated_for_cluster(account, &fields, input, &version)?;
+    if input.has("KmsKeyId") || input.is_on("StorageEncrypted") {
+        fields.insert("KmsKeyId".to_owned(), fields::key(account, input, "KmsKeyId", "rds")?.into());
+        fields.insert("StorageEncrypted".to_owned(), "true".into());
+    }
+    fields.extend(
+        ["EngineMode", "ClusterScalabilityType"]
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), input.get(name)?.clone()))),
+    );
+    fields.insert("AvailabilityZones".to_owned(), three_zones(input));
+    let role = |role: Input<'_>| json!({ "RoleArn": role.get("RoleArn"), "FeatureName": role.get("FeatureName"), "Status": "ACTIVE" });
+    fields.insert("AssociatedRoles".to_owned(), input.items("AssociatedRoles").map(role).collect());
+    Ok(Cluster {
+        tags: tags::merged(&Tags::new(), tags::read(input, "Tags"), "InvalidParameterValue")?,
+        id,
+        resource_id: new_resource_id(cloud, "cluster"),
+        data,
+        version,
+        status: Status::CREATING,
+        parameter_group: group,
+        password: None,
+        fields,
+        created: cloud.account.now,
+        serial: Serial(cloud.next_serial()),
+        writer: None,
+        pending: Fields::new(),
+        deferred: Fields::new(),
+        changing: false,
+    })
+}
+
+pub(super) fn new_resource_id(cloud: &mut Cloud, kind: &str) -> String {
+    format!("{kind}-{}", cloud.random_name(26).to_uppercase())
+}
+
+/// Aurora's storage spans three zones, however few were asked for.
+fn three_zones(input: Input<'_>) -> Value {
+    let mut zones: Vec<_> = input.texts("AvailabilityZones").map(str::to_owned).collect();
+    for zone in ["c", "b", "a"].map(|letter| format!("{REGION}{letter}")) {
+        if zones.len() < 3 && !zones.contains(&zone) {
+            zones.push(zone);
+        }
+    }
+    zones.into()
+}
+
+fn launch(cloud: &mut Cloud, cluster: Cluster) -> Value {
+    let serial = cluster.serial;
+    cloud.account.rds.clusters.insert(serial, cluster);
+    cloud.after(cloud.settings.durations.create_cluster, move |cloud| {
+        cloud.edit_cluster(serial, |cluster| cluster.status.pass(Status::CREATING, Status::AVAILABLE));
+    });
+    describe::cluster_answer(&cloud.account, serial)
+}

@@ -1,0 +1,105 @@
+//! AWS's wire protocols: an HTTP request becomes a call, and its answer an HTTP response.
+
+mod http_client;
+mod query;
+mod rest;
+
+use std::time::Duration;
+
+use http::{Request, Response};
+use serde_json::{Value, json};
+
+use crate::api::{Answer, ApiError, Service};
+use crate::cloud::Cloud;
+use crate::record::Call;
+
+const SIGNED_SERVICES: [Service; 8] = [
+    Service::CloudFormation,
+    Service::Kms,
+    Service::OpenSearch,
+    Service::Rds,
+    Service::SecretsManager,
+    Service::Ssm,
+    Service::StepFunctions,
+    Service::Sts,
+];
+
+impl Cloud {
+    /// Answers one HTTP request, for a server that brings its own clock through [`Cloud::advance_to`].
+    pub fn serve(&mut self, request: &Request<Vec<u8>>) -> Response<String> {
+        match decode(self, request) {
+            Ok(call) => {
+                let (service, action) = (call.service, call.action.clone());
+                encode(service, &action, self.perform(call, Duration::ZERO))
+            }
+            Err(error) => encode(Service::S3, "", Err(error)),
+        }
+    }
+}
+
+fn header<'a>(request: &'a Request<Vec<u8>>, name: &str) -> Option<&'a str> {
+    request.headers().get(name)?.to_str().ok()
+}
+
+/// The service is the one that the request is signed for. A reply is unsigned, since its URL carries the signature.
+fn decode(cloud: &Cloud, request: &Request<Vec<u8>>) -> Result<Call, ApiError> {
+    let signed_for = |service: &Service| {
+        header(request, "authorization")
+            .is_some_and(|text| text.contains(&format!("/{}/aws4_request", service.prefix())))
+    };
+    let (service, (action, parameters)) = match SIGNED_SERVICES.into_iter().find(signed_for) {
+        Some(service @ (Service::CloudFormation | Service::Rds | Service::Sts)) => {
+            (service, query::decode(request.body()))
+        }
+        Some(Service::OpenSearch) => (Service::OpenSearch, rest::decode(request)?),
+        Some(service) => {
+            let action =
+                header(request, "x-amz-target").and_then(|target| target.rsplit('.').next()).unwrap_or_default();
+            (service, (action.to_owned(), json_body(request)?))
+        }
+        None if request.method() == http::Method::PUT => {
+            let put = json!({ "Url": request.uri().to_string(), "Body": String::from_utf8_lossy(request.body()) });
+            (Service::S3, ("PutObject".to_owned(), put))
+        }
+        None => return Err(ApiError::new("UnknownService", "The request is not signed for a simulated service.")),
+    };
+    Ok(cloud.new_call(cloud.caller.clone(), service, &action, parameters))
+}
+
+fn json_body(request: &Request<Vec<u8>>) -> Result<Value, ApiError> {
+    if request.body().is_empty() {
+        return Ok(json!({}));
+    }
+    let body = serde_json::from_slice(request.body());
+    body.map(Value::Object).map_err(|error| ApiError::new("SerializationException", error.to_string()))
+}
+
+fn encode(service: Service, action: &str, answer: Answer) -> Response<String> {
+    let mut response = Response::builder().status(answer.as_ref().map_or_else(|error| error.status, |_| 200));
+    let (content_type, body) = match (service, answer) {
+        (Service::S3, Ok(_)) => ("text/xml", String::new()),
+        (Service::CloudFormation | Service::Rds | Service::Sts | Service::S3, answer) => {
+            ("text/xml", query::encode(service, action, &answer))
+        }
+        (_, Ok(mut output)) => {
+            drop_nulls(&mut output);
+            ("application/json", output.to_string())
+        }
+        (_, Err(error)) => {
+            response = response.header("x-amzn-errortype", error.code);
+            ("application/json", json!({ "__type": error.code, "message": error.message }).to_string())
+        }
+    };
+    response.header("content-type", content_type).body(body).expect("the status and the error's code are valid in HTTP")
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}

@@ -1,0 +1,120 @@
+//! The query protocol: a form goes in, and XML comes out.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use crate::api::{Answer, Service, text_of};
+
+pub(super) fn decode(body: &[u8]) -> (String, Value) {
+    let mut action = String::new();
+    let mut parameters = Value::Object(Map::new());
+    for (key, value) in form_urlencoded::parse(body) {
+        match &*key {
+            "Action" => action = value.into_owned(),
+            "Version" => {}
+            _ => *slot(&mut parameters, &key.split('.').collect::<Vec<_>>(), body.len()) = value.into(),
+        }
+    }
+    (action, parameters)
+}
+
+/// In `Tags.Tag.2.Key`, the name before a position only labels the list's items.
+fn slot<'a>(value: &'a mut Value, path: &[&str], most_items: usize) -> &'a mut Value {
+    let position = path.get(1).and_then(|step| step.parse::<usize>().ok()).filter(|at| (1..=most_items).contains(at));
+    match (path, position) {
+        ([_, _, rest @ ..], Some(position)) => {
+            let mut items = value.as_array_mut().map(std::mem::take).unwrap_or_default();
+            items.resize(items.len().max(position), Value::Null);
+            *value = items.into();
+            slot(&mut value[position - 1], rest, most_items)
+        }
+        ([name, rest @ ..], _) => {
+            if !value.is_object() {
+                *value = Value::Null;
+            }
+            slot(&mut value[*name], rest, most_items)
+        }
+        ([], _) => value,
+    }
+}
+
+pub(super) fn encode(service: Service, action: &str, answer: &Answer) -> String {
+    let mut xml = String::new();
+    match answer {
+        Ok(output) => {
+            let _ = write!(xml, "<{action}Response>");
+            element(&mut xml, service, &format!("{action}Result"), output);
+            let _ = write!(xml, "</{action}Response>");
+        }
+        Err(error) => {
+            let fault = if error.status < 500 { "Sender" } else { "Receiver" };
+            let error = serde_json::json!({ "Error": { "Type": fault, "Code": error.code, "Message": error.message } });
+            element(&mut xml, service, "ErrorResponse", &error);
+        }
+    }
+    xml
+}
+
+fn element(xml: &mut String, service: Service, name: &str, value: &Value) {
+    if value.is_null() {
+        return;
+    }
+    xml.extend(["<", name, ">"]);
+    match value {
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| element(xml, service, name, field)),
+        Value::Array(items) => items.iter().for_each(|item| element(xml, service, item_name(service, name), item)),
+        scalar => xml.push_str(&text_of(scalar).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")),
+    }
+    xml.extend(["</", name, ">"]);
+}
+
+/// RDS names the items of its older lists.
+fn item_name(service: Service, list: &str) -> &str {
+    match list {
+        _ if service != Service::Rds => "member",
+        "AssociatedRoles" => "DBClusterRole",
+        "DescribeDBLogFiles" => "DescribeDBLogFilesDetails",
+        "EventCategories" => "EventCategory",
+        "TagList" => "Tag",
+        "ValidUpgradeTarget" => "UpgradeTarget",
+        "VpcSecurityGroups" => "VpcSecurityGroupMembership",
+        "AvailabilityZones"
+        | "DBClusterMembers"
+        | "DBClusterParameterGroups"
+        | "DBClusterSnapshots"
+        | "DBClusters"
+        | "DBEngineVersions"
+        | "DBInstances"
+        | "DBParameterGroups"
+        | "DomainMemberships"
+        | "Events"
+        | "OptionGroupMemberships"
+        | "OrderableDBInstanceOptions"
+        | "Parameters" => list.trim_end_matches('s'),
+        _ => "member",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_form_becomes_nested_lists_and_structures() {
+        let form = "Action=A&Version=1&Filters.Filter.1.Name=n&Filters.Filter.1.Values.Value.2=b%26\
+                    &Filters.Filter.1.Values.Value.1=a&Scaling.Min=0.5";
+        let parameters = json!({ "Filters": [{ "Name": "n", "Values": ["a", "b&"] }], "Scaling": { "Min": "0.5" } });
+        assert_eq!(decode(form.as_bytes()), ("A".to_owned(), parameters));
+    }
+
+    #[test]
+    fn xml_names_list_items_escapes_text_and_omits_nulls() {
+        assert_eq!(
+            encode(Service::Rds, "A", &Ok(json!({ "Marker": null, "TagList": [{ "Key": "<&" }] }))),
+            "<AResponse><AResult><TagList><Tag><Key>&lt;&amp;</Key></Tag></TagList></AResult></AResponse>"
+        );
+    }
+}

@@ -1,0 +1,14 @@
+//! The simulator on its own: each test plays the provider's part by hand.
+
+mod aurora;
+mod domains;
+mod executions;
+mod stacks;
+
+use holdfast_sim::{Settings, Simulation};
+use serde_json::Value;
+
+/// A simulation whose function does nothing.
+fn idle_simulation() -> Simulation {
+    Simulation::new(Settings::default(), |_| |_| async { Ok::<_, String>(Value::Null) })
+}
