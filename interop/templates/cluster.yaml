@@ -1,0 +1,38 @@
+Description: A cluster for Holdfast's live check, which deletes it
+
+Parameters:
+  Name: { Type: String }
+  Version: { Type: String }
+  Username: { Type: String }
+  SubnetGroup: { Type: String }
+
+Conditions:
+  HasSubnetGroup: !Not [!Equals [!Ref SubnetGroup, ""]]
+
+Resources:
+  Password:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      GenerateSecretString: { ExcludePunctuation: true }
+
+  Database:
+    Type: Custom::RdsCluster
+    Properties:
+      ServiceToken: !ImportValue HoldfastServiceToken
+      DBClusterIdentifier: !Ref Name
+      Engine: aurora-postgresql
+      EngineVersion: !Ref Version
+      MasterUsername: !Ref Username
+      MasterUserPassword: !Sub "{{resolve:secretsmanager:${Password}}}"
+      DBSubnetGroupName: !If [HasSubnetGroup, !Ref SubnetGroup, !Ref AWS::NoValue]
+      StorageEncrypted: true
+      Instances:
+        - { Name: a, DBInstanceClass: db.t4g.medium, PubliclyAccessible: false }
+
+Outputs:
+  Version:
+    Value: !GetAtt Database.EngineVersion
+  Endpoint:
+    Value: !GetAtt Database.Endpoint.Address
