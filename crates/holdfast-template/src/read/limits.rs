@@ -1,5 +1,9 @@
 //! Bounds on input, so that no file can exhaust the stack or the memory.
 
+use std::cell::Cell;
+
+use saphyr_parser::Parser;
+
 use crate::{Error, ErrorKind, Span};
 
 /// The largest file read: sixteen times what CloudFormation itself accepts.
@@ -8,6 +12,8 @@ pub const MAX_BYTES: usize = 16 << 20;
 pub const MAX_DEPTH: usize = 128;
 /// The most nodes read, with aliases expanded: more than fit in a template that CloudFormation accepts.
 pub const MAX_NODES: usize = 1_000_000;
+
+const TOO_MANY_NODES: &str = "the template expands to more than a million nodes";
 
 pub(super) fn check_length(bytes: usize) -> Result<(), Error> {
     if bytes > MAX_BYTES {
@@ -25,6 +31,25 @@ pub(super) fn check_depth(depth: usize, span: Span) -> Result<(), Error> {
 
 pub(super) fn too_deep(span: Span) -> Error {
     ErrorKind::Limit.at(span, format!("the template is nested more than {MAX_DEPTH} levels deep"))
+}
+
+/// The YAML parser holds back a whole collection in brackets while that may still be a key, which for one of 16 MB
+/// takes gigabytes before a single node can be counted. So a text with that much punctuation gets a trial run first.
+pub(super) fn check_yaml_lookahead(text: &str) -> Result<(), Error> {
+    let is_indicator = |character: char| ",:?[]{}&*!\"'".contains(character);
+    if text.len() <= MAX_NODES || text.chars().filter(|character| is_indicator(*character)).count() <= MAX_NODES {
+        return Ok(());
+    }
+    let held_back = Cell::new(0);
+    let input = text.chars().take_while(|character| {
+        held_back.set(held_back.get() + usize::from(is_indicator(*character)));
+        held_back.get() <= MAX_NODES
+    });
+    let within_limit = |_: &_| held_back.get() <= MAX_NODES;
+    let events = Parser::new_from_iter(input).map_while(Result::ok).take_while(within_limit);
+    // The real run refuses any text that goes on beyond this, since a node makes at most two events.
+    events.take(2 * MAX_NODES).for_each(|_| held_back.set(0));
+    if held_back.get() > MAX_NODES { Err(ErrorKind::Limit.of_file(TOO_MANY_NODES)) } else { Ok(()) }
 }
 
 /// How much has been read, with aliases expanded.
@@ -47,7 +72,7 @@ impl Size {
         self.nodes += by.nodes;
         self.bytes += by.bytes;
         if self.nodes > MAX_NODES {
-            return Err(ErrorKind::Limit.at(span, "the template expands to more than a million nodes"));
+            return Err(ErrorKind::Limit.at(span, TOO_MANY_NODES));
         }
         if self.bytes > MAX_BYTES {
             return Err(ErrorKind::Limit.at(span, format!("the template expands to more than {} MB", MAX_BYTES >> 20)));

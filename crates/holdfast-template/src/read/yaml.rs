@@ -14,6 +14,7 @@ use crate::span::Locator;
 use crate::{Entry, Error, ErrorKind, Node, Scalar, Span};
 
 pub(super) fn read(text: &str) -> Result<Node, Error> {
+    limits::check_yaml_lookahead(text)?;
     let mut reader = Reader {
         text,
         parser: Parser::new_from_str(text),

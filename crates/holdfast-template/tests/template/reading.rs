@@ -1,7 +1,7 @@
 //! Templates as people save them, and files that are not templates.
 
 use holdfast_template::{
-    Error, ErrorKind, Format, MAX_BYTES, MAX_DEPTH, Node, ReferenceKind, Template, UnevaluatedKind,
+    Error, ErrorKind, Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, Node, ReferenceKind, Template, UnevaluatedKind,
 };
 use serde_json::json;
 
@@ -172,6 +172,12 @@ fn aliases_count_towards_the_limits_as_if_expanded() {
     assert!(refusal(&chain("x", 40, doubling)).message.contains("a million nodes"));
     assert!(refusal(&chain(&"x".repeat(10_000), 15, doubling)).message.contains("16 MB"));
     assert!(refusal(&chain("x", 200, |below| format!("[*a{below}]"))).message.contains("128 levels"));
+}
+
+#[test]
+fn a_huge_list_in_brackets_is_refused_before_the_parser_has_read_to_its_end() {
+    let never_closed = format!("- [{}", ",".repeat(MAX_NODES));
+    assert_eq!(refusal(&never_closed).to_string(), "the template expands to more than a million nodes");
 }
 
 #[test]
