@@ -154,3 +154,9 @@ pub enum OutageCause {
     Failover,
     Switchover,
 }
+
+impl std::fmt::Display for OutageCause {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}

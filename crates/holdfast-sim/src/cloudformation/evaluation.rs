@@ -9,7 +9,7 @@ use super::stack::Definition;
 use super::{SERVICE_TOKEN, dynamic_references, resources};
 use crate::api::text_of;
 use crate::cloud::Cloud;
-use crate::settings::REGION;
+use crate::settings::{REGION, arn};
 
 /// What the provider's own stack exports.
 const SERVICE_TOKEN_EXPORT: &str = "HoldfastServiceToken";
@@ -56,7 +56,7 @@ impl Environment for Surroundings<'_> {
             None if name == SERVICE_TOKEN_EXPORT => Ok(Some(SERVICE_TOKEN.into())),
             None if self.cloud.settings.invent_what_is_missing => {
                 self.invented_imports.borrow_mut().push(name.to_owned());
-                Ok(Some(format!("import-{}", name.to_lowercase().replace(':', "-")).into()))
+                Ok(Some(made_up_import(name).into()))
             }
             None => Err(format!("No export named {name} found")),
         }
@@ -65,6 +65,16 @@ impl Environment for Surroundings<'_> {
     fn availability_zones(&self, region: &str) -> Result<Option<Vec<String>>, String> {
         let region = if region.is_empty() { REGION } else { region };
         Ok(Some(('a'..='f').map(|letter| format!("{region}{letter}")).collect()))
+    }
+}
+
+/// Of what a database refers to, only a key is checked for its form.
+fn made_up_import(name: &str) -> String {
+    let name = name.to_lowercase().replace(':', "-");
+    if name.contains("key") || name.contains("kms") {
+        arn("kms", format_args!("key/{name}"))
+    } else {
+        format!("import-{name}")
     }
 }
 
@@ -94,6 +104,9 @@ pub(super) fn properties(
     resource: Resource<'_>,
 ) -> Result<serde_json::Value, String> {
     let mut properties = stringify(&evaluate(cloud, stack, |environment| evaluator.properties(resource, environment))?);
+    if !properties.is_object() {
+        return Err("Its properties come from a macro, which is not simulated.".to_owned());
+    }
     dynamic_references::resolve(cloud, &mut properties, dynamic_references::Secrets::Leave)?;
     Ok(properties)
 }

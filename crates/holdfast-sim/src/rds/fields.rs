@@ -165,7 +165,9 @@ pub(super) fn updated_for_cluster(
 
 fn update_scaling(fields: &mut Fields, input: Input<'_>) -> Result<(), ApiError> {
     const NAME: &str = "ServerlessV2ScalingConfiguration";
-    let Some(Value::Object(given)) = input.get(NAME) else { return Ok(()) };
+    let Some(given) = input.get(NAME).and_then(Value::as_object).filter(|given| !given.is_empty()) else {
+        return Ok(());
+    };
     let mut scaling = from_json(fields.remove(NAME).unwrap_or_default());
     scaling.extend(given.clone());
     let bounds = ["MinCapacity", "MaxCapacity"].map(|name| scaling.get(name)?.as_str()?.parse::<f64>().ok());
