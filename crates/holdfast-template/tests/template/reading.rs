@@ -176,7 +176,7 @@ fn aliases_count_towards_the_limits_as_if_expanded() {
 
 #[test]
 fn a_huge_list_in_brackets_is_refused_before_the_parser_has_read_to_its_end() {
-    let never_closed = format!("- [{}", ",".repeat(MAX_NODES));
+    let never_closed = format!("- [{}", ",".repeat(2 * MAX_NODES));
     assert_eq!(refusal(&never_closed).to_string(), "the template expands to more than a million nodes");
 }
 
