@@ -1,0 +1,68 @@
+//! One write to AWS, of any kind of database.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::{Retag, cluster, domain, tags};
+
+/// The key of the call that creates a database, for every kind.
+pub(crate) const CREATE: &str = "create";
+/// The key of the call that changes a database's settings, for every kind.
+pub(crate) const MODIFY: &str = "modify";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Several resources at once, in order: nothing has to settle between them.
+    Retag(Vec<Retag>),
+    Cluster(cluster::Action),
+    Domain(domain::Action),
+}
+
+impl Action {
+    /// Names the action in the journal. Keys are a stored format.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Retag(retags) => format!("retag:{}", retags.first().map_or("", |retag| &retag.name)),
+            Self::Cluster(action) => action.key(),
+            Self::Domain(action) => action.key(),
+        }
+    }
+
+    /// Whether clients lose their connections, or cannot write for a while.
+    pub fn interrupts(&self) -> bool {
+        match self {
+            Self::Retag(_) => false,
+            Self::Cluster(action) => action.interrupts(),
+            Self::Domain(action) => action.interrupts(),
+        }
+    }
+}
+
+/// A phrase in the imperative, free of secrets.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Retag(retags) => {
+                let keys = retags.iter().flat_map(|retag| retag.set.keys().chain(&retag.remove));
+                let keys: BTreeSet<_> =
+                    keys.map(|key| if tags::is_reserved(key) { "holdfast:*" } else { key }).collect();
+                let names: Vec<_> = retags.iter().map(|retag| retag.name.as_str()).collect();
+                write!(f, "change the Tags of {} ({})", names.join(", "), Vec::from_iter(keys).join(", "))
+            }
+            Self::Cluster(action) => action.fmt(f),
+            Self::Domain(action) => action.fmt(f),
+        }
+    }
+}
+
+impl From<cluster::Action> for Action {
+    fn from(action: cluster::Action) -> Self {
+        Self::Cluster(action)
+    }
+}
+
+impl From<domain::Action> for Action {
+    fn from(action: domain::Action) -> Self {
+        Self::Domain(action)
+    }
+}

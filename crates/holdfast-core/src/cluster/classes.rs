@@ -1,0 +1,87 @@
+//! Instance classes: whether AWS offers them, and where along a route a member changes its own.
+
+use super::member_properties::CLASS;
+use super::roster::{DeclaredMember, Roster, Seat};
+use super::{Context, Live, Offer};
+use crate::{Draft, Refusal, Unanswered, Version};
+
+/// The first of `versions` for which AWS does not offer the class.
+fn first_gap<'a>(
+    context: &Context<'_>,
+    class: &str,
+    versions: &[&'a Version],
+) -> Result<Option<&'a Version>, Unanswered> {
+    for &version in versions {
+        let offer = Offer { engine: context.engine().into(), version: version.clone(), class: class.into() };
+        if !*context.kind_facts.offers.ask(&offer)? {
+            return Ok(Some(version));
+        }
+    }
+    Ok(None)
+}
+
+/// Refuses a declared class that one of `versions` lacks.
+pub(super) fn vet(
+    context: &Context<'_>,
+    declared: &DeclaredMember<'_>,
+    versions: &[&Version],
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    if let Some(class) = declared.class()
+        && let Some(version) = first_gap(context, class, versions)?
+    {
+        let predicate = format!("{class} is not offered for {} {version}", context.engine());
+        draft.refuse(Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Choose a class that is."));
+    }
+    Ok(())
+}
+
+/// Vets the classes that new and resized members get on one version.
+pub(super) fn vet_changes(
+    context: &Context<'_>,
+    roster: &Roster<'_>,
+    version: &Version,
+    live: Option<&Live>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let resized =
+        roster.seats.iter().filter(|seat| seat.changes.payload.has(CLASS)).filter_map(|seat| seat.declared.as_ref());
+    for declared in resized.chain(&roster.additions) {
+        // AWS lists no class at all for a version that it has withdrawn, and yet resizes its clusters.
+        if let Some(member) =
+            live.filter(|live| live.database.version == *version).and_then(|live| live.members.first())
+            && first_gap(context, member.class(), &[version])?.is_some()
+        {
+            break;
+        }
+        vet(context, declared, &[version], draft)?;
+    }
+    Ok(())
+}
+
+/// How many legs a member travels in its live class: all of them if it can. `stops` are the legs' ends.
+///
+/// A member that cannot travel the route in either class is refused.
+pub(super) fn legs_before_resize(
+    context: &Context<'_>,
+    seat: &Seat<'_>,
+    stops: &[&Version],
+    draft: &mut Draft,
+) -> Result<usize, Unanswered> {
+    let member = seat.member;
+    let Some(gap) = first_gap(context, member.class(), stops)? else { return Ok(stops.len()) };
+    let reach = stops.iter().position(|stop| *stop == gap).unwrap_or_default();
+    match &seat.declared {
+        Some(declared) => vet(context, declared, &stops[reach.saturating_sub(1)..], draft)?,
+        None => draft.refuse(Refusal::new(
+            format!(
+                "The member {} is a {}, which is not offered for {} {gap}",
+                member.id,
+                member.class(),
+                context.engine()
+            ),
+            "Change its class, or remove it, before the deployment that upgrades.",
+        )),
+    }
+    Ok(reach)
+}

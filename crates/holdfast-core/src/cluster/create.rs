@@ -1,0 +1,162 @@
+//! A new cluster: empty, or restored. Whatever the call cannot carry follows as a change.
+
+use super::groups::Families;
+use super::properties::CLUSTER_GROUP;
+use super::roster::Roster;
+use super::{Action, Context, Level, Source, SourceId, Start, classes, route};
+use crate::ownership::{Origin, tags_for};
+use crate::property::Settings;
+use crate::route::Fewest;
+use crate::{Draft, Refusal, Unanswered, Version};
+
+/// Encrypts the copy of an unencrypted source when the template names no key.
+const DEFAULT_KEY: &str = "alias/aws/rds";
+
+pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
+    let mut settings = context.spec.settings.resolved(context.facts, draft)?;
+    let source_cluster = settings.text("SourceDBClusterIdentifier").or(settings.text("SourceDbClusterResourceId"));
+    let start = match (settings.text("SnapshotIdentifier"), source_cluster) {
+        (Some(snapshot), _) => Start::Snapshot(snapshot.into()),
+        (None, Some(cluster)) => Start::Cluster(cluster.into()),
+        (None, None) => Start::Empty,
+    };
+    let Stops { first, last } = match &start {
+        Start::Empty => check_empty(context, draft)?,
+        _ => check_restore(context, &start, &mut settings, draft)?,
+    };
+
+    let roster = Roster::of_new_cluster(context, draft)?;
+    Families { context, version: last.as_ref() }.vet_all(&roster, draft)?;
+    if let Some(version) = &last
+        && route::releases(context, Some(version))?.iter().any(|release| release.version == *version)
+    {
+        classes::vet_changes(context, &roster, version, None, draft)?;
+    }
+    // A group of a later family is attached by the upgrade that gets there.
+    if let Some(group) = settings.text(CLUSTER_GROUP)
+        && !(Families { context, version: first.as_ref() }).suits(Level::Cluster, group)?
+    {
+        settings.remove(CLUSTER_GROUP);
+    }
+    let tags = tags_for(context.request, context.name, Origin::Created, &context.spec.tags());
+    draft.act(Action::Create { cluster: context.name.into(), start, version: first, settings, tags });
+    roster.additions.iter().for_each(|declared| draft.act(declared.addition(context, true)));
+    Ok(())
+}
+
+/// The version that a cluster starts on, and the one that it ends on. `None` leaves it to AWS.
+#[derive(Default)]
+struct Stops {
+    first: Option<Version>,
+    last: Option<Version>,
+}
+
+impl Stops {
+    fn only(version: Option<&Version>) -> Self {
+        Self { first: version.cloned(), last: version.cloned() }
+    }
+}
+
+fn check_empty(context: &Context<'_>, draft: &mut Draft) -> Result<Stops, Unanswered> {
+    let settings = &context.spec.settings;
+    if !context.spec.has_origin() {
+        if !settings.has("MasterUsername") {
+            draft.refuse(Refusal::of("MasterUsername", "is required for a new cluster", ""));
+        }
+        let has_credentials = settings.has("MasterUserPassword")
+            || settings.get("ManageMasterUserPassword").is_some_and(|value| value.is_on())
+            || settings.text("MasterUserAuthenticationType") == Some("iam-db-auth");
+        if !has_credentials {
+            let way_forward = "Declare it, or set ManageMasterUserPassword to true.";
+            draft.refuse(Refusal::of("MasterUserPassword", "is required for a new cluster", way_forward));
+        }
+    }
+    for (key, default) in [("EnableVPCNetworking", true), ("EnableInternetAccessGateway", false)] {
+        if settings.boolean(key) == Some(!default) {
+            draft.refuse(Refusal::of(key, format!("can be {} only in a restore", !default), "Remove it."));
+        }
+    }
+    if let Some(version) = context.spec.version()
+        && route::family_of(context, version)?.is_none()
+    {
+        let known = route::releases(context, None)?.iter().map(|release| &release.version);
+        let way_forward =
+            format!("List them with `aws rds describe-db-engine-versions`.{}", version.quoting_hint(known));
+        draft.refuse(Refusal::of(
+            "EngineVersion",
+            format!("{version} is not a version of {}", context.engine()),
+            way_forward,
+        ));
+        return Ok(Stops::default());
+    }
+    Ok(Stops::only(context.spec.version()))
+}
+
+fn check_restore(
+    context: &Context<'_>,
+    start: &Start,
+    settings: &mut Settings,
+    draft: &mut Draft,
+) -> Result<Stops, Unanswered> {
+    let wanted = context.spec.version();
+    let (property, id) = match start {
+        // An instance's snapshot is migrated, and a resource id may name a deleted cluster: only AWS can judge those.
+        Start::Snapshot(arn) if arn.contains(":snapshot:") => return Ok(Stops::only(wanted)),
+        Start::Snapshot(snapshot) => ("SnapshotIdentifier", SourceId::Snapshot(snapshot.clone())),
+        Start::Cluster(cluster) if settings.has("SourceDBClusterIdentifier") => {
+            ("SourceDBClusterIdentifier", SourceId::Cluster(cluster.clone()))
+        }
+        _ => return Ok(Stops { first: None, last: wanted.cloned() }),
+    };
+    let (SourceId::Snapshot(name) | SourceId::Cluster(name)) = &id;
+    let Some(source) = context.kind_facts.sources.ask(&id)? else {
+        if name.starts_with("arn:") && matches!(id, SourceId::Cluster(_)) {
+            // A cluster that another account shares can be cloned, but not described.
+            return Ok(Stops { first: None, last: wanted.cloned() });
+        }
+        draft.refuse(Refusal::of(
+            property,
+            format!("{name} does not exist"),
+            "Check the name, the account and the Region.",
+        ));
+        return Ok(Stops::default());
+    };
+    check_inherited(source, settings, draft);
+    if matches!(id, SourceId::Snapshot(_)) && !source.status.is_available() && !source.status.is_stuck() {
+        draft.wait(format!("the snapshot {name} is {}", source.status));
+    }
+
+    let Some(wanted) = wanted.filter(|wanted| !source.version.satisfies(wanted)) else {
+        // Without a version, a restore would take the Region's default.
+        return Ok(Stops::only(Some(&source.version)));
+    };
+    if source.version > *wanted {
+        let predicate = format!("is {wanted}, but {name} is already on {}", source.version);
+        draft.refuse(Refusal::of("EngineVersion", predicate, format!("Declare {} or later.", source.version)));
+        return Ok(Stops::default());
+    }
+    let legs = route::find(context, &source.version, wanted, Fewest::Hops, draft)?;
+    // Restoring a snapshot can make the first hop by itself.
+    let first = legs.first().filter(|_| matches!(id, SourceId::Snapshot(_))).map_or(&source.version, |leg| &leg.to);
+    Ok(Stops { first: Some(first.clone()), last: legs.last().map(|leg| leg.to.clone()) })
+}
+
+/// A copy takes these from its source, whatever the template says.
+fn check_inherited(source: &Source, settings: &mut Settings, draft: &mut Draft) {
+    let mut refuse = |key: &str, detail: String| {
+        draft.refuse(Refusal::of(key, format!("differs from the source's{detail}"), "A restore cannot change it."));
+    };
+    let is_same_engine =
+        |engine: &str| engine == source.engine || (source.engine == "aurora" && engine == "aurora-mysql");
+    if settings.text("Engine").is_some_and(|engine| !is_same_engine(engine)) {
+        refuse("Engine", format!(", {}", source.engine));
+    }
+    if settings.exposed("MasterUsername").zip(source.master_username.as_ref()).is_some_and(|(own, its)| own != *its) {
+        refuse("MasterUsername", String::new());
+    }
+    match (settings.boolean("StorageEncrypted"), source.is_encrypted) {
+        (Some(false), true) => refuse("StorageEncrypted", ", which is encrypted".into()),
+        (Some(true), false) if !settings.has("KmsKeyId") => settings.insert("KmsKeyId", DEFAULT_KEY),
+        _ => {}
+    }
+}

@@ -1,0 +1,74 @@
+//! The questions that only the cluster planner asks.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use super::{Hop, Status};
+use crate::{Lookup, Version};
+
+#[derive(Default)]
+pub struct Facts {
+    pub releases: Lookup<Catalogue, Vec<Release>>,
+    /// Whether AWS offers an instance class for a version.
+    pub offers: Lookup<Offer, bool>,
+    /// The family of a parameter group, if the group exists.
+    pub families: Lookup<Group, Option<String>>,
+    /// The values that a user has set in a cluster parameter group.
+    pub parameters: Lookup<String, BTreeMap<String, String>>,
+    /// A snapshot, or a cluster to restore from.
+    pub sources: Lookup<SourceId, Option<Source>>,
+    /// The messages of the cluster's events since a time, oldest first.
+    pub events: Lookup<Timestamp, Vec<String>>,
+    /// If an instance with this id exists: its cluster, if it has one.
+    pub instances: Lookup<String, Option<Option<String>>>,
+}
+
+/// An engine's releases, deprecated ones too: those that a version covers, or all of them.
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Catalogue {
+    pub engine: String,
+    pub version: Option<Version>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub version: Version,
+    /// The family of its parameter groups.
+    pub family: String,
+    pub hops: Vec<Hop>,
+}
+
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Offer {
+    pub engine: String,
+    pub version: Version,
+    pub class: String,
+}
+
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Group {
+    pub level: Level,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Level {
+    Cluster,
+    Member,
+}
+
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum SourceId {
+    Snapshot(String),
+    Cluster(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub status: Status,
+    pub engine: String,
+    pub version: Version,
+    pub master_username: Option<String>,
+    pub is_encrypted: bool,
+}

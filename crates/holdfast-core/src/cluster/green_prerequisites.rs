@@ -1,0 +1,83 @@
+//! What must hold before a green is built. AWS would reject some of these only after building it.
+
+use super::member_properties::CLASS;
+use super::properties::CLUSTER_GROUP;
+use super::roster::Roster;
+use super::route::Leg;
+use super::{Context, Live, classes, groups};
+use crate::property::{Changes, Value};
+use crate::{Draft, Refusal, Unanswered};
+
+const OR_IN_PLACE: &str = "or use UpgradeStrategy InPlace.";
+
+/// `changes` and the roster's are made before green is built.
+pub(super) fn check(
+    context: &Context<'_>,
+    live: &Live,
+    legs: &[Leg],
+    changes: &Changes,
+    roster: &Roster<'_>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let Some(first) = legs.first() else { return Ok(()) };
+    let mut needs = |what: String, way_forward: &str| {
+        draft.refuse(Refusal::new(format!("Blue/green needs {what}"), format!("{way_forward}, {OR_IN_PLACE}")));
+    };
+    let will_have = |key| changes.payload.get(key).or(live.database.settings.get(key)).is_some_and(Value::is_on);
+    if legs.len() > 1 {
+        needs(
+            format!("a route of one hop, but this one leads by way of {}", first.to),
+            &format!("Upgrade to {} first", first.to),
+        );
+    }
+    if roster.declared().next().is_none() {
+        needs(
+            "Instances, since a switchover replaces native members behind CloudFormation's back".into(),
+            "Declare them",
+        );
+    }
+    if will_have("ManageMasterUserPassword") {
+        needs("ManageMasterUserPassword to be false".into(), "Declare a MasterUserPassword");
+    }
+    if will_have("BacktrackWindow") {
+        needs("a BacktrackWindow of 0, since green would lose Backtrack".into(), "Set it to 0");
+    }
+    if live.has_cross_region_replica {
+        needs("a cluster without replicas in other Regions".into(), "Promote or delete them");
+    }
+    if changes.payload.get(CLUSTER_GROUP).is_none() && !context.journal.has_attempted() {
+        for member in live.members.iter().filter(|member| member.cluster_group_needs_reboot) {
+            needs(format!("its parameters in effect, but {} waits for a reboot", member.id), "Reboot it");
+        }
+    }
+
+    let blue_group = changes.payload.text(CLUSTER_GROUP).or(live.database.settings.text(CLUSTER_GROUP));
+    // PostgreSQL replicates logically, which green must be set up for as well.
+    let green_group = context.spec.settings.text(CLUSTER_GROUP).filter(|_| !context.is_mysql());
+    for group in blue_group.into_iter().chain(green_group) {
+        check_replication(context, group, draft)?;
+    }
+    for declared in &roster.additions {
+        classes::vet(context, declared, &[&first.to], draft)?;
+    }
+    for seat in roster.seats.iter().filter(|seat| !seat.is_leaving) {
+        match seat.declared.as_ref().filter(|_| seat.changes.payload.has(CLASS)) {
+            Some(declared) => classes::vet(context, declared, &[&first.to], draft)?,
+            None => drop(classes::legs_before_resize(context, seat, &[&first.to], draft)?),
+        }
+    }
+    Ok(())
+}
+
+fn check_replication(context: &Context<'_>, group: &str, draft: &mut Draft) -> Result<(), Unanswered> {
+    let (parameter, on) = if context.is_mysql() { ("binlog_format", "ROW") } else { ("rds.logical_replication", "1") };
+    let value =
+        if groups::is_custom(group) { context.kind_facts.parameters.ask(&group.into())?.get(parameter) } else { None };
+    if value.is_none_or(|value| matches!(value.to_ascii_lowercase().as_str(), "0" | "off" | "false")) {
+        draft.refuse(Refusal::new(
+            format!("Blue/green needs {parameter} to be on, and the cluster parameter group {group} has it off"),
+            format!("Set {parameter} to {on} in a custom group, in a deployment of its own, and reboot the members."),
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Turns the changes to a cluster's own settings into calls.
+
+use super::{Action, Context, Live};
+use crate::property::{Changes, Settings, Value};
+use crate::{Draft, Refusal, Unanswered};
+
+const PASSWORD: &str = "MasterUserPassword";
+const MANAGED: &str = "ManageMasterUserPassword";
+const LOGS: &str = "EnableCloudwatchLogsExports";
+const ROLES: &str = "AssociatedRoles";
+
+pub(super) fn plan(
+    context: &Context<'_>,
+    live: &Live,
+    mut changes: Changes,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let (cluster, settings) = (|| context.name.to_owned(), &live.database.settings);
+    let data_api = changes.take("EnableHttpEndpoint");
+    let roles = changes.take(ROLES);
+    complete_password_change(context, settings, &mut changes.payload, draft)?;
+
+    if !changes.is_empty() {
+        let enabled = settings.texts(LOGS).unwrap_or_default();
+        let wanted = changes.payload.texts(LOGS).unwrap_or_else(|| enabled.clone());
+        let missing_from =
+            |list: &[String], other: &[String]| other.iter().filter(|it| !list.contains(it)).cloned().collect();
+        let (logs_to_enable, logs_to_disable) = (missing_from(&enabled, &wanted), missing_from(&wanted, &enabled));
+        draft.act(Action::Modify { cluster: cluster(), changes, logs_to_enable, logs_to_disable });
+    }
+    if let Some(value) = data_api {
+        draft.act(Action::SetDataApi { arn: live.database.arn.clone(), is_enabled: value.is_on() });
+    }
+    if let Some(Value::List(wanted)) = roles {
+        let (wanted, attached) = (roles_in(&wanted), roles_in(settings.list(ROLES).unwrap_or_default()));
+        let meets = |a: &Role, b: &Role| a.0 == b.0 && (a.1.is_none() || a.1 == b.1);
+        // A feature takes one role, so its old one must go first.
+        for (role, feature) in attached.iter().filter(|it| !wanted.iter().any(|each| meets(each, it))).cloned() {
+            draft.act(Action::RemoveRole { cluster: cluster(), role, feature });
+        }
+        for (role, feature) in wanted.iter().filter(|it| !attached.iter().any(|each| meets(it, each))).cloned() {
+            draft.act(Action::AddRole { cluster: cluster(), role, feature });
+        }
+    }
+    Ok(())
+}
+
+/// A role's ARN, and the feature that it serves.
+type Role = (String, Option<String>);
+
+fn roles_in(list: &[Value]) -> Vec<Role> {
+    let role = |entry: &Settings| Some((entry.exposed("RoleArn")?, entry.exposed("FeatureName")));
+    list.iter().filter_map(Value::as_object).filter_map(role).collect()
+}
+
+/// Leaving a managed password takes the switch and the new password in one call, whichever of them was edited.
+fn complete_password_change(
+    context: &Context<'_>,
+    live: &Settings,
+    payload: &mut Settings,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    if !live.is_on(MANAGED) {
+        return Ok(());
+    }
+    if payload.has(PASSWORD) {
+        payload.insert(MANAGED, false);
+    } else if payload.boolean(MANAGED) == Some(false) {
+        let declared = Settings::new().with(PASSWORD, context.spec.settings.get(PASSWORD).cloned());
+        match declared.resolved(context.facts, draft)?.remove(PASSWORD) {
+            Some(password) => payload.insert(PASSWORD, password),
+            None => draft.refuse(Refusal::of(
+                MANAGED,
+                "cannot be turned off without a password",
+                "Declare MasterUserPassword.",
+            )),
+        }
+    }
+    Ok(())
+}

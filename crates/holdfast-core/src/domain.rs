@@ -1,0 +1,125 @@
+//! OpenSearch and Elasticsearch domains, which are two spellings of one kind.
+
+mod action;
+mod facts;
+mod live;
+mod properties;
+mod security_properties;
+mod settings;
+mod upgrade;
+mod version;
+
+pub use action::Action;
+pub use facts::{Attempt, Facts, Progress};
+pub use live::{ChangeStatus, ConfigChange, Live, Phase};
+pub use version::live_version;
+
+use crate::name::NameRule;
+use crate::ownership::{Origin, tags_for};
+use crate::{
+    Activity, Attributes, Database, Departure, Draft, Kind, KindId, OnDelete, ResourceType, Spec, Unanswered, Wanted,
+};
+
+type Context<'a> = crate::Context<'a, Domain>;
+
+const ATTRIBUTES: &[&str] = &[
+    "AdvancedSecurityOptions.AnonymousAuthDisableDate",
+    "Arn",
+    "DomainArn",
+    "DomainEndpoint",
+    "DomainEndpointV2",
+    "DomainEndpoints.vpc",
+    "DomainEndpoints.vpcv2",
+    "EngineVersion",
+    "Id",
+    "IdentityCenterOptions.IdentityCenterApplicationARN",
+    "IdentityCenterOptions.IdentityStoreId",
+    "Operation",
+    "ServiceSoftwareOptions.AutomatedUpdateDate",
+    "ServiceSoftwareOptions.Cancellable",
+    "ServiceSoftwareOptions.CurrentVersion",
+    "ServiceSoftwareOptions.Description",
+    "ServiceSoftwareOptions.NewVersion",
+    "ServiceSoftwareOptions.OptionalDeployment",
+    "ServiceSoftwareOptions.UpdateAvailable",
+    "ServiceSoftwareOptions.UpdateStatus",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Domain;
+
+pub(crate) fn types() -> Vec<ResourceType> {
+    let spelling = |name, native, properties| ResourceType {
+        name,
+        native,
+        kind: KindId::Domain,
+        properties,
+        attributes: ATTRIBUTES,
+        unobserved_attributes: |spec, name| Domain::attributes(spec, name, None),
+        validate: settings::validate,
+    };
+    vec![
+        spelling("Custom::OpenSearchDomain", "AWS::OpenSearchService::Domain", properties::of_opensearch()),
+        spelling("Custom::ElasticsearchDomain", "AWS::Elasticsearch::Domain", properties::of_elasticsearch()),
+    ]
+}
+
+impl Kind for Domain {
+    const ID: KindId = KindId::Domain;
+    const NOUN: &'static str = "domain";
+    const NAMES: NameRule = NameRule { shortest: 3, longest: 28, longest_derived: 28, has_strict_hyphens: false };
+    const STORAGE_KEY: &'static str = "EncryptionAtRestOptions.KmsKeyId";
+
+    type Live = Live;
+    type Facts = Facts;
+
+    fn database(live: &Live) -> &Database {
+        &live.database
+    }
+
+    fn activity(context: &Context<'_>, live: &Live) -> Activity {
+        live.activity(context.spec.version())
+    }
+
+    fn attributes(_spec: &Spec, _name: &str, live: Option<&Live>) -> Attributes {
+        Attributes::new(ATTRIBUTES, &["DomainEndpoint"], live.map(Self::database))
+    }
+
+    /// A deleted domain leaves no snapshot, so only one that was never in use goes unasked.
+    fn default_on_delete(departure: Departure) -> OnDelete {
+        match departure {
+            Departure::LeftTemplate | Departure::StackDeleted => OnDelete::Retain,
+            Departure::CreateRolledBack => OnDelete::Delete,
+        }
+    }
+
+    fn create(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
+        let (name, spec) = (context.name, context.spec);
+        let settings = spec.settings.resolved(context.facts, draft)?;
+        // Creating a domain that exists may overwrite it, so a stale "not found" must not be believed.
+        if spec.name().is_some() && !context.reads_have_caught_up() {
+            draft.wait(format!("the name {name} may be taken and not show yet"));
+        }
+        let tags = tags_for(context.request, name, Origin::Created, &spec.tags());
+        draft.act(Action::Create { domain: name.into(), version: spec.version().cloned(), settings, tags });
+        Ok(())
+    }
+
+    /// The upgrade goes first, since a new setting may need the new version.
+    fn converge(context: &Context<'_>, live: &Live, wanted: Wanted<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
+        if let Some(version) = wanted.version {
+            upgrade::plan(context, live, version, draft)?;
+        }
+        settings::plan(context, live, wanted.changes, draft)?;
+        draft.retag(wanted.retag);
+        Ok(())
+    }
+
+    fn delete(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {
+        match (how, live.activity(None)) {
+            (OnDelete::Retain | OnDelete::Snapshot, _) => {}
+            (OnDelete::Delete, Activity::Leaving(work)) => draft.wait(work),
+            (OnDelete::Delete, _) => draft.act(Action::Delete { domain: context.name.into() }),
+        }
+    }
+}

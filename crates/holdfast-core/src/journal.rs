@@ -1,0 +1,137 @@
+//! What AWS cannot tell about a request, carried from step to step. This is a stored format.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+/// How far behind any read may be, and so how long to wait after a write before trusting one.
+pub const STALE_READ: SignedDuration = SignedDuration::from_secs(30);
+
+/// Allowed between our clock and AWS's, some of whose times are cut to whole seconds.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(2);
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Journal {
+    started: Timestamp,
+    /// The database that the request is about. Once chosen it stays, also after that database is gone.
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    marks: BTreeSet<String>,
+    /// Writes that AWS accepted, by the action's key.
+    #[serde(default)]
+    writes: BTreeMap<String, Written>,
+    /// Writes that a rollback gave up, by the action's key, with AWS's reason.
+    #[serde(default)]
+    abandoned: BTreeMap<String, String>,
+    /// When a write was last sent, whether or not it took effect.
+    #[serde(default)]
+    attempted: Option<Timestamp>,
+    #[serde(default)]
+    waiting: Option<Wait>,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+struct Written {
+    at: Timestamp,
+    count: u32,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+struct Wait {
+    reason: String,
+    since: Timestamp,
+}
+
+impl Journal {
+    pub fn new(started: Timestamp) -> Self {
+        Self {
+            started,
+            name: None,
+            marks: BTreeSet::new(),
+            writes: BTreeMap::new(),
+            abandoned: BTreeMap::new(),
+            attempted: None,
+            waiting: None,
+        }
+    }
+
+    pub fn started(&self) -> Timestamp {
+        self.started
+    }
+
+    /// Whatever AWS dates before this is not the work of this request.
+    pub fn horizon(&self) -> Timestamp {
+        self.started - CLOCK_SKEW
+    }
+
+    /// Whatever AWS dates before this is not the result of that write. `None` if the write was not made.
+    pub fn horizon_of(&self, key: &str) -> Option<Timestamp> {
+        self.writes.get(key).map(|written| written.at - CLOCK_SKEW)
+    }
+
+    pub fn times_written(&self, key: &str) -> u32 {
+        self.writes.get(key).map_or(0, |written| written.count)
+    }
+
+    pub fn has_written(&self, key: &str) -> bool {
+        self.writes.contains_key(key)
+    }
+
+    /// Whether any write may have taken effect.
+    pub fn has_attempted(&self) -> bool {
+        self.attempted.is_some()
+    }
+
+    /// How long until reads must show the last write.
+    pub fn settles_in(&self, now: Timestamp) -> Option<SignedDuration> {
+        self.attempted.map(|at| STALE_READ - now.duration_since(at)).filter(SignedDuration::is_positive)
+    }
+
+    pub fn record_attempt(&mut self, at: Timestamp) {
+        self.attempted = Some(at);
+    }
+
+    pub fn record_write(&mut self, key: String, at: Timestamp) {
+        let count = self.times_written(&key) + 1;
+        self.writes.insert(key, Written { at, count });
+        self.waiting = None;
+    }
+
+    pub fn abandon(&mut self, key: String, reason: String) {
+        self.abandoned.insert(key, reason);
+    }
+
+    pub(crate) fn abandoned(&self) -> &BTreeMap<String, String> {
+        &self.abandoned
+    }
+
+    pub(crate) fn has_mark(&self, mark: &str) -> bool {
+        self.marks.contains(mark)
+    }
+
+    /// The rest of the first mark that begins with `prefix`.
+    pub(crate) fn mark_after(&self, prefix: &str) -> Option<&str> {
+        self.marks.iter().find_map(|mark| mark.strip_prefix(prefix))
+    }
+
+    /// Adds a plan's marks, and says whether any was new.
+    pub fn add_marks(&mut self, marks: &BTreeSet<String>) -> bool {
+        let known = self.marks.len();
+        self.marks.extend(marks.iter().cloned());
+        self.marks.len() > known
+    }
+
+    pub fn record_wait(&mut self, reason: &str, now: Timestamp) {
+        if self.waited_for(reason, now).is_none() {
+            self.waiting = Some(Wait { reason: reason.into(), since: now });
+        }
+    }
+
+    /// For how long the request has waited for this very reason, without a break.
+    pub(crate) fn waited_for(&self, reason: &str, now: Timestamp) -> Option<SignedDuration> {
+        self.waiting.as_ref().filter(|wait| wait.reason == reason).map(|wait| now.duration_since(wait.since))
+    }
+}

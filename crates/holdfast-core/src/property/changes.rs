@@ -1,0 +1,106 @@
+//! The result of comparing declared properties with live ones.
+
+use std::fmt;
+
+use super::{Settings, Value};
+use crate::{Draft, Facts, Refusal, Unanswered};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    /// As the template spells it, such as `EBSOptions.VolumeSize`.
+    pub path: String,
+    /// `None` if AWS shows no value.
+    pub live: Option<Value>,
+    pub wanted: Value,
+    pub interrupts: bool,
+}
+
+/// What can be changed in place.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Changes {
+    /// What to send: the values that differ, and those that AWS wants beside them. Secrets are resolved.
+    pub payload: Settings,
+    pub differences: Vec<Difference>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.differences.is_empty()
+    }
+
+    pub fn interrupts(&self) -> bool {
+        self.differences.iter().any(|difference| difference.interrupts)
+    }
+
+    /// Takes out a top-level property that needs a call of its own.
+    pub(crate) fn take(&mut self, key: &str) -> Option<Value> {
+        let count = self.differences.len();
+        self.differences.retain(|difference| !difference.concerns(key));
+        self.payload.remove(key).filter(|_| self.differences.len() < count)
+    }
+
+    /// Moves a top-level property into changes of its own.
+    pub(crate) fn split_off(&mut self, key: &str) -> Self {
+        let differences = self.differences.iter().filter(|difference| difference.concerns(key)).cloned().collect();
+        Self { payload: Settings::new().with(key, self.take(key)), differences }
+    }
+}
+
+impl Difference {
+    pub(crate) fn new(path: impl Into<String>, live: Option<Value>, wanted: impl Into<Value>) -> Self {
+        Self { path: path.into(), live, wanted: wanted.into(), interrupts: false }
+    }
+
+    pub(crate) fn concerns(&self, key: &str) -> bool {
+        self.path.rsplit('.').next() == Some(key)
+    }
+
+    /// `live 7, template 9`
+    pub(crate) fn values(&self) -> String {
+        match (&self.live, &self.wanted) {
+            // A live user name that differs from a secret one may be an earlier value of that secret.
+            (_, Value::Secret(_)) => "values hidden".into(),
+            (Some(live), wanted) => format!("live {live}, template {wanted}"),
+            (None, wanted) => format!("live none, template {wanted}"),
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.path, self.values())
+    }
+}
+
+/// `BackupRetentionPeriod to 9, Port to 5433`
+impl fmt::Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phrase = |difference: &Difference| {
+            let name = difference.path.split_once("].").map_or(difference.path.as_str(), |(_, name)| name);
+            format!("{name} to {}", difference.wanted)
+        };
+        f.write_str(&self.differences.iter().map(phrase).collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl Settings {
+    /// A copy whose secrets are resolved. One that cannot be is refused.
+    pub(crate) fn resolved(&self, facts: &Facts, draft: &mut Draft) -> Result<Self, Unanswered> {
+        let mut resolved = self.clone();
+        for (key, value) in self.iter() {
+            match value {
+                Value::Object(inner) => resolved.insert(key, inner.resolved(facts, draft)?),
+                Value::Secret(secret) => match facts.secrets.ask(secret)? {
+                    Ok(secret) => resolved.insert(key, Value::Secret(secret.clone())),
+                    Err(reason) => {
+                        resolved.remove(key);
+                        let way_forward = "Check the reference, and that Holdfast's role may read it.";
+                        draft.refuse(Refusal::of(key, format!("cannot be resolved: {reason}"), way_forward));
+                    }
+                },
+                _ => {}
+            }
+        }
+        Ok(resolved)
+    }
+}
