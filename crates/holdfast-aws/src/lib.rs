@@ -1,1 +1,19 @@
-//! Observes AWS, asks the planner, and carries out one action.
+//! One step of a request: observe AWS, ask the planner, and carry out one action. Nothing here decides.
+
+mod clients;
+mod cluster;
+mod domain;
+mod error;
+mod facts;
+mod secrets;
+mod service;
+pub mod stacks;
+mod step;
+mod survey;
+mod time;
+
+pub use clients::Aws;
+pub use error::{Error, if_found};
+pub use service::{Service, carry_out};
+pub use step::{Decision, Outcome, Step, Write, Written, decide};
+pub use survey::{Depth, Survey, survey};

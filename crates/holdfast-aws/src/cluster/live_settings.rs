@@ -1,0 +1,84 @@
+//! What RDS describes, under the names of the properties that declare it.
+
+use aws_sdk_rds::types::{DbCluster, DbInstance};
+use holdfast_core::NAME;
+use holdfast_core::property::{Settings, Value};
+
+pub(super) fn of_cluster(cluster: &DbCluster) -> Settings {
+    let texts = |list: &[String]| Some(list.iter().cloned().collect::<Value>());
+    let groups = cluster.vpc_security_groups().iter().filter(|group| group.status() != Some("removing"));
+    let roles = cluster
+        .associated_roles()
+        .iter()
+        .map(|role| Settings::new().with("RoleArn", role.role_arn()).with("FeatureName", role.feature_name()));
+    let scaling = cluster.serverless_v2_scaling_configuration().map(|scaling| {
+        Settings::new()
+            .with("MinCapacity", scaling.min_capacity())
+            .with("MaxCapacity", scaling.max_capacity())
+            .with("SecondsUntilAutoPause", scaling.seconds_until_auto_pause())
+    });
+    let secret = cluster.master_user_secret().map(|secret| Settings::new().with("KmsKeyId", secret.kms_key_id()));
+    let directory = cluster.domain_memberships().iter().find(|it| !it.status().unwrap_or_default().contains("remov"));
+    let forwarding = cluster.local_write_forwarding_status().map(|status| !status.as_str().starts_with("disabl"));
+    Settings::new()
+        .with(NAME, cluster.db_cluster_identifier())
+        .with("AssociatedRoles", Some(roles.collect::<Value>()))
+        .with("AutoMinorVersionUpgrade", cluster.auto_minor_version_upgrade())
+        .with("AvailabilityZones", texts(cluster.availability_zones()))
+        .with("BacktrackWindow", cluster.backtrack_window())
+        .with("BackupRetentionPeriod", cluster.backup_retention_period())
+        .with("CopyTagsToSnapshot", cluster.copy_tags_to_snapshot())
+        .with("DBClusterParameterGroupName", cluster.db_cluster_parameter_group())
+        .with("DBSubnetGroupName", cluster.db_subnet_group())
+        .with("DatabaseInsightsMode", cluster.database_insights_mode().map(|mode| mode.as_str()))
+        .with("DatabaseName", cluster.database_name())
+        .with("DeletionProtection", cluster.deletion_protection())
+        .with("Domain", directory.and_then(|it| it.domain()))
+        .with("DomainIAMRoleName", directory.and_then(|it| it.iam_role_name()))
+        .with("EnableCloudwatchLogsExports", texts(cluster.enabled_cloudwatch_logs_exports()))
+        .with("EnableHttpEndpoint", cluster.http_endpoint_enabled())
+        .with("EnableIAMDatabaseAuthentication", cluster.iam_database_authentication_enabled())
+        .with("EnableInternetAccessGateway", cluster.internet_access_gateway_enabled())
+        .with("EnableLocalWriteForwarding", forwarding)
+        .with("EnableVPCNetworking", cluster.vpc_networking_enabled())
+        .with("Engine", cluster.engine())
+        .with("EngineLifecycleSupport", cluster.engine_lifecycle_support())
+        .with("KmsKeyId", cluster.kms_key_id())
+        .with("ManageMasterUserPassword", Some(secret.is_some()))
+        .with("MasterUserSecret", secret)
+        .with("MasterUsername", cluster.master_username())
+        .with("MonitoringInterval", cluster.monitoring_interval())
+        .with("MonitoringRoleArn", cluster.monitoring_role_arn())
+        .with("NetworkType", cluster.network_type())
+        .with("PerformanceInsightsEnabled", cluster.performance_insights_enabled())
+        .with("PerformanceInsightsKmsKeyId", cluster.performance_insights_kms_key_id())
+        .with("PerformanceInsightsRetentionPeriod", cluster.performance_insights_retention_period())
+        .with("Port", cluster.port())
+        .with("PreferredBackupWindow", cluster.preferred_backup_window())
+        .with("PreferredMaintenanceWindow", cluster.preferred_maintenance_window())
+        .with("ServerlessV2ScalingConfiguration", scaling)
+        .with("StorageEncrypted", cluster.storage_encrypted())
+        .with("StorageType", cluster.storage_type())
+        .with("VpcSecurityGroupIds", Some(groups.filter_map(|group| group.vpc_security_group_id()).collect::<Value>()))
+}
+
+pub(super) fn of_member(instance: &DbInstance) -> Settings {
+    Settings::new()
+        .with("AutoMinorVersionUpgrade", instance.auto_minor_version_upgrade())
+        .with("AvailabilityZone", instance.availability_zone())
+        .with("CACertificateIdentifier", instance.ca_certificate_identifier())
+        .with("CopyTagsToSnapshot", instance.copy_tags_to_snapshot())
+        .with("DBInstanceClass", instance.db_instance_class())
+        .with(
+            "DBParameterGroupName",
+            instance.db_parameter_groups().first().and_then(|it| it.db_parameter_group_name()),
+        )
+        .with("EnablePerformanceInsights", instance.performance_insights_enabled())
+        .with("MonitoringInterval", instance.monitoring_interval())
+        .with("MonitoringRoleArn", instance.monitoring_role_arn())
+        .with("PerformanceInsightsKMSKeyId", instance.performance_insights_kms_key_id())
+        .with("PerformanceInsightsRetentionPeriod", instance.performance_insights_retention_period())
+        .with("PreferredMaintenanceWindow", instance.preferred_maintenance_window())
+        .with("PromotionTier", instance.promotion_tier())
+        .with("PubliclyAccessible", instance.publicly_accessible())
+}

@@ -1,0 +1,135 @@
+//! Reads a cluster and its members.
+
+use std::collections::BTreeMap;
+
+use aws_sdk_rds::types::{ClusterScalabilityType, DbCluster, DbInstance, Filter, PendingModifiedValues};
+use holdfast_core::cluster::{Cluster, Live, Member, Pending, Status, live_version};
+use holdfast_core::{Database, Intent, Kind, Request};
+
+use super::{deployments, live_settings, tags_from};
+use crate::error::if_found;
+use crate::{Aws, Error};
+
+const PENDING_REBOOT: &str = "pending-reboot";
+const APPLYING: &str = "applying";
+
+pub(super) async fn cluster(aws: &Aws, request: &Request, name: &str) -> Result<Option<Live>, Error> {
+    let Some(cluster) = describe(aws, name).await? else { return Ok(None) };
+    let arn = cluster.db_cluster_arn().ok_or_else(|| Error::incomplete("DescribeDBClusters", "DBClusterArn"))?;
+
+    let in_cluster = Filter::builder().name("db-cluster-id").values(name).build();
+    let instances =
+        aws.rds().describe_db_instances().filters(in_cluster).into_paginator().items().send().try_collect().await?;
+    let mut members: Vec<_> = instances.iter().filter_map(|instance| member(instance, &cluster)).collect();
+    members.sort_by(|a, b| a.id.cmp(&b.id));
+
+    let mut live = Live {
+        database: Database {
+            name: name.into(),
+            arn: arn.into(),
+            version: live_version(cluster.engine_version().unwrap_or_default()),
+            settings: live_settings::of_cluster(&cluster),
+            tags: tags_from(cluster.tag_list()),
+            attributes: attributes(&cluster),
+        },
+        status: Status::new(cluster.status().unwrap_or_default()),
+        pending: pending(&cluster),
+        members,
+        unsupported: unsupported(&cluster),
+        has_cross_region_replica: cluster.read_replica_identifiers().iter().any(|replica| is_elsewhere(replica, arn)),
+        deployment: None,
+        foreign_deployment: None,
+    };
+    if may_involve_green(request) {
+        deployments::observe(aws, &request.owner, &mut live).await?;
+    }
+    Ok(Some(live))
+}
+
+pub(super) async fn describe(aws: &Aws, name: &str) -> Result<Option<DbCluster>, Error> {
+    let answer = if_found(aws.rds().describe_db_clusters().db_cluster_identifier(name).send().await)?;
+    Ok(answer.and_then(|answer| answer.db_clusters?.into_iter().next()))
+}
+
+/// A cluster that never used blue/green is spared the call.
+fn may_involve_green(request: &Request) -> bool {
+    Cluster::upgrades_a_copy(&request.spec)
+        || match &request.intent {
+            Intent::Create => false,
+            Intent::Update { previous: other } | Intent::Rollback { failed: other } => Cluster::upgrades_a_copy(other),
+            Intent::Delete(_) => true,
+        }
+}
+
+fn member(instance: &DbInstance, cluster: &DbCluster) -> Option<Member> {
+    let id = instance.db_instance_identifier()?;
+    let membership = cluster.db_cluster_members().iter().find(|member| member.db_instance_identifier() == Some(id));
+    let cluster_group = membership.and_then(|member| member.db_cluster_parameter_group_status());
+    let own_group = instance.db_parameter_groups().first().and_then(|group| group.parameter_apply_status());
+    let is_pending = |values: &PendingModifiedValues| {
+        values.db_instance_class.is_some() || values.ca_certificate_identifier.is_some()
+    };
+    Some(Member {
+        id: id.into(),
+        arn: instance.db_instance_arn()?.into(),
+        status: Status::new(instance.db_instance_status().unwrap_or_default()),
+        is_writer: membership.and_then(|member| member.is_cluster_writer()).unwrap_or_default(),
+        settings: live_settings::of_member(instance),
+        tags: tags_from(instance.tag_list()),
+        has_pending_changes: instance.pending_modified_values().is_some_and(is_pending)
+            || [cluster_group, own_group].contains(&Some(APPLYING)),
+        cluster_group_needs_reboot: cluster_group == Some(PENDING_REBOOT),
+        own_group_needs_reboot: own_group == Some(PENDING_REBOOT),
+    })
+}
+
+fn pending(cluster: &DbCluster) -> Pending {
+    let forwarding = cluster.local_write_forwarding_status().map(|status| status.as_str());
+    let is_settling = matches!(forwarding, Some("enabling" | "disabling"))
+        || cluster.associated_roles().iter().any(|role| role.status() == Some("PENDING"))
+        || cluster.master_user_secret().is_some_and(|secret| secret.secret_status() == Some("creating"));
+    let Some(values) = cluster.pending_modified_values() else {
+        return Pending { other: is_settling, ..Pending::default() };
+    };
+    let logs = values.pending_cloudwatch_logs_exports();
+    Pending {
+        version: values.engine_version().map(live_version),
+        password: values.master_user_password.is_some(),
+        other: is_settling
+            || values.iam_database_authentication_enabled.is_some()
+            || values.backup_retention_period.is_some()
+            || values.storage_type.is_some()
+            || logs
+                .is_some_and(|logs| !logs.log_types_to_enable().is_empty() || !logs.log_types_to_disable().is_empty()),
+    }
+}
+
+fn unsupported(cluster: &DbCluster) -> Option<String> {
+    if let Some(global) = cluster.global_cluster_identifier() {
+        Some(format!("a member of the global database {global}"))
+    } else if cluster.cluster_scalability_type() == Some(&ClusterScalabilityType::Limitless) {
+        Some("a Limitless cluster".into())
+    } else {
+        let mode = cluster.engine_mode().filter(|mode| matches!(*mode, "serverless" | "multimaster"));
+        mode.map(|mode| format!("a cluster of the engine mode {mode}"))
+    }
+}
+
+fn is_elsewhere(replica: &str, own_arn: &str) -> bool {
+    replica.starts_with("arn:") && replica.split(':').nth(3) != own_arn.split(':').nth(3)
+}
+
+fn attributes(cluster: &DbCluster) -> BTreeMap<String, String> {
+    let secret = cluster.master_user_secret().and_then(|secret| secret.secret_arn.clone());
+    let values = [
+        ("DBClusterArn", cluster.db_cluster_arn.clone()),
+        ("DBClusterResourceId", cluster.db_cluster_resource_id.clone()),
+        ("Endpoint.Address", cluster.endpoint.clone()),
+        ("Endpoint.Port", cluster.port.map(|port| port.to_string())),
+        ("MasterUserSecret.SecretArn", secret),
+        ("ReadEndpoint.Address", cluster.reader_endpoint.clone()),
+        ("StorageEncryptionType", cluster.storage_encryption_type().map(ToString::to_string)),
+        ("StorageThroughput", cluster.storage_throughput.map(|throughput| throughput.to_string())),
+    ];
+    values.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+}

@@ -1,0 +1,136 @@
+//! Reading CloudFormation: a stack's status, its resources and its template.
+
+use std::collections::BTreeMap;
+
+use aws_sdk_cloudformation::types::Parameter;
+use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
+use holdfast_core::{RELAY_TYPE, Tags};
+use holdfast_template::{Cause, Evaluator, Inputs, Offline, Resource, Template};
+use jiff::Timestamp;
+
+use crate::error::if_found;
+use crate::{Aws, Error, time};
+
+const GONE: &str = "DELETE_COMPLETE";
+
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub id: StackId,
+    pub status: String,
+    /// The top of its nesting, if it is nested.
+    pub root: Option<StackId>,
+    /// When its latest create or update began.
+    pub changed: Timestamp,
+    pub tags: Tags,
+    /// What its template is evaluated with. `NoEcho` parameters stay unknown.
+    pub inputs: Inputs,
+}
+
+#[derive(Clone, Debug)]
+pub struct ResourceState {
+    pub status: String,
+    pub changed: Option<Timestamp>,
+}
+
+/// The stack of this name or id, unless it is gone.
+pub async fn describe(aws: &Aws, stack: &str) -> Result<Option<Stack>, Error> {
+    let answer = if_found(aws.cloudformation().describe_stacks().stack_name(stack).send().await)?;
+    let Some(stack) = answer.as_ref().and_then(|answer| answer.stacks().first()) else { return Ok(None) };
+    let tags = stack.tags().iter().filter_map(|tag| Some((tag.key()?.into(), tag.value()?.into())));
+    let id = stack.stack_id().ok_or_else(|| Error::incomplete("DescribeStacks", "StackId"))?;
+    let values = |read: fn(&Parameter) -> Option<&str>| {
+        stack.parameters().iter().filter_map(|it| Some((it.parameter_key()?.into(), read(it)?.into()))).collect()
+    };
+    let inputs = Inputs {
+        parameters: values(Parameter::parameter_value),
+        resolved: values(Parameter::resolved_value),
+        ..Inputs::default()
+    };
+    let stack = Stack {
+        id: StackId::new(id),
+        status: stack.stack_status().map(ToString::to_string).unwrap_or_default(),
+        root: stack.root_id().map(StackId::new),
+        changed: stack.last_updated_time().or(stack.creation_time()).map(time::from_aws).unwrap_or_default(),
+        tags: tags.collect(),
+        inputs: inputs.with_stack_id(id),
+    };
+    Ok((stack.status != GONE).then_some(stack))
+}
+
+pub async fn resource_state(aws: &Aws, stack: &StackId, logical_id: &str) -> Result<Option<ResourceState>, Error> {
+    let call =
+        aws.cloudformation().describe_stack_resource().stack_name(stack.as_str()).logical_resource_id(logical_id);
+    let detail = if_found(call.send().await)?.and_then(|answer| answer.stack_resource_detail);
+    Ok(detail.map(|detail| ResourceState {
+        status: detail.resource_status().map(ToString::to_string).unwrap_or_default(),
+        changed: detail.last_updated_timestamp().map(time::from_aws),
+    }))
+}
+
+/// The resources that a stack holds. A deleted stack still lists its former ones, but holds none.
+pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error> {
+    if describe(aws, stack.as_str()).await?.is_none() {
+        return Ok(Vec::new());
+    }
+    let pages = aws.cloudformation().list_stack_resources().stack_name(stack.as_str()).into_paginator();
+    let summaries = if_found(pages.items().send().try_collect().await)?.unwrap_or_default();
+    let held = summaries.into_iter().filter_map(|summary| {
+        let status = summary.resource_status?;
+        (![GONE, "DELETE_SKIPPED"].contains(&status.as_str())).then_some(Listed {
+            logical_id: summary.logical_resource_id?,
+            type_name: summary.resource_type?,
+            physical_id: summary.physical_resource_id?,
+        })
+    });
+    Ok(held.collect())
+}
+
+/// The stack that lists a resource with this physical id.
+pub(crate) async fn holder(aws: &Aws, physical_id: &str) -> Result<Option<StackId>, Error> {
+    let answer =
+        if_found(aws.cloudformation().describe_stack_resources().physical_resource_id(physical_id).send().await)?;
+    Ok(answer.and_then(|answer| answer.stack_resources().first()?.stack_id().map(StackId::new)))
+}
+
+/// The template after its transforms: the new one during an update, and the old one during a rollback.
+pub async fn template_text(aws: &Aws, stack: &StackId) -> Result<String, Error> {
+    let answer = aws.cloudformation().get_template().stack_name(stack.as_str()).send().await?;
+    Ok(answer.template_body.unwrap_or_default())
+}
+
+/// What a stack's template declares. A stack that is gone declares nothing.
+pub async fn declarations(aws: &Aws, id: &StackId) -> Result<Declarations, Error> {
+    let Some(stack) = describe(aws, id.as_str()).await? else { return Ok(Declarations::Read(BTreeMap::new())) };
+    let template = match template_text(aws, id).await {
+        Ok(text) => Template::parse(&text).map_err(|error| error.to_string()),
+        Err(error) if error.is_transient() => return Err(error),
+        Err(error) => Err(error.to_string()),
+    };
+    Ok(template.map_or_else(Declarations::Unreadable, |template| declared_in(&template, &stack.inputs)))
+}
+
+pub fn declared_in(template: &Template, inputs: &Inputs) -> Declarations {
+    let evaluator = Evaluator::new(template, inputs);
+    let may_exist = |resource: &Resource<'_>| evaluator.exists(*resource).ok().and_then(|it| it.known()) != Some(false);
+    let resources = template.resources().filter(may_exist);
+    Declarations::Read(
+        resources.map(|resource| (resource.logical_id().into(), declared(&evaluator, resource))).collect(),
+    )
+}
+
+fn declared(evaluator: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
+    let policy = evaluator.deletion_policy(resource).ok();
+    let is_retained = matches!(policy.as_ref().and_then(|it| it.as_text()), Some("Retain" | "RetainExceptOnCreate"));
+    let type_name = resource.type_name();
+    let properties = type_name.starts_with("Custom::").then(|| evaluator.properties(resource, &Offline).ok()).flatten();
+
+    let surely_exists = evaluator.exists(resource).is_ok_and(|truth| truth.known() == Some(true));
+    let operation = properties.as_ref().and_then(|it| it.get("Operation")?.as_unknown()?.as_cause());
+    let follows = match operation.filter(|_| type_name == RELAY_TYPE && surely_exists) {
+        Some(Cause::Resource { logical_id, attribute: Some(name) }) if name == "Operation" => Some(logical_id.clone()),
+        _ => None,
+    };
+    let entries = properties.as_ref().and_then(|properties| properties.as_map()).into_iter().flatten();
+    let literals = entries.filter_map(|(name, value)| Some((name.clone(), value.to_stringified_json()?))).collect();
+    Declared { type_name: type_name.into(), is_retained, follows, literals }
+}

@@ -1,0 +1,125 @@
+//! One step: it is short, never sleeps, and can be repeated or killed at any point.
+
+use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Request, Secret};
+
+use crate::{Aws, Depth, Error, carry_out, survey};
+
+#[derive(Debug)]
+pub struct Decision {
+    pub step: Step,
+    /// `None` if the database could not be observed.
+    pub attributes: Option<Attributes>,
+    /// The actions that remain, as far as they are known.
+    pub remaining: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    /// The caller makes this write, if the request is still wanted.
+    Ready(Box<Write>),
+    /// The journal has something new, which must be stored before the next write.
+    Recorded,
+    /// `is_optional`: the request has done its part, and may succeed if time runs out.
+    Waiting {
+        reason: String,
+        is_optional: bool,
+    },
+    Finished(Outcome),
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Done,
+    Refused(Vec<Refusal>),
+    Failed(String),
+}
+
+#[derive(Debug)]
+pub struct Write {
+    pub action: Action,
+    secrets: Vec<Secret>,
+}
+
+#[derive(Debug)]
+pub enum Written {
+    Accepted,
+    /// It may or may not have taken effect. The next look tells.
+    NotNow(Error),
+    /// A rollback goes on without it.
+    Abandoned(Error),
+    Rejected(Error),
+}
+
+/// Looks at AWS and says what to do now.
+pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Decision {
+    let only = |step| Decision { step, attributes: None, remaining: Vec::new(), notes: Vec::new() };
+    let found = match survey(aws, request, journal, Depth::NextAction).await {
+        Ok(found) => found,
+        Err(error) => return only(obstructed(request, &error)),
+    };
+    journal.name = Some(found.name);
+    let attributes = Some(found.attributes);
+    if journal.settles_in(aws.now()).is_some() {
+        let reason = "the last write may not show yet".into();
+        return Decision { attributes, ..only(Step::Waiting { reason, is_optional: false }) };
+    }
+    let Plan { next, notes, marks, .. } = match found.plan {
+        Ok(plan) => plan,
+        Err(error) => return Decision { attributes, ..only(obstructed(request, &error)) },
+    };
+
+    let has_new_marks = journal.add_marks(&marks);
+    let remaining = match &next {
+        Next::Act(actions) => actions.as_slice(),
+        Next::Wait(waiting) => &waiting.then,
+        _ => &[],
+    };
+    let remaining = remaining.iter().map(ToString::to_string).collect();
+    let step = match next {
+        Next::Act(_) if has_new_marks => Step::Recorded,
+        Next::Act(mut actions) => {
+            Step::Ready(Box::new(Write { action: actions.swap_remove(0), secrets: found.secrets }))
+        }
+        Next::Wait(waiting) => {
+            journal.record_wait(&waiting.reason, aws.now());
+            Step::Waiting { reason: waiting.reason, is_optional: waiting.is_optional }
+        }
+        Next::Done => Step::Finished(Outcome::Done),
+        Next::Refuse(refusals) => Step::Finished(Outcome::Refused(refusals)),
+        Next::Fail(reason) => Step::Finished(Outcome::Failed(reason)),
+    };
+    Decision { step, attributes, remaining, notes }
+}
+
+fn obstructed(request: &Request, error: &Error) -> Step {
+    let is_forward = matches!(request.intent, Intent::Create | Intent::Update { .. });
+    if is_forward && !request.spec.problems.is_empty() {
+        Step::Finished(Outcome::Refused(request.spec.problems.clone()))
+    } else if error.is_transient() {
+        Step::Waiting { reason: error.to_string(), is_optional: false }
+    } else {
+        Step::Finished(Outcome::Failed(error.to_string()))
+    }
+}
+
+impl Write {
+    pub async fn make(&self, aws: &Aws, request: &Request, journal: &mut Journal) -> Written {
+        let sent = aws.now();
+        let result = carry_out(aws, &self.action).await.map_err(|error| error.hiding(&self.secrets));
+        let written = match result {
+            Ok(()) => {
+                journal.record_write(self.action.key(), sent);
+                Written::Accepted
+            }
+            Err(error) if error.is_transient() || error.is_untimely() => Written::NotNow(error),
+            Err(error) if matches!(request.intent, Intent::Rollback { .. }) => {
+                journal.abandon(self.action.key(), error.to_string());
+                return Written::Abandoned(error);
+            }
+            Err(error) => return Written::Rejected(error),
+        };
+        journal.record_attempt(aws.now());
+        written
+    }
+}
