@@ -1,0 +1,96 @@
+//! Ties a request to the stack operation that sent it, and lets it write only while that operation runs.
+
+use holdfast_aws::{Aws, Error, stacks};
+use holdfast_core::{Departure, STALE_READ};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value as Json;
+
+use crate::continuation::{Admission, Role};
+use crate::event::{Event, RequestType};
+use crate::standing::{Phase, Standing, is_running};
+
+/// Lambda drops an event after six hours, so an older signature tells nothing about this delivery.
+const OLDEST_SIGNATURE: SignedDuration = SignedDuration::from_hours(7);
+/// Lambda's two retries of a failed delivery are over by then.
+const LATEST_RETRY: SignedDuration = SignedDuration::from_mins(4);
+
+/// Whether a request may go on.
+pub(crate) enum Ruling<T> {
+    Proceed(T),
+    /// The stack shows no operation that the request could belong to. That may be a stale read.
+    Adrift,
+    /// It is too late, and fails without a further write.
+    Overtaken(&'static str),
+    /// It succeeds without a write, since failing it could strand the stack.
+    Excused(&'static str),
+}
+
+pub(crate) const BY_ROLLBACK: &str = "The stack is rolling back, so this request stopped.";
+const BY_LATER_OPERATION: &str = "A later operation on the stack has overtaken this request, so it stopped.";
+
+/// `seen` is when the request's first step ran.
+pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
+    let standing = Standing::read(aws, event).await?;
+    let issued = issued(event, &standing, seen);
+    let is_older_than_operation = (issued + STALE_READ).as_millisecond() < standing.operation.0;
+    let role = match (event.request_type, standing.phase) {
+        (_, Phase::AtRest) | (None, _) => return Ok(Ruling::Adrift),
+        _ if is_older_than_operation => return Ok(Ruling::Overtaken(BY_LATER_OPERATION)),
+        (Some(RequestType::Delete), Phase::RollingBack) => Role::Delete(Departure::CreateRolledBack),
+        (Some(RequestType::Delete), Phase::Deleting) => Role::Delete(Departure::StackDeleted),
+        (Some(RequestType::Delete), Phase::Advancing | Phase::CleaningUp)
+            if is_stray_delete(aws, event, &standing).await? =>
+        {
+            return Ok(Ruling::Excused("The template still declares this resource, so nothing was deleted."));
+        }
+        (Some(RequestType::Delete), _) => Role::Delete(Departure::LeftTemplate),
+        (Some(_), Phase::Advancing) => Role::Forward,
+        (Some(RequestType::Create), Phase::RollingBack) => return Ok(Ruling::Overtaken(BY_ROLLBACK)),
+        (Some(RequestType::Update), Phase::RollingBack) if is_the_rollback(aws, event).await == Some(false) => {
+            return Ok(Ruling::Excused(BY_ROLLBACK));
+        }
+        (Some(RequestType::Update), Phase::RollingBack) => Role::Rollback,
+        (Some(_), Phase::CleaningUp | Phase::Deleting | Phase::Detaching) => return Ok(Ruling::Adrift),
+    };
+    let Standing { operation, stack_tags, .. } = standing;
+    Ok(Ruling::Proceed(Admission { role, operation, stack_tags, issued, confirmed: aws.now() }))
+}
+
+/// Whether the admitted operation is still the running one.
+pub(crate) async fn confirm(aws: &Aws, event: &Event, admission: &Admission) -> Result<Ruling<()>, Error> {
+    let Standing { phase, operation, .. } = Standing::read(aws, event).await?;
+    let is_same = operation == admission.operation;
+    Ok(match (admission.role, phase) {
+        (Role::Forward, Phase::RollingBack) if operation.0 >= admission.operation.0 => Ruling::Overtaken(BY_ROLLBACK),
+        _ if operation.0 > admission.operation.0 => Ruling::Overtaken(BY_LATER_OPERATION),
+        (Role::Forward, Phase::Advancing) | (Role::Rollback, Phase::RollingBack) if is_same => Ruling::Proceed(()),
+        (Role::Delete(_), phase) if is_same && phase != Phase::AtRest => Ruling::Proceed(()),
+        _ => Ruling::Adrift,
+    })
+}
+
+/// When CloudFormation began to wait. A delivery can be late, and the deadline must allow for that.
+pub(crate) fn issued(event: &Event, standing: &Standing, seen: Timestamp) -> Timestamp {
+    let signed = event.signed.filter(|signed| seen.duration_since(*signed) < OLDEST_SIGNATURE);
+    let begun = standing.resource.as_ref().filter(|resource| is_running(&resource.status)).and_then(|it| it.changed);
+    signed.or(begun.filter(|begun| seen.duration_since(*begun) < LATEST_RETRY)).map_or(seen, |issued| issued.min(seen))
+}
+
+async fn is_stray_delete(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {
+    if standing.shows_resource_as("DELETE_IN_PROGRESS") {
+        return Ok(false);
+    }
+    Ok(!matches!(stacks::declarations(aws, &event.stack_id).await?.get(&event.logical_id), Ok(None)))
+}
+
+/// During a rollback the template is the old one again. The rollback's own Update has properties that match it, and
+/// the Update that is being rolled back has *old* properties that do. `None` if the template cannot tell.
+pub(crate) async fn is_the_rollback(aws: &Aws, event: &Event) -> Option<bool> {
+    let declarations = stacks::declarations(aws, &event.stack_id).await.ok()?;
+    let literals = &declarations.get(&event.logical_id).ok()??.literals;
+    let matches = |these: &Json, those: &Json| {
+        literals.iter().any(|(name, literal)| these.get(name) == Some(literal) && those.get(name) != Some(literal))
+    };
+    let (new, old) = (&event.properties, &event.old_properties);
+    Some(matches(new, old)).filter(|is_new| *is_new != matches(old, new))
+}

@@ -1,0 +1,115 @@
+//! What travels from one invocation to the next. It is a stored format, and it holds no secret.
+
+use holdfast_core::stack::OperationStamp;
+use holdfast_core::{Attributes, Departure, Journal, Tags};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::event::Event;
+use crate::verdict::Verdict;
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Continuation {
+    format: u32,
+    pub(crate) done: bool,
+    pub(crate) wait_seconds: i64,
+    /// What the request is doing or waiting for.
+    pub(crate) status: String,
+    pub(crate) request: Event,
+    /// Begun by the first step, so that every copy of a request gives the same first continuation.
+    pub(crate) journal: Option<Journal>,
+    pub(crate) admission: Option<Admission>,
+    /// Since when the stack has shown no operation that the request could belong to.
+    pub(crate) adrift_since: Option<Timestamp>,
+    /// As last observed.
+    pub(crate) attributes: Attributes,
+    pub(crate) answer: Answer,
+    /// How the work ended. After a handover this differs from the answer, and only relays learn it.
+    pub(crate) outcome: Option<Verdict>,
+    /// The state machine adds this when an invocation has failed for the last time.
+    #[serde(default, skip_serializing)]
+    pub(crate) error: Option<serde_json::Value>,
+}
+
+/// The stack operation that a request belongs to.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Admission {
+    pub role: Role,
+    pub operation: OperationStamp,
+    pub stack_tags: Tags,
+    /// When CloudFormation began to wait.
+    pub issued: Timestamp,
+    /// When the operation was last seen running.
+    pub confirmed: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Role {
+    Forward,
+    Rollback,
+    Delete(Departure),
+}
+
+/// A request has one answer. It is stored before it is sent, so a repeated step cannot send another.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Answer {
+    Open,
+    Due(Verdict),
+    Given,
+}
+
+impl Continuation {
+    pub(crate) fn new(request: Event) -> Self {
+        Self {
+            format: FORMAT,
+            done: false,
+            wait_seconds: 0,
+            status: "the request has not started".into(),
+            request,
+            journal: None,
+            admission: None,
+            adrift_since: None,
+            attributes: Attributes::default(),
+            answer: Answer::Open,
+            outcome: None,
+            error: None,
+        }
+    }
+
+    /// What the request is doing or waiting for, as a clause.
+    pub fn status(&self) -> &str {
+        &self.status
+    }
+
+    pub(crate) fn role(&self) -> Option<Role> {
+        self.admission.as_ref().map(|admission| admission.role)
+    }
+
+    pub(crate) fn may_have_written(&self) -> bool {
+        self.journal.as_ref().is_some_and(Journal::has_attempted)
+    }
+
+    /// Logs a status only when it changes, so that an hour of waiting is one line.
+    pub(crate) fn report(&mut self, kind: &str, status: String) {
+        if self.status != status {
+            self.request.log(kind, &status);
+            self.status = status;
+        }
+    }
+
+    /// Ends the work. The rollback of an Update succeeds, whatever happened.
+    pub(crate) fn conclude(&mut self, verdict: Verdict) {
+        let verdict = if self.role() == Some(Role::Rollback) { verdict.forgiven() } else { verdict };
+        self.request.log(if verdict.is_success { "succeeded" } else { "failed" }, &verdict.reason);
+        if matches!(self.answer, Answer::Open) {
+            self.answer = Answer::Due(verdict.clone());
+        }
+        self.outcome = Some(verdict);
+    }
+}

@@ -1,0 +1,110 @@
+//! Where a stack stands. No request says whether it is a rollback, or whether its operation still runs.
+
+use holdfast_aws::stacks::{self, ResourceState};
+use holdfast_aws::{Aws, Error};
+use holdfast_core::Tags;
+use holdfast_core::stack::OperationStamp;
+
+use crate::event::Event;
+
+#[derive(Debug)]
+pub(crate) struct Standing {
+    pub phase: Phase,
+    /// The root's operation while that runs, since rolling a nested stack back is a new operation of its own.
+    pub operation: OperationStamp,
+    pub stack_tags: Tags,
+    pub resource: Option<ResourceState>,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Phase {
+    /// Creating or updating.
+    Advancing,
+    /// Removing what an update left behind.
+    CleaningUp,
+    RollingBack,
+    /// The root stack is being deleted.
+    Deleting,
+    /// This nested stack is being deleted, and its root is not.
+    Detaching,
+    AtRest,
+}
+
+impl Standing {
+    pub(crate) async fn read(aws: &Aws, event: &Event) -> Result<Self, Error> {
+        let Some(stack) = stacks::describe(aws, event.stack_id.as_str()).await? else {
+            return Ok(Self {
+                phase: Phase::AtRest,
+                operation: OperationStamp(0),
+                stack_tags: Tags::new(),
+                resource: None,
+            });
+        };
+        let root = match &stack.root {
+            Some(root) => stacks::describe(aws, root.as_str()).await?,
+            None => None,
+        };
+        let resource = stacks::resource_state(aws, &event.stack_id, &event.logical_id).await?;
+        let running = root.as_ref().filter(|root| is_running(&root.status)).unwrap_or(&stack);
+        Ok(Self {
+            phase: phase(
+                &stack.status,
+                root.as_ref().map(|root| &*root.status),
+                resource.as_ref().map(|it| &*it.status),
+            ),
+            operation: OperationStamp(running.changed.as_millisecond()),
+            stack_tags: stack.tags,
+            resource,
+        })
+    }
+
+    pub(crate) fn shows_resource_as(&self, status: &str) -> bool {
+        self.resource.as_ref().is_some_and(|resource| resource.status == status)
+    }
+}
+
+pub(crate) fn is_running(status: &str) -> bool {
+    status.ends_with("_IN_PROGRESS") && status != "REVIEW_IN_PROGRESS"
+}
+
+fn phase(stack: &str, root: Option<&str>, resource: Option<&str>) -> Phase {
+    let is_rolling_back = |status: &str| is_running(status) && status.contains("ROLLBACK");
+    match (stack, root.unwrap_or(stack)) {
+        (_, "DELETE_IN_PROGRESS") => Phase::Deleting,
+        _ if [Some(stack), root, resource].into_iter().flatten().any(is_rolling_back) => Phase::RollingBack,
+        ("DELETE_IN_PROGRESS", _) => Phase::Detaching,
+        ("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", _) => Phase::CleaningUp,
+        _ if is_running(stack) => Phase::Advancing,
+        _ => Phase::AtRest,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rollback_shows_in_the_stack_its_root_or_the_resource() {
+        let (updating, rolling_back) = ("UPDATE_IN_PROGRESS", "UPDATE_ROLLBACK_IN_PROGRESS");
+        assert_eq!(phase(rolling_back, None, None), Phase::RollingBack);
+        assert_eq!(phase(updating, Some(rolling_back), None), Phase::RollingBack);
+        assert_eq!(phase(updating, None, Some(rolling_back)), Phase::RollingBack);
+        assert_eq!(phase(updating, Some(updating), Some("UPDATE_ROLLBACK_COMPLETE")), Phase::Advancing);
+    }
+
+    #[test]
+    fn only_the_root_being_deleted_counts_as_deleting_the_stack() {
+        let deleting = "DELETE_IN_PROGRESS";
+        assert_eq!(phase(deleting, None, None), Phase::Deleting);
+        assert_eq!(phase(deleting, Some(deleting), None), Phase::Deleting);
+        assert_eq!(phase(deleting, Some("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS"), None), Phase::Detaching);
+        assert_eq!(phase(deleting, Some("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS"), None), Phase::RollingBack);
+    }
+
+    #[test]
+    fn a_finished_failed_or_reviewed_stack_is_at_rest() {
+        for status in ["UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE", "UPDATE_FAILED", "REVIEW_IN_PROGRESS"] {
+            assert_eq!(phase(status, None, None), Phase::AtRest, "{status}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! How a request ends, in words for someone who reads the console in a hurry.
+
+use holdfast_core::Refusal;
+use serde::{Deserialize, Serialize};
+
+/// A stack in `DELETE_FAILED` cannot be updated, so editing the template is no way out.
+const EXITS_FROM_DELETE: &str =
+    "Then delete the stack again. Or keep the database, with `aws cloudformation delete-stack --retain-resources";
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Verdict {
+    pub is_success: bool,
+    pub reason: String,
+}
+
+impl Verdict {
+    pub(crate) fn success(reason: impl Into<String>) -> Self {
+        Self { is_success: true, reason: reason.into() }
+    }
+
+    pub(crate) fn failure(reason: impl Into<String>) -> Self {
+        Self { is_success: false, reason: reason.into() }
+    }
+
+    /// The count and the assurance come first, where a reply that is cut short still shows them.
+    pub(crate) fn refusal(refusals: &[Refusal], may_have_written: bool) -> Self {
+        let assurance = if may_have_written { "" } else { " Nothing was changed." };
+        Self::failure(match refusals {
+            [only] => format!("{only}{assurance}"),
+            _ => {
+                let numbered = (1..).zip(refusals).map(|(number, refusal)| format!(" ({number}) {refusal}"));
+                format!("Refused, for {} reasons.{assurance}{}", refusals.len(), numbered.collect::<String>())
+            }
+        })
+    }
+
+    pub(crate) fn with_exits_from_delete(self, logical_id: &str) -> Self {
+        Self { reason: format!("{} {EXITS_FROM_DELETE} {logical_id}`.", self.reason), ..self }
+    }
+
+    /// Failing a rollback would strand the stack, so what went wrong becomes drift.
+    pub(crate) fn forgiven(self) -> Self {
+        if self.is_success {
+            return self;
+        }
+        Self::success(format!(
+            "The rollback is incomplete, and the database may differ from the template. {}",
+            self.reason
+        ))
+    }
+}
