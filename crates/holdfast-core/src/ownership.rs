@@ -10,6 +10,10 @@ pub const STACK_ID: &str = "holdfast:stack-id";
 pub const LOGICAL_ID: &str = "holdfast:logical-id";
 /// The name that the tags were written for. Clones, restores and greens copy tags, but not the name.
 pub const NAME: &str = "holdfast:name";
+/// On a rehearsal's clone and its member: the name of the cluster that was cloned.
+pub const REHEARSAL: &str = "holdfast:rehearsal";
+/// Beside [`REHEARSAL`]: the id of the stack whose upgrade is rehearsed.
+pub const REHEARSAL_OF: &str = "holdfast:rehearsal-of";
 /// `created:<stamp>` or `adopted:<stamp>`: how the owner came by it, and in which stack operation.
 const CLAIM: &str = "holdfast:claim";
 /// Lists the keys that an adoption added.
