@@ -254,7 +254,8 @@ Resources:
                   - rds:DescribeEvents
                   - rds:DescribeOrderableDBInstanceOptions
                 Resource: "*"
-              # No tag is asked for: RDS builds a green with these permissions, and Adopt tags what has none yet.
+              # No tag is asked for: RDS builds a green with these permissions, Adopt tags what has none yet, and
+              # the call that hands a database back may be repeated.
               - Sid: CreateAndClaim
                 Effect: Allow
                 Action:
@@ -262,6 +263,7 @@ Resources:
                   - rds:CreateDBCluster
                   - rds:CreateDBClusterEndpoint
                   - rds:CreateDBInstance
+                  - rds:RemoveTagsFromResource
                 Resource: !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:*
               # The source may be shared by another account.
               - Sid: Restore
@@ -283,7 +285,6 @@ Resources:
                   - rds:ModifyDBInstance
                   - rds:PromoteReadReplicaDBCluster
                   - rds:RemoveRoleFromDBCluster
-                  - rds:RemoveTagsFromResource
                 Resource:
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:cluster:*
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:db:*
@@ -353,11 +354,11 @@ Resources:
                 Resource: "*"
               - Sid: CreateAndClaim
                 Effect: Allow
-                Action: [es:AddTags, es:CreateDomain]
+                Action: [es:AddTags, es:CreateDomain, es:RemoveTags]
                 Resource: !Sub arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/*
               - Sid: ChangeWhatIsOwned
                 Effect: Allow
-                Action: [es:DeleteDomain, es:RemoveTags, es:UpdateDomainConfig, es:UpgradeDomain]
+                Action: [es:DeleteDomain, es:UpdateDomainConfig, es:UpgradeDomain]
                 Resource: !Sub arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/*
                 Condition:
                   "Null": { aws:ResourceTag/holdfast:stack-id: "false" }

@@ -37,6 +37,10 @@ def check_live(account: Account, report: Report) -> None:
     def stacks() -> list[str]:
         return [stack["StackName"] for stack in every(account.cloudformation, "describe_stacks", "Stacks")]
 
+    def secrets() -> list[str]:
+        names = [secret["Name"] for secret in every(account.secrets, "list_secrets", "SecretList")]
+        return [name for name in names if name.startswith("holdfast/")]
+
     ran = subprocess.run(command, input="yes\n", capture_output=True, text=True)
     holds = ran.returncode == 2 and "USD" in ran.stdout and stacks() == ["holdfast"]
     report.require("live: states its cost, and creates nothing without the account's id", holds, ran)
@@ -55,8 +59,8 @@ def check_live(account: Account, report: Report) -> None:
         print(Path(log.name).read_text())
 
     report.check("live: leaves only the provider", stacks() == ["holdfast"], stacks())
-    secrets = [secret["Name"] for secret in every(account.secrets, "list_secrets", "SecretList")]
-    report.check("function: leaves no secret", not any(name.startswith("holdfast/") for name in secrets), secrets)
+    # The function deletes a request's secret after it has answered.
+    report.check("function: leaves no secret", account.wait(lambda: not secrets(), seconds=30), secrets())
 
 
 def check_on_ministack(binaries: Path, report: Report) -> None:
