@@ -1,3 +1,4 @@
 //! What the command line does, as functions that return data.
 
 pub mod install;
+pub mod spec;
