@@ -71,6 +71,7 @@ impl ResourceType {
 
     pub fn parse_with(&'static self, properties: &Json, unknowns: Unknowns) -> Spec {
         let (settings, mut problems) = property::parse(&self.properties, properties, unknowns);
+        problems.extend(tags::find_repeated(&settings, ""));
         problems.extend((self.validate)(&settings));
         Spec { resource_type: self, settings, problems }
     }
@@ -120,11 +121,12 @@ impl Spec {
         }
     }
 
-    /// Whether the database starts as a copy of something.
+    /// Whether the spec names something that the database starts as a copy of.
     pub fn has_origin(&self) -> bool {
-        let is_origin = |property: &&Property| matches!(property.change, Change::Origin);
-        let mut origins = self.resource_type.properties.iter().filter(is_origin);
-        origins.any(|origin| self.settings.get(origin.key).is_some_and(Value::is_on))
+        // The other origin properties only say how to copy.
+        let names_source =
+            |property: &&Property| matches!((&property.change, &property.shape), (Change::Origin, Shape::Text));
+        self.resource_type.properties.iter().filter(names_source).any(|source| self.settings.has(source.key))
     }
 
     /// Whether the two differ in anything that AWS stores and can take back.

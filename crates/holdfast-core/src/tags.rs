@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::name;
 use crate::property::{Settings, Value};
+use crate::{Refusal, name};
 
 pub type Tags = BTreeMap<String, String>;
 
@@ -78,8 +78,19 @@ pub(crate) fn is_reserved(key: &str) -> bool {
     RESERVED_PREFIXES.iter().any(|prefix| key.to_ascii_lowercase().starts_with(prefix))
 }
 
+fn entries(settings: &Settings) -> impl Iterator<Item = (&str, &str)> {
+    let tags = settings.list("Tags").unwrap_or_default().iter().filter_map(Value::as_object);
+    tags.filter_map(|tag| Some((tag.text("Key")?, tag.text("Value").unwrap_or_default())))
+}
+
+/// Refuses a key that is declared with two values. `prefix` leads to the `Tags` property.
+pub(crate) fn find_repeated(settings: &Settings, prefix: &str) -> Option<Refusal> {
+    let declared = declared_in(settings);
+    let (key, _) = entries(settings).find(|(key, value)| declared[*key] != *value)?;
+    Some(Refusal::of(&format!("{prefix}Tags"), format!("gives the key {key:?} two values"), "Keep one of them."))
+}
+
 /// The `Tags` property of a resource or a member.
 pub(crate) fn declared_in(settings: &Settings) -> Tags {
-    let pair = |tag: &Settings| Some((tag.text("Key")?.into(), tag.text("Value").unwrap_or_default().into()));
-    settings.list("Tags").unwrap_or_default().iter().filter_map(Value::as_object).filter_map(pair).collect()
+    entries(settings).map(|(key, value)| (key.into(), value.into())).collect()
 }

@@ -32,7 +32,8 @@ const BY_LATER_OPERATION: &str = "A later operation on the stack has overtaken t
 pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
     let standing = Standing::read(aws, event).await?;
     let issued = issued(event, &standing, seen);
-    let is_older_than_operation = (issued + STALE_READ).as_millisecond() < standing.operation.0;
+    let is_older_than_operation =
+        signed(event, seen).is_some_and(|signed| (signed + STALE_READ).as_millisecond() < standing.operation.0);
     let role = match (event.request_type, standing.phase) {
         (_, Phase::AtRest) | (None, _) => return Ok(Ruling::Adrift),
         _ if is_older_than_operation => return Ok(Ruling::Overtaken(BY_LATER_OPERATION)),
@@ -71,9 +72,14 @@ pub(crate) async fn confirm(aws: &Aws, event: &Event, admission: &Admission) -> 
 
 /// When CloudFormation began to wait. A delivery can be late, and the deadline must allow for that.
 pub(crate) fn issued(event: &Event, standing: &Standing, seen: Timestamp) -> Timestamp {
-    let signed = event.signed.filter(|signed| seen.duration_since(*signed) < OLDEST_SIGNATURE);
     let begun = standing.resource.as_ref().filter(|resource| is_running(&resource.status)).and_then(|it| it.changed);
-    signed.or(begun.filter(|begun| seen.duration_since(*begun) < LATEST_RETRY)).map_or(seen, |issued| issued.min(seen))
+    signed(event, seen)
+        .or(begun.filter(|begun| seen.duration_since(*begun) < LATEST_RETRY))
+        .map_or(seen, |issued| issued.min(seen))
+}
+
+fn signed(event: &Event, seen: Timestamp) -> Option<Timestamp> {
+    event.signed.filter(|signed| seen.duration_since(*signed) < OLDEST_SIGNATURE)
 }
 
 async fn is_stray_delete(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {

@@ -1,6 +1,7 @@
 //! Instance classes: whether AWS offers them, and where along a route a member changes its own.
 
 use super::member_properties::CLASS;
+use super::properties::SCALING;
 use super::roster::{DeclaredMember, Roster, Seat};
 use super::{Context, Live, Offer};
 use crate::{Draft, Refusal, Unanswered, Version};
@@ -36,23 +37,29 @@ pub(super) fn vet(
     Ok(())
 }
 
-/// Vets the classes that new and resized members get on one version.
+/// Vets the classes that new and resized members get on one version, if that is settled.
 pub(super) fn vet_changes(
     context: &Context<'_>,
     roster: &Roster<'_>,
-    version: &Version,
+    version: Option<&Version>,
     live: Option<&Live>,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let resized =
         roster.seats.iter().filter(|seat| seat.changes.payload.has(CLASS)).filter_map(|seat| seat.declared.as_ref());
+    let can_scale = context.spec.settings.has(SCALING) || live.is_some_and(|live| live.database.settings.has(SCALING));
     for declared in resized.chain(&roster.additions) {
+        if declared.class() == Some("db.serverless") && !can_scale {
+            let predicate = format!("db.serverless needs the cluster's {SCALING}");
+            draft.refuse(Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Declare it."));
+        }
+        let Some(version) = version else { continue };
         // AWS lists no class at all for a version that it has withdrawn, and yet resizes its clusters.
         if let Some(member) =
             live.filter(|live| live.database.version == *version).and_then(|live| live.members.first())
             && first_gap(context, member.class(), &[version])?.is_some()
         {
-            break;
+            continue;
         }
         vet(context, declared, &[version], draft)?;
     }

@@ -38,7 +38,7 @@ pub(super) fn plan(
     };
     let Some(last) = legs.last() else {
         if version.is_none() {
-            refuse_to_flush_queued_upgrade(context, live, &changes, draft);
+            refuse_to_flush_queued_upgrade(context, live, &mut changes, draft);
             let here = Rest { version: &live.database.version, carried: &Groups::default(), changes, retag };
             return plan_the_rest(context, live, here, &mut roster, draft);
         }
@@ -87,7 +87,7 @@ fn plan_the_rest(
     let Rest { version, carried, mut changes, retag } = rest;
     let families = Families { context, version: Some(version) };
     families.vet_changes(&mut changes, roster, draft)?;
-    classes::vet_changes(context, roster, version, Some(live), draft)?;
+    classes::vet_changes(context, roster, Some(version), Some(live), draft)?;
     groups::assign_reboots(context, carried, &changes, roster, draft);
     settings::plan(context, live, changes, draft)?;
     rolling::plan(context, roster, &families, draft)?;
@@ -104,10 +104,8 @@ pub(super) fn refuse_unsupported(live: &Live, draft: &mut Draft) {
 }
 
 /// A change that applies at once may take along whatever is queued for the maintenance window.
-fn refuse_to_flush_queued_upgrade(context: &Context<'_>, live: &Live, changes: &Changes, draft: &mut Draft) {
-    if let Some(queued) =
-        live.pending.version.as_ref().filter(|_| !changes.is_empty() && context.mode != Mode::Rollback)
-    {
+fn refuse_to_flush_queued_upgrade(context: &Context<'_>, live: &Live, changes: &mut Changes, draft: &mut Draft) {
+    if let Some(queued) = live.pending.version.as_ref().filter(|_| !changes.is_empty()) {
         draft.refuse(Refusal::new(
             format!(
                 "{} has an upgrade to {queued} queued for its maintenance window, which a change would start",
@@ -115,5 +113,8 @@ fn refuse_to_flush_queued_upgrade(context: &Context<'_>, live: &Live, changes: &
             ),
             format!("Set EngineVersion to {queued} to upgrade now, or deploy after the window."),
         ));
+        if context.mode == Mode::Rollback {
+            draft.note(format!("Could not set {}.", std::mem::take(changes)));
+        }
     }
 }

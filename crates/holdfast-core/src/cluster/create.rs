@@ -3,6 +3,7 @@
 use super::groups::Families;
 use super::properties::CLUSTER_GROUP;
 use super::roster::Roster;
+use super::settings::vet_password;
 use super::{Action, Context, Level, Source, SourceId, Start, classes, route};
 use crate::ownership::{Origin, tags_for};
 use crate::property::Settings;
@@ -14,6 +15,7 @@ const DEFAULT_KEY: &str = "alias/aws/rds";
 
 pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
     let mut settings = context.spec.settings.resolved(context.facts, draft)?;
+    vet_password(&settings, draft);
     let source_cluster = settings.text("SourceDBClusterIdentifier").or(settings.text("SourceDbClusterResourceId"));
     let start = match (settings.text("SnapshotIdentifier"), source_cluster) {
         (Some(snapshot), _) => Start::Snapshot(snapshot.into()),
@@ -27,11 +29,10 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
 
     let roster = Roster::of_new_cluster(context, draft)?;
     Families { context, version: last.as_ref() }.vet_all(&roster, draft)?;
-    if let Some(version) = &last
-        && route::releases(context, Some(version))?.iter().any(|release| release.version == *version)
-    {
-        classes::vet_changes(context, &roster, version, None, draft)?;
-    }
+    let releases =
+        last.as_ref().map(|version| route::releases(context, Some(version))).transpose()?.unwrap_or_default();
+    let exact = last.as_ref().filter(|version| releases.iter().any(|release| release.version == **version));
+    classes::vet_changes(context, &roster, exact, None, draft)?;
     // A group of a later family is attached by the upgrade that gets there.
     if let Some(group) = settings.text(CLUSTER_GROUP)
         && !(Families { context, version: first.as_ref() }).suits(Level::Cluster, group)?
@@ -70,6 +71,14 @@ fn check_empty(context: &Context<'_>, draft: &mut Draft) -> Result<Stops, Unansw
             let way_forward = "Declare it, or set ManageMasterUserPassword to true.";
             draft.refuse(Refusal::of("MasterUserPassword", "is required for a new cluster", way_forward));
         }
+    }
+    let is_clone = settings.text("RestoreType") == Some("copy-on-write");
+    if is_clone || settings.text("RestoreToTime").is_some() || settings.is_on("UseLatestRestorableTime") {
+        draft.refuse(Refusal::of(
+            "SourceDBClusterIdentifier",
+            "is required for a clone or a restore to a point in time",
+            "",
+        ));
     }
     for (key, default) in [("EnableVPCNetworking", true), ("EnableInternetAccessGateway", false)] {
         if settings.boolean(key) == Some(!default) {

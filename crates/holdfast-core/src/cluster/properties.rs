@@ -7,6 +7,7 @@ use crate::spec::{NAME, shared_properties};
 
 pub(super) const MYSQL: &str = "aurora-mysql";
 pub(super) const POSTGRESQL: &str = "aurora-postgresql";
+pub(super) const SCALING: &str = "ServerlessV2ScalingConfiguration";
 pub(super) const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
 /// The group that a major upgrade gives every member.
 pub(super) const UPGRADE_MEMBER_GROUP: &str = "DBInstanceParameterGroupName";
@@ -140,7 +141,7 @@ fn operations() -> Vec<Property> {
         Property::integer("SecondsUntilAutoPause", 300..=86_400).sometimes_hidden(),
     ];
     let mut properties = vec![
-        Property::object("ServerlessV2ScalingConfiguration", scaling),
+        Property::object(SCALING, scaling),
         Property::new("PreferredBackupWindow", Shape::LOWER_CASE),
         Property::new("PreferredMaintenanceWindow", Shape::LOWER_CASE),
         Property::flag("AutoMinorVersionUpgrade").default(true),

@@ -2,9 +2,10 @@
 
 use super::{Action, Context, Live};
 use crate::property::{Changes, Settings, Value};
-use crate::{Draft, Refusal, Unanswered};
+use crate::{Draft, Reference, Refusal, Unanswered};
 
 const PASSWORD: &str = "MasterUserPassword";
+const SHORTEST_PASSWORD: usize = 8;
 const MANAGED: &str = "ManageMasterUserPassword";
 const LOGS: &str = "EnableCloudwatchLogsExports";
 const ROLES: &str = "AssociatedRoles";
@@ -19,6 +20,7 @@ pub(super) fn plan(
     let data_api = changes.take("EnableHttpEndpoint");
     let roles = changes.take(ROLES);
     complete_password_change(context, settings, &mut changes.payload, draft)?;
+    vet_password(&changes.payload, draft);
 
     if !changes.is_empty() {
         let enabled = settings.texts(LOGS).unwrap_or_default();
@@ -43,6 +45,15 @@ pub(super) fn plan(
         }
     }
     Ok(())
+}
+
+/// RDS would reject it too, but only after an upgrade in the same deployment.
+pub(super) fn vet_password(settings: &Settings, draft: &mut Draft) {
+    let is_valid = |password: String| password.len() >= SHORTEST_PASSWORD && !password.contains(['/', '"', '@']);
+    if settings.exposed(PASSWORD).is_some_and(|password| !Reference::occurs_in(&password) && !is_valid(password)) {
+        let predicate = format!("must have at least {SHORTEST_PASSWORD} characters, and none of / \" @");
+        draft.refuse(Refusal::of(PASSWORD, predicate, ""));
+    }
 }
 
 /// A role's ARN, and the feature that it serves.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::member_properties::{CLASS, REPEATED};
-use super::properties::{MYSQL, POSTGRESQL};
-use crate::Refusal;
+use super::member_properties::REPEATED;
+use super::properties::{MYSQL, POSTGRESQL, SCALING};
 use crate::property::{Settings, Value};
 use crate::spec::VERSION;
+use crate::{Refusal, tags};
 
-const SCALING: &str = "ServerlessV2ScalingConfiguration";
 /// A writer and fifteen readers.
 const MOST_MEMBERS: usize = 16;
 
@@ -58,8 +57,6 @@ impl Rules<'_> {
             let other = if is_mysql { POSTGRESQL } else { MYSQL };
             self.refuse_if(engine == Some(other), VERSION, &format!("{version} is not a version of {other}"), "");
         }
-        let backtracks = engine == Some(POSTGRESQL) && self.surely("BacktrackWindow");
-        self.refuse_if(backtracks, "BacktrackWindow", "applies only to aurora-mysql", "Remove it.");
         let is_unencrypted = self.settings.boolean("StorageEncrypted") == Some(false);
         self.refuse_if(is_unencrypted && self.surely("KmsKeyId"), "KmsKeyId", "needs StorageEncrypted to be true", "");
     }
@@ -75,19 +72,13 @@ impl Rules<'_> {
             sources[index + 1..].iter().for_each(|b| self.exclusive(a, b));
         }
         self.exclusive("RestoreToTime", "UseLatestRestorableTime");
-        let has_source = self.maybe("SourceDBClusterIdentifier") || self.maybe("SourceDbClusterResourceId");
-        for key in ["RestoreToTime", "UseLatestRestorableTime"] {
-            self.refuse_if(self.surely(key) && !has_source, key, "needs SourceDBClusterIdentifier", "");
-        }
         let is_clone = self.settings.text("RestoreType") == Some("copy-on-write");
-        self.refuse_if(is_clone && !has_source, "RestoreType", "needs SourceDBClusterIdentifier", "");
         self.refuse_if(is_clone && self.surely("RestoreToTime"), "RestoreToTime", "cannot be used for a clone", "");
     }
 
     fn credentials(&mut self) {
         self.exclusive("MasterUserPassword", "ManageMasterUserPassword");
-        let has_stray_key = self.surely("MasterUserSecret.KmsKeyId") && !self.maybe("ManageMasterUserPassword");
-        self.refuse_if(has_stray_key, "MasterUserSecret", "needs ManageMasterUserPassword to be true", "");
+        self.exclusive("MasterUserPassword", "MasterUserSecret.KmsKeyId");
     }
 
     fn scaling(&mut self) {
@@ -114,7 +105,7 @@ impl Rules<'_> {
         let is_odd = retention.is_some_and(|days| days != 7 && days != 731 && days % 31 != 0);
         self.refuse_if(is_odd, "PerformanceInsightsRetentionPeriod", "must be 7, 731 or a multiple of 31", "");
         let is_advanced = self.settings.text("DatabaseInsightsMode") == Some("advanced");
-        let lacks_insights = is_advanced && !self.maybe("PerformanceInsightsEnabled");
+        let lacks_insights = is_advanced && self.settings.boolean("PerformanceInsightsEnabled") == Some(false);
         self.refuse_if(
             lacks_insights,
             "DatabaseInsightsMode",
@@ -159,8 +150,7 @@ impl Rules<'_> {
                     own.is_some_and(|own| !self.maybe(key) || self.settings.text(key).is_some_and(|it| it != own));
                 rules.refuse_if(disagrees, key, "differs from the cluster's", "Declare it on the cluster only.");
             }
-            let lacks_scaling = member.text(CLASS) == Some("db.serverless") && !self.maybe(SCALING);
-            rules.refuse_if(lacks_scaling, CLASS, &format!("db.serverless needs the cluster's {SCALING}"), "");
+            rules.problems.extend(tags::find_repeated(member, &rules.path));
             self.problems.extend(rules.problems);
         }
     }

@@ -58,7 +58,6 @@ impl Difference {
     /// `live 7, template 9`
     pub(crate) fn values(&self) -> String {
         match (&self.live, &self.wanted) {
-            // A live user name that differs from a secret one may be an earlier value of that secret.
             (_, Value::Secret(_)) => "values hidden".into(),
             (Some(live), wanted) => format!("live {live}, template {wanted}"),
             (None, wanted) => format!("live none, template {wanted}"),

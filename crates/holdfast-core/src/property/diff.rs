@@ -312,7 +312,10 @@ impl Field<'_> {
     }
 
     fn difference(&self, wanted: &Value) -> Difference {
-        let live = self.live.or(self.property.default.as_ref()).filter(|_| !matches!(wanted, Value::Secret(_)));
+        // A live user name may be the value of a secret, if either declaration names one.
+        let secret =
+            [Some(wanted), self.previous].into_iter().flatten().find(|value| matches!(value, Value::Secret(_)));
+        let live = self.live.map(|live| secret.unwrap_or(live)).or(self.property.default.as_ref());
         Difference {
             interrupts: self.property.interrupts,
             ..Difference::new(&self.path, live.cloned(), wanted.clone())

@@ -38,7 +38,7 @@ async fn main() -> Result<(), Error> {
     let provider = Provider::new(&config, state_machine);
     let handle =
         async |event: LambdaEvent<Json>| provider.handle(event.payload).await.map_err(|error| error.to_string());
-    lambda_runtime::run(service_fn(|event| handle(event))).await
+    lambda_runtime::run(service_fn(handle)).await
 }
 
 /// One line of JSON for each event. The SDK's own events are left out, since they can hold a request's contents.
