@@ -1,4 +1,5 @@
 //! What the command line does, as functions that return data.
 
+pub mod deployed;
 pub mod install;
 pub mod spec;

@@ -27,6 +27,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "DescribeStackResources" => Handler::Read(read::resources),
         "DescribeStacks" => Handler::Read(read::stacks),
         "GetTemplate" => Handler::Read(read::template),
+        "ListExports" => Handler::Read(read::exports),
         "ListStackResources" => Handler::Read(read::list_resources),
         _ => return None,
     })

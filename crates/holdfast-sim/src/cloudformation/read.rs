@@ -99,6 +99,15 @@ pub(super) fn list_resources(account: &Account, input: Input<'_>) -> Answer {
     Ok(json!({ "StackResourceSummaries": summaries, "NextToken": next }))
 }
 
+pub(super) fn exports(account: &Account, input: Input<'_>) -> Answer {
+    let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
+    let all = living.flat_map(|stack| {
+        stack.exports.iter().map(|(name, value)| json!({ "ExportingStackId": stack.id, "Name": name, "Value": value }))
+    });
+    let (exports, next) = page(all, input, ("NextToken", ""), account.page_size)?;
+    Ok(json!({ "Exports": exports, "NextToken": next }))
+}
+
 pub(super) fn template(account: &Account, input: Input<'_>) -> Answer {
     let body = find(account, input)?.definition.template.source();
     Ok(json!({ "TemplateBody": body, "StagesAvailable": ["Original", "Processed"] }))

@@ -1,0 +1,55 @@
+//! A deployed stack, as the surroundings in which a template is evaluated.
+
+use std::collections::BTreeMap;
+
+use holdfast_aws::stacks::{self, Stack};
+use holdfast_aws::{Aws, Error};
+use holdfast_core::stack::Listed;
+use holdfast_template::{Environment, Inputs, Template, Value};
+
+/// The attributes that equal a resource's physical id.
+const NAME_ATTRIBUTES: [&str; 2] = ["DBClusterParameterGroupName", "DBParameterGroupName"];
+
+/// As an [`Environment`], it takes each resource to keep its physical id. One that the stack lacks is unknown.
+#[derive(Clone, Debug)]
+pub struct Deployed {
+    pub stack: Stack,
+    pub resources: Vec<Listed>,
+    exports: BTreeMap<String, String>,
+}
+
+impl Deployed {
+    /// The stack of this name or id, unless there is none.
+    pub async fn load(aws: &Aws, name: &str) -> Result<Option<Self>, Error> {
+        let Some(stack) = stacks::describe(aws, name).await? else { return Ok(None) };
+        let resources = stacks::resources(aws, &stack.id).await?;
+        let exports = aws.cloudformation().list_exports().into_paginator().items().send().try_collect().await?;
+        let exports = exports.into_iter().filter_map(|export| export.name.zip(export.value)).collect();
+        Ok(Some(Self { stack, resources, exports }))
+    }
+
+    pub fn listed(&self, logical_id: &str) -> Option<&Listed> {
+        self.resources.iter().find(|resource| resource.logical_id == logical_id)
+    }
+
+    /// The inputs of an update to `template`. As with `aws cloudformation deploy`, a parameter keeps its value unless
+    /// it is `given`.
+    pub fn inputs_for(&self, template: &Template, given: &BTreeMap<String, String>) -> Inputs {
+        let mut inputs = self.stack.inputs.clone();
+        inputs.resolved.retain(|name, _| given.get(name).is_none_or(|key| inputs.parameters.get(name) == Some(key)));
+        inputs.parameters.retain(|name, _| template.parameter(name).is_some());
+        inputs.parameters.extend(given.clone());
+        inputs
+    }
+}
+
+impl Environment for Deployed {
+    fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
+        let is_the_id = attribute.is_none_or(|attribute| NAME_ATTRIBUTES.contains(&attribute));
+        Ok(self.listed(logical_id).filter(|_| is_the_id).map(|resource| resource.physical_id.as_str().into()))
+    }
+
+    fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        Ok(self.exports.get(name).map(|value| value.as_str().into()))
+    }
+}
