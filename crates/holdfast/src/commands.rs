@@ -2,6 +2,7 @@
 
 mod completions;
 mod install;
+mod simulate;
 
 use clap::{Parser, Subcommand};
 
@@ -17,6 +18,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Simulate(simulate::Arguments),
     Install(install::Arguments),
     Completions(completions::Arguments),
 }
@@ -25,6 +27,7 @@ impl Cli {
     /// Runs the chosen command. An error means that it could not run.
     pub async fn run(self) -> anyhow::Result<Outcome> {
         match self.command {
+            Command::Simulate(arguments) => simulate::run(&arguments),
             Command::Install(arguments) => install::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments),
         }

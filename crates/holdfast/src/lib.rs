@@ -4,3 +4,4 @@ pub mod arguments;
 pub mod commands;
 pub mod exit;
 pub mod output;
+pub mod simulation;

@@ -30,6 +30,9 @@ pub(super) fn attribute(resource: &StackResource, name: &str) -> String {
     match (service, name) {
         ("IAM", "Arn") => format!("arn:aws:iam::{ACCOUNT_ID}:{}/{id}", kind.to_lowercase()),
         ("Logs", "Arn") => arn("logs", format_args!("log-group:{id}:*")),
+        ("RDS" | "Lambda", _) if name.ends_with("Arn") => {
+            arn(&service.to_lowercase(), format_args!("{}:{id}", kind.to_lowercase()))
+        }
         _ if name.ends_with("Arn") && !id.starts_with("arn:") => {
             arn(&service.to_lowercase(), format_args!("{}/{id}", kind.to_lowercase()))
         }

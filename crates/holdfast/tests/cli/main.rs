@@ -1,0 +1,5 @@
+//! The `holdfast` binary as a user runs it, and the provider on simulated AWS.
+
+mod properties;
+mod run;
+mod simulate;

@@ -1,0 +1,71 @@
+//! The account in which properties are tried, and what it shows afterwards.
+
+use holdfast_sim::{Service, Settings, Simulation};
+use serde_json::{Map, Value, json};
+
+pub(super) fn empty() -> Simulation {
+    holdfast::simulation::with_provider(Settings::default())
+}
+
+/// With the groups `one`, `two` and `next` of both kinds, the cluster `source`, and its snapshot `saved`.
+pub(super) fn furnished() -> Simulation {
+    let mut simulation = empty();
+    let mut call = |action: &str, parameters: Value| {
+        simulation.cloud().call(Service::Rds, action, parameters).unwrap();
+        simulation.settle();
+    };
+    for (name, family) in [("one", "aurora-mysql8.0"), ("two", "aurora-mysql8.0"), ("next", "aurora-mysql8.4")] {
+        for kind in ["DBClusterParameterGroup", "DBParameterGroup"] {
+            call(&format!("Create{kind}"), json!({ format!("{kind}Name"): name, "DBParameterGroupFamily": family }));
+        }
+    }
+    let source = |mut parameters: Value| {
+        (parameters["DBClusterIdentifier"], parameters["Engine"]) = ("source".into(), "aurora-mysql".into());
+        parameters
+    };
+    call("CreateDBCluster", source(json!({ "MasterUsername": "owner", "MasterUserPassword": "password" })));
+    call("CreateDBInstance", source(json!({ "DBInstanceIdentifier": "source-a", "DBInstanceClass": "db.r6g.large" })));
+    call("CreateDBClusterSnapshot", source(json!({ "DBClusterSnapshotIdentifier": "saved" })));
+    simulation.cloud().account.rds.cluster_mut("source").unwrap().resource_id = "cluster-SOURCE".to_owned();
+    simulation
+}
+
+pub(super) fn replies(simulation: &Simulation) -> Vec<String> {
+    simulation
+        .cloud()
+        .record
+        .requests
+        .iter()
+        .flat_map(|request| &request.replies)
+        .map(|reply| reply.body.clone())
+        .collect()
+}
+
+/// The cluster `db` and its member as described, the domain `search` as stored, and for what AWS never shows, the
+/// last value that was sent of each parameter.
+pub(super) fn view(simulation: &Simulation) -> Value {
+    let mut cloud = simulation.cloud();
+    let mut described = |kind: &str| {
+        let filter = json!({ "Filters": [{ "Name": "db-cluster-id", "Values": ["db"] }] });
+        cloud.call(Service::Rds, &format!("Describe{kind}"), filter).unwrap()[kind][0].clone()
+    };
+    let (cluster, member) = (described("DBClusters"), described("DBInstances"));
+    let domain = cloud.account.domains.get("search").map(|domain| {
+        let mut stored = domain.options.clone();
+        stored["DomainName"] = domain.name.as_str().into();
+        stored["EngineVersion"] = domain.version.to_string().into();
+        stored["TagList"] = domain.tags.iter().map(|(key, value)| json!({ "Key": key, "Value": value })).collect();
+        stored
+    });
+    let sent: Map<_, _> =
+        cloud.record.database_writes().filter_map(|call| call.parameters.as_object().cloned()).flatten().collect();
+    let [live, source] = ["db", "source"].map(|id| cloud.account.rds.cluster(id));
+    json!({
+        "Cluster": cluster,
+        "Member": member,
+        "Domain": domain,
+        "Sent": sent,
+        "Password": live.map(|cluster| &cluster.password),
+        "HasTheSourcesData": live.map(|cluster| cluster.data) == source.map(|cluster| cluster.data),
+    })
+}
