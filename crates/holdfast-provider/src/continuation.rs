@@ -106,7 +106,7 @@ impl Continuation {
     /// Ends the work. The rollback of an Update succeeds, whatever happened.
     pub(crate) fn conclude(&mut self, verdict: Verdict) {
         let verdict = if self.role() == Some(Role::Rollback) { verdict.forgiven() } else { verdict };
-        self.request.log(if verdict.is_success { "succeeded" } else { "failed" }, &verdict.reason);
+        verdict.log(&self.request);
         if matches!(self.answer, Answer::Open) {
             self.answer = Answer::Due(verdict.clone());
         }

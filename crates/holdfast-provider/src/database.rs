@@ -43,7 +43,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
             Progress::Finished(Verdict::success(format!("Time is up, and {reason}. AWS carries on.")))
         }
         Step::Waiting { reason, .. } => turn.waiting(reason),
-        Step::Recorded | Step::Ready(_) if turn.is_out_of_time() => turn.waiting("work remained".into()),
+        Step::Recorded | Step::Ready(_) if turn.is_out_of_time() => turn.waiting("work remains".into()),
         Step::Recorded => Progress::Again(SignedDuration::ZERO),
         Step::Ready(write) => make(turn, &request, &write).await?,
     };
@@ -82,11 +82,11 @@ async fn make(turn: &mut Turn<'_>, request: &Request, write: &Write) -> Result<P
     Ok(match write.make(&turn.provider.aws, request, journal).await {
         Written::Accepted => {
             turn.state.request.log("action", &action.to_string());
-            turn.state.status = format!("AWS was working on the call to {action}");
+            turn.state.status = format!("AWS is working on the call to {action}");
             Progress::Again(STALE_READ)
         }
         Written::NotNow(error) => {
-            turn.state.report("waiting", format!("the call to {action} had to wait ({error})"));
+            turn.state.report("waiting", format!("the call to {action} has to wait ({error})"));
             Progress::Again(STALE_READ.max(crate::deadline::polling_interval(turn.age())))
         }
         Written::Abandoned(error) => {

@@ -70,6 +70,6 @@ async fn answer_directly(
     secrets: &Secrets,
     verdict: Verdict,
 ) -> Result<(), Error> {
-    state.request.log(if verdict.is_success { "succeeded" } else { "failed" }, &verdict.reason);
+    verdict.log(&state.request);
     secrets.url.put(&provider.aws, &reply::body(state, &verdict)).await.map_err(Error::Undelivered)
 }

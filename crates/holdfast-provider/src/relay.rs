@@ -39,7 +39,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         Some(Execution::Ended { outcome: Some(outcome), .. }) => outcome,
         Some(Execution::Ended { how, outcome: None }) => {
             let last = executions.last_step(&operation).await?;
-            let doing = last.as_ref().map(|last| format!(", while {}", last.status)).unwrap_or_default();
+            let doing = last.as_ref().map(|last| format!(" (its last status: {})", last.status)).unwrap_or_default();
             let broke_off = || {
                 Verdict::failure(format!("The operation {operation} ended as {how}{doing}. Deploy again to resume."))
             };

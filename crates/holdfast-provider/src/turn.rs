@@ -142,7 +142,7 @@ impl Turn<'_> {
     pub(crate) fn waiting(&mut self, reason: String) -> Progress {
         self.state.report("waiting", reason);
         if self.is_out_of_time() {
-            return Progress::OutOfTime { unfinished: format!("Time ran out while {}.", self.state.status) };
+            return Progress::OutOfTime { unfinished: format!("Time ran out, and {}.", self.state.status) };
         }
         Progress::Waiting
     }
@@ -190,7 +190,7 @@ impl Turn<'_> {
             && self.state.adrift_since.is_none();
         let knows_enough = request.is_for_relay() || self.state.attributes.are_complete;
         if can_be_relayed && knows_enough && self.is_followed_by_relay().await {
-            let verdict = Verdict::success(format!("Handed over to the next relay, while {}.", self.state.status));
+            let verdict = Verdict::success(format!("Handed over to the next relay, since {}.", self.state.status));
             if self.state.request.is_for_relay() {
                 return self.state.conclude(verdict);
             }
@@ -223,7 +223,8 @@ impl Turn<'_> {
         if self.state.outcome.is_some() {
             return;
         }
-        let verdict = Verdict::failure(format!("Holdfast's function failed while {}: {cause}", self.state.status));
+        let verdict =
+            Verdict::failure(format!("Holdfast's function failed, and {}. The cause: {cause}", self.state.status));
         let is_unmarked = self.state.admission.is_none() && self.state.request.is(RequestType::Update);
         if is_unmarked && self.is_rolling_back().await {
             database::refresh_attributes(self).await;

@@ -3,6 +3,8 @@
 use holdfast_core::Refusal;
 use serde::{Deserialize, Serialize};
 
+use crate::event::Event;
+
 /// A stack in `DELETE_FAILED` cannot be updated, so editing the template is no way out.
 const EXITS_FROM_DELETE: &str =
     "Then delete the stack again. Or keep the database, with `aws cloudformation delete-stack --retain-resources";
@@ -33,6 +35,11 @@ impl Verdict {
                 format!("Refused, for {} reasons.{assurance}{}", refusals.len(), numbered.collect::<String>())
             }
         })
+    }
+
+    pub(crate) fn log(&self, event: &Event) {
+        let reason = if self.reason.is_empty() { "Done." } else { &self.reason };
+        event.log(if self.is_success { "succeeded" } else { "failed" }, reason);
     }
 
     pub(crate) fn with_exits_from_delete(self, logical_id: &str) -> Self {

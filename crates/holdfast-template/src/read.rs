@@ -33,12 +33,19 @@ impl Format {
 
 pub(crate) fn document(text: &str) -> Result<(Node, Format), Error> {
     limits::check_length(text.len())?;
-    let format = Format::of(text);
-    let root = match format {
-        Format::Json => json::read(text)?,
-        Format::Yaml => yaml::read(text)?,
-    };
-    Ok((root, format))
+    if Format::of(text) == Format::Json {
+        match json::read(text) {
+            Err(error) if stops_at_yaml(text, &error) => {}
+            read => return Ok((read?, Format::Json)),
+        }
+    }
+    Ok((yaml::read(text)?, Format::Yaml))
+}
+
+/// YAML in flow style opens like JSON, until its first short form, anchor, alias or comment.
+fn stops_at_yaml(text: &str, error: &Error) -> bool {
+    let rest = error.span.and_then(|span| text.get(span.range().start..));
+    error.kind == ErrorKind::Syntax && rest.is_some_and(|rest| rest.starts_with(['!', '&', '*', '#']))
 }
 
 fn insert_unique(entries: &mut Entries, entry: Entry) -> Result<(), Error> {

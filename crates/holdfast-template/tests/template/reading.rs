@@ -82,6 +82,13 @@ fn json_with_tabs_and_escapes_reads_like_yaml() {
 }
 
 #[test]
+fn yaml_in_flow_style_may_open_like_json() {
+    let template = Template::parse(r#"{"Resources": {}, "Data": [!GetAtt A.B ]}"#).unwrap();
+    assert_eq!(template.format(), Format::Yaml);
+    assert_eq!(template.root(), data("[!GetAtt A.B]").root());
+}
+
+#[test]
 fn short_forms_read_as_long_ones() {
     let template = data("[!Ref 12, !GetAtt A.B.C, !GetAtt [A, B], !Condition C, !GetAZs , !If [C, !Sub x, 1]]");
     let expected = json!([
