@@ -107,12 +107,11 @@ impl Kind for Domain {
 
     /// The upgrade goes first, since a new setting may need the new version.
     fn converge(context: &Context<'_>, live: &Live, wanted: Wanted<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
-        if let Some(version) = wanted.version {
-            upgrade::plan(context, live, version, draft)?;
+        match wanted.version {
+            Some(version) => upgrade::plan(context, live, version, wanted.retag, draft)?,
+            None => draft.retag(wanted.retag),
         }
-        settings::plan(context, live, wanted.changes, draft)?;
-        draft.retag(wanted.retag);
-        Ok(())
+        settings::plan(context, live, wanted.changes, draft)
     }
 
     fn delete(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {

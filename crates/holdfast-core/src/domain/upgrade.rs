@@ -4,12 +4,19 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Action, Attempt, Context, Live, Progress, version};
 use crate::route::{self, Fewest, Hop};
-use crate::{Draft, Unanswered, Version};
+use crate::{Draft, Retag, Unanswered, Version};
 
 /// How long an idle domain may show no trace of an accepted check or upgrade.
 const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(10);
 
-pub(super) fn plan(context: &Context<'_>, live: &Live, wanted: &Version, draft: &mut Draft) -> Result<(), Unanswered> {
+/// A domain refuses tags for a while after an upgrade, so `retag` goes before it, once the first check has passed.
+pub(super) fn plan(
+    context: &Context<'_>,
+    live: &Live,
+    wanted: &Version,
+    mut retag: Option<Retag>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
     let current = &live.database.version;
     let targets = context.kind_facts.targets.ask(current)?;
     let hops_from = |from: &Version| {
@@ -32,10 +39,12 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, wanted: &Version, draft: 
         if from == current {
             follow(context, (from, to), checked, upgraded, draft)?;
         }
-        for (action, made) in [(check, checked), (upgrade, upgraded)] {
-            if made.is_none() {
-                draft.act(action);
-            }
+        if checked.is_none() {
+            draft.act(check);
+        }
+        draft.retag(retag.take());
+        if upgraded.is_none() {
+            draft.act(upgrade);
         }
         from = to;
     }

@@ -2,7 +2,7 @@
 
 use super::{compare, delete, forward, has_no_effect, versions};
 use crate::ownership::Origin;
-use crate::{Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, Wanted};
+use crate::{Action, Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, Wanted};
 
 /// The failed update may have written, so there is no need to ask again whether it was refused.
 const UNDOING: &str = "undoing";
@@ -87,10 +87,10 @@ fn wait_if_needed<K: Kind>(context: &Context<'_, K>, activity: Activity, draft: 
     let has_work = !draft.actions.is_empty() || context.journal.has_attempted();
     let may_be_unseen = context.spec.differs_reversibly_from(context.previous)
         || (K::upgrades_a_copy(context.previous) && context.spec.version() != context.previous.version());
+    let needs_idle = draft.actions.iter().any(|action| !matches!(action, Action::Retag(_)));
     match activity {
         Activity::Changing(work) if has_work || may_be_unseen => draft.wait(work),
-        Activity::Upgrading(work) | Activity::Busy(work) if !draft.actions.is_empty() => draft.wait(work),
-        Activity::Busy(work) if has_work => draft.wait(work),
+        Activity::Upgrading(work) | Activity::Busy(work) if needs_idle => draft.wait(work),
         _ if may_be_unseen && !has_work && !context.reads_have_caught_up() => draft.wait(unseen_writes(context)),
         _ => {}
     }

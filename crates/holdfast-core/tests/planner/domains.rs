@@ -97,3 +97,14 @@ fn a_declared_name_is_not_believed_free_on_a_read_that_may_be_stale() {
     new().with(|it| it.now = it.journal.started()).waits(&["may be taken"]);
     new().does(&["create the domain orders on OpenSearch_2.9"]);
 }
+
+#[test]
+fn tags_change_between_the_check_and_the_upgrade_and_roll_back_while_it_runs() {
+    let edits = json!({"EngineVersion": "OpenSearch_2.19", "Tags": [{"Key": "tier", "Value": "gold"}]});
+    domain(json!({})).update(edits.clone()).does(&["check", "change the Tags", "upgrade"]);
+
+    let mut scene = domain(json!({})).roll_back(json!({}), edits);
+    scene.live().database.tags.insert("tier".into(), "gold".into());
+    scene.live().phase = domain::Phase::Upgrading;
+    scene.does(&["change the Tags of orders (tier)"]);
+}
