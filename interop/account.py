@@ -10,14 +10,11 @@ from typing import Any
 import botocore.session
 from botocore.config import Config
 from botocore.exceptions import ClientError
+from report import Interrupted
 
 POLL_SECONDS = 2
 # Longer than a domain and its relay may take together.
 PATIENCE_SECONDS = 3 * 3600
-
-
-class Interrupted(Exception):
-    """The user asked to stop."""
 
 
 class Account:

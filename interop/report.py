@@ -11,6 +11,10 @@ class Failure(Exception):
     """A claim that the rest of a scenario depends on did not hold."""
 
 
+class Interrupted(Exception):
+    """The user asked to stop."""
+
+
 @dataclass
 class Report:
     results: list[tuple[str, bool]] = field(default_factory=list)
@@ -37,6 +41,8 @@ class Report:
             work()
         except Failure:
             pass
+        except Interrupted:
+            self.check(claim, False, "an interruption")
         except Exception as error:
             self.check(claim, False, "".join(traceback.format_exception(error, limit=3)))
 

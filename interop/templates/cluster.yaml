@@ -15,7 +15,9 @@ Resources:
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
-      GenerateSecretString: { ExcludePunctuation: true }
+      # Spelled out, because MiniStack ignores ExcludePunctuation.
+      GenerateSecretString:
+        ExcludeCharacters: '!"#$%&''()*+,-./:;<=>?@[\]^_`{|}~'
 
   Database:
     Type: Custom::RdsCluster
