@@ -12,7 +12,7 @@ pub struct ParameterArguments {
     /// A parameter's value; may be repeated, and wins over --parameters
     #[arg(long = "parameter", value_name = "KEY=VALUE")]
     pairs: Vec<String>,
-    /// A JSON file of parameters, as the AWS CLI or CodePipeline takes it, or an object of keys and values
+    /// A file of parameters: JSON as the AWS CLI or CodePipeline takes it, or lines of KEY=VALUE
     #[arg(long = "parameters", value_name = "FILE")]
     file: Option<PathBuf>,
 }
@@ -22,7 +22,7 @@ impl ParameterArguments {
     pub fn load(&self) -> anyhow::Result<BTreeMap<String, String>> {
         let mut values = BTreeMap::new();
         if let Some(path) = &self.file {
-            let read = || parse_file(&std::fs::read_to_string(path)?);
+            let read = || parse_file(&holdfast_template::decode(&std::fs::read(path)?)?);
             values.extend(read().with_context(|| format!("cannot read parameters from {}", path.display()))?);
         }
         for pair in &self.pairs {
@@ -40,7 +40,20 @@ fn parse_pair(pair: &str) -> anyhow::Result<(String, String)> {
 }
 
 fn parse_file(text: &str) -> anyhow::Result<Vec<(String, String)>> {
-    let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).context("it is not JSON")?;
+    if text.trim_start().starts_with(['[', '{']) { parse_json(text) } else { parse_lines(text) }
+}
+
+/// Empty lines and lines that start with `#` are skipped. A value is taken as it stands, quotes and all.
+fn parse_lines(text: &str) -> anyhow::Result<Vec<(String, String)>> {
+    let lines = (1..).zip(text.lines().map(str::trim_start));
+    lines
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .map(|(number, line)| parse_pair(line).with_context(|| format!("line {number}")))
+        .collect()
+}
+
+fn parse_json(text: &str) -> anyhow::Result<Vec<(String, String)>> {
+    let document: Value = serde_json::from_str(text).context("it is not JSON")?;
     match document.get("Parameters").filter(|inner| inner.is_object() || inner.is_array()).unwrap_or(&document) {
         Value::Object(values) => values.iter().map(|(key, value)| keyed(key, value)).collect(),
         Value::Array(entries) => entries.iter().filter_map(|entry| parse_entry(entry).transpose()).collect(),
@@ -79,6 +92,7 @@ mod tests {
             r#"["Size=2"]"#,
             r#"{"Parameters": {"Size": "2"}, "Tags": {}}"#,
             r#"{"Size": 2}"#,
+            "# sizes\r\n\r\nSize=2\r\n",
         ] {
             assert_eq!(parse_file(text).unwrap(), [("Size".to_owned(), "2".to_owned())], "{text}");
         }
@@ -95,6 +109,19 @@ mod tests {
         std::fs::write(&file, r#"{"A": "file", "B": "file"}"#).unwrap();
         let values = ParameterArguments { pairs: vec!["A=x=y".into()], file: Some(file.path().into()) }.load().unwrap();
         assert_eq!((&*values["A"], &*values["B"]), ("x=y", "file"));
+    }
+
+    #[test]
+    fn a_file_may_be_in_utf_16() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let bytes: Vec<_> = "\u{feff}A=é".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(ParameterArguments { pairs: vec![], file: Some(file.path().into()) }.load().unwrap()["A"], "é");
+    }
+
+    #[test]
+    fn a_malformed_line_is_named_but_not_echoed() {
+        assert_eq!(format!("{:#}", parse_file("A=1\nhunter2").unwrap_err()), "line 2: expected KEY=VALUE");
     }
 
     #[test]
