@@ -1,5 +1,6 @@
 //! What the command line does, as functions that return data.
 
+pub mod adopt;
 pub mod deployed;
 pub mod install;
 pub mod spec;

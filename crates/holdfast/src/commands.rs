@@ -1,5 +1,6 @@
 //! The commands. Each module has an `Arguments` and a `run`.
 
+mod adopt;
 mod completions;
 mod install;
 mod simulate;
@@ -20,6 +21,7 @@ pub struct Cli {
 enum Command {
     Simulate(simulate::Arguments),
     Install(install::Arguments),
+    Adopt(adopt::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -29,6 +31,7 @@ impl Cli {
         match self.command {
             Command::Simulate(arguments) => simulate::run(&arguments),
             Command::Install(arguments) => install::run(arguments).await,
+            Command::Adopt(arguments) => adopt::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments),
         }
     }

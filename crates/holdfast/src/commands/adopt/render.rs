@@ -1,0 +1,105 @@
+//! What `adopt` prints.
+
+use std::path::PathBuf;
+
+use anstyle::Style;
+use holdfast_commands::adopt::{Adoption, Error, Kept, Moved, NameParameter, Note};
+use serde::Serialize;
+
+use crate::output::{Markdown, Plain, style};
+
+const CDK_ADVICE: &str = "Make the move in the CDK app instead, as docs/cdk.md shows.";
+
+/// Has the same fields whether or not anything moves.
+#[derive(Default, Serialize)]
+pub(super) struct Report {
+    /// Why no template was written.
+    refusal: Option<String>,
+    templates: Vec<String>,
+    moved: Vec<Moved>,
+    kept: Vec<Kept>,
+    parameters: Vec<NameParameter>,
+    notes: Vec<Note>,
+    problems: Vec<Note>,
+}
+
+struct Section {
+    title: &'static str,
+    style: Style,
+    lines: Vec<String>,
+}
+
+impl Report {
+    pub(super) fn of_adoption(
+        Adoption { moved, kept, parameters, notes, problems, .. }: Adoption,
+        templates: &[PathBuf],
+    ) -> Self {
+        let templates = templates.iter().map(|path| path.display().to_string()).collect();
+        Self { refusal: None, templates, moved, kept, parameters, notes, problems }
+    }
+
+    pub(super) fn of_refusal(error: Error) -> Self {
+        let refusal = format!("Nothing was written: {error}.");
+        match error {
+            Error::NothingToMove { kept } => Self { refusal: Some(refusal), kept, ..Self::default() },
+            _ => Self { refusal: Some(format!("{refusal} {CDK_ADVICE}")), ..Self::default() },
+        }
+    }
+
+    /// Whether there are templates that can be deployed as they are.
+    pub(super) fn is_ready(&self) -> bool {
+        self.refusal.is_none() && self.problems.is_empty()
+    }
+
+    pub(super) fn text(&self) -> String {
+        let section = |Section { title, style, lines }| {
+            let lines: String = lines.iter().map(|line| format!("\n  {}", Plain(line))).collect();
+            style::paint(style, title) + &lines
+        };
+        self.refusal.iter().cloned().chain(self.sections().map(section)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub(super) fn markdown(&self) -> String {
+        let section = |Section { title, lines, .. }| {
+            let lines: String = lines.iter().map(|line| format!("\n- {}", Markdown(line))).collect();
+            format!("### {title}\n{lines}")
+        };
+        self.refusal.iter().cloned().chain(self.sections().map(section)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn sections(&self) -> impl Iterator<Item = Section> {
+        let notes = |notes: &[Note]| notes.iter().map(|note| format!("{}: {}", note.subject, note.message)).collect();
+        let kept = |kept: &Kept| format!("{} ({}): {}", kept.logical_id, kept.type_name, kept.reason);
+        let parameter =
+            |parameter: &NameParameter| format!("{}: the physical id of {}", parameter.name, parameter.logical_id);
+        let purposes =
+            ["retains the native resources, and adopts the databases", "removes the native resources; keep this one"];
+        let steps = self.templates.iter().zip(purposes).map(|(path, purpose)| format!("{path} {purpose}"));
+        [
+            ("Moves to Holdfast", style::STRONG, self.moved.iter().map(describe).collect()),
+            ("Stays native", style::STRONG, self.kept.iter().map(kept).collect()),
+            ("Notes", style::WARNING, notes(&self.notes)),
+            (
+                "New parameters, for both deployments (with --stack, none is needed)",
+                style::STRONG,
+                self.parameters.iter().map(parameter).collect(),
+            ),
+            ("A deployment would fail; mend this in both templates", style::BAD, notes(&self.problems)),
+            ("Deploy in this order, each to completion", style::STRONG, steps.collect::<Vec<_>>()),
+        ]
+        .into_iter()
+        .map(|(title, style, lines)| Section { title, style, lines })
+        .filter(|section| !section.lines.is_empty())
+    }
+}
+
+fn describe(Moved { logical_id, twin, twin_type, members, keys, .. }: &Moved) -> String {
+    let list = |lead: &str, names: &[String]| {
+        if names.is_empty() { String::new() } else { format!("{lead} {}", names.join(", ")) }
+    };
+    format!(
+        "{logical_id} becomes {twin} ({twin_type}){}{}",
+        list(", with the members", members),
+        list("; the stack now retains its key", keys)
+    )
+}
