@@ -1,12 +1,11 @@
 //! Reads each twin as the function will, so that a refusal comes now and not in a deployment.
 
 use holdfast_core::ResourceType;
-use holdfast_core::property::{UNKNOWN, Unknowns};
-use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth, Value};
-use serde_json::json;
+use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth};
 
 use super::Note;
 use super::twin::Twin;
+use crate::spec::spec_of;
 
 pub(super) fn problems([first, second]: &[Template; 2], inputs: &Inputs, twins: &[Twin]) -> Vec<Note> {
     let evaluator = Evaluator::new(first, inputs);
@@ -25,15 +24,13 @@ fn missing_attributes(second: &Template) -> Vec<Note> {
     second.references().into_iter().filter_map(check).collect()
 }
 
-/// `None` if the twin will not be deployed, or has properties that do not evaluate with the parameters at hand.
+/// `None` if the twin will not be deployed.
 fn refusals(evaluator: &Evaluator<'_>, logical_id: &str) -> Option<Vec<Note>> {
     let twin = evaluator.template().resource(logical_id).filter(|twin| evaluator.exists(*twin) != Ok(Truth::False))?;
-    // A refusal quotes its value, so a `NoEcho` one goes in as unknown.
-    let leaf = |value: &Value| match value.as_text().filter(|text| text.is_empty() || !value.is_secret()) {
-        Some(text) => Some(text.into()),
-        None => Some(json!({ UNKNOWN: value.to_string() })),
+    let properties = match evaluator.properties(twin, &Offline) {
+        Ok(properties) => properties,
+        Err(error) => return Some(vec![Note::new(logical_id, error.message)]),
     };
-    let properties = evaluator.properties(twin, &Offline).ok()?.json(&leaf)?;
-    let spec = ResourceType::named(twin.type_name()).ok()?.parse_with(&properties, Unknowns::Allowed);
+    let spec = spec_of(ResourceType::named(twin.type_name()).ok()?, &properties);
     Some(spec.problems.iter().map(|problem| Note::new(logical_id, problem.to_string())).collect())
 }

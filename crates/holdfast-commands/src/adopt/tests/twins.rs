@@ -49,6 +49,7 @@ fn json_stays_json_and_says_what_the_yaml_says() {
 
 #[test]
 fn only_a_policy_that_may_retain_becomes_on_delete() {
+    let conditions = "Conditions: {IsProd: !Equals [!Ref 'AWS::AccountId', '1']}";
     let no_value = json!({"Ref": "AWS::NoValue"});
     for (policy, expected) in [
         ("Retain", json!("Retain")),
@@ -59,7 +60,7 @@ fn only_a_policy_that_may_retain_becomes_on_delete() {
         ("!If [IsProd, Retain, Delete]", json!({"Fn::If": ["IsProd", "Retain", no_value]})),
         ("!If [IsProd, Snapshot, Delete]", json!(null)),
     ] {
-        let [first, second] = resources(&format!("{CLUSTER}    DeletionPolicy: {policy}\n"));
+        let [first, second] = resources(&format!("{CLUSTER}    DeletionPolicy: {policy}\n{conditions}"));
         assert!(first["Db"]["DeletionPolicy"].as_str().unwrap().starts_with("Retain"), "{policy}");
         assert_eq!(second["DbHoldfast"]["Properties"]["OnDelete"], expected, "{policy}");
         assert_eq!(second["DbHoldfast"].get("DeletionPolicy"), None);
@@ -160,4 +161,10 @@ fn a_value_that_holdfast_would_refuse_is_reported_unless_it_is_secret() {
         matches!(&problems[..], [only] if only.subject == "DbHoldfast" && only.message.starts_with("Port must be")),
         "{problems:?}"
     );
+}
+
+#[test]
+fn a_twin_that_does_not_evaluate_is_reported() {
+    let problems = attempt(&format!("{CLUSTER}      Port: !Ref Typo\n")).unwrap().problems;
+    assert_eq!(problems[0].message, "there is no parameter or resource named \"Typo\"");
 }
