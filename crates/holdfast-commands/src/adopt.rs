@@ -4,7 +4,6 @@
 //! resources and points everything at the twins. Both are edits of the user's own text.
 
 mod cdk;
-mod deployed;
 mod eligibility;
 mod keys;
 mod members;
@@ -17,7 +16,6 @@ mod tests;
 mod twin;
 mod validation;
 
-pub use deployed::read_stack;
 use holdfast_core::ResourceType;
 use holdfast_core::stack::Listed;
 use holdfast_template::{Cause, Evaluator, Inputs, Resource, Template, Value};

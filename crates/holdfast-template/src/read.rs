@@ -22,7 +22,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// A document that opens like JSON is held to JSON's rules, as CloudFormation holds it.
+    /// What a document opens like. A slip in JSON, such as a trailing comma, must not pass as YAML.
     fn of(text: &str) -> Self {
         match text.trim_start().strip_prefix('{') {
             Some(rest) if rest.trim_start().starts_with(['"', '}']) => Self::Json,

@@ -74,10 +74,6 @@ pub enum Error {
         "the stack has no {type_name} named {logical_id}\nAdopt the template that the stack was last deployed from."
     )]
     NotInStack { logical_id: String, type_name: String },
-    #[error("there is no stack named {0}\nCheck --stack, --profile and --region.")]
-    NoStack(String),
-    #[error("cannot read the stack")]
-    Aws(#[from] holdfast_aws::Error),
     #[error("cannot rewrite the template")]
     Rewrite(#[from] holdfast_template::Error),
 }

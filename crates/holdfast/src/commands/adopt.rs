@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use holdfast_aws::Aws;
 use holdfast_commands::adopt::{self, Error};
+use holdfast_commands::deployed::Deployed;
 use holdfast_template::{Inputs, Template};
 
 use self::render::Report;
@@ -39,14 +40,16 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let read = || anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
     let template = read().with_context(|| format!("cannot read {}", path.display()))?;
     let parameters = arguments.parameters.load()?;
-    let (mut inputs, listed) = match &arguments.stack {
+    let (inputs, listed) = match &arguments.stack {
         Some(name) => {
-            let (inputs, listed) = adopt::read_stack(&Aws::new(&arguments.aws.load().await?), name).await?;
-            (inputs, Some(listed))
+            let deployed = Deployed::load(&Aws::new(&arguments.aws.load().await?), name).await;
+            let deployed = deployed.with_context(|| format!("cannot read the stack {name}"))?;
+            let deployed =
+                deployed.with_context(|| format!("there is no stack named {name}\nCheck --profile and --region."))?;
+            (deployed.inputs_for(&template, &parameters), Some(deployed.resources))
         }
-        None => (Inputs::default(), None),
+        None => (Inputs::new(parameters), None),
     };
-    inputs.parameters.extend(parameters);
 
     let report = match adopt::adopt(&template, &inputs, listed.as_deref()) {
         Ok(adoption) => {

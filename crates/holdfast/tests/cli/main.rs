@@ -1,5 +1,6 @@
 //! The `holdfast` binary as a user runs it, and the provider on simulated AWS.
 
+mod adopt;
 mod properties;
 mod run;
 mod simulate;
