@@ -3,4 +3,5 @@
 pub mod adopt;
 pub mod deployed;
 pub mod install;
+pub mod rehearse;
 pub mod spec;

@@ -41,6 +41,7 @@ use crate::{
 
 type Context<'a> = crate::Context<'a, Cluster>;
 
+const TYPE_NAME: &str = "Custom::RdsCluster";
 const ATTRIBUTES: &[&str] = &[
     "DBClusterArn",
     "DBClusterResourceId",
@@ -61,7 +62,7 @@ pub struct Cluster;
 
 pub(crate) fn types() -> Vec<ResourceType> {
     vec![ResourceType {
-        name: "Custom::RdsCluster",
+        name: TYPE_NAME,
         native: "AWS::RDS::DBCluster",
         kind: KindId::Cluster,
         properties: properties::all(),
@@ -69,6 +70,11 @@ pub(crate) fn types() -> Vec<ResourceType> {
         unobserved_attributes: |spec, name| Cluster::attributes(spec, name, None),
         validate: validate::across_properties,
     }]
+}
+
+/// The one resource type of a cluster.
+pub fn resource_type() -> &'static ResourceType {
+    ResourceType::named(TYPE_NAME).expect("`types` declares it")
 }
 
 /// The declarations of an entry of `Instances`.

@@ -3,6 +3,7 @@
 mod adopt;
 mod completions;
 mod install;
+mod rehearse;
 mod simulate;
 
 use clap::{Parser, Subcommand};
@@ -22,6 +23,7 @@ enum Command {
     Simulate(simulate::Arguments),
     Install(install::Arguments),
     Adopt(adopt::Arguments),
+    Rehearse(rehearse::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -32,6 +34,7 @@ impl Cli {
             Command::Simulate(arguments) => simulate::run(&arguments),
             Command::Install(arguments) => install::run(arguments).await,
             Command::Adopt(arguments) => adopt::run(arguments).await,
+            Command::Rehearse(arguments) => rehearse::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments),
         }
     }

@@ -2,5 +2,6 @@
 
 mod adopt;
 mod properties;
+mod rehearse;
 mod run;
 mod simulate;

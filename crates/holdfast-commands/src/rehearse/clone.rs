@@ -1,0 +1,80 @@
+//! Who the clone is: its name and its owner, which every run for the same cluster derives alike.
+
+use holdfast_aws::{Aws, Service};
+use holdfast_core::cluster::{Cluster, Live};
+use holdfast_core::ownership::{Owner, REHEARSAL, REHEARSAL_OF};
+use holdfast_core::stack::OperationStamp;
+use holdfast_core::{Intent, Kind, Request, Spec, Tags, name};
+use jiff::Timestamp;
+
+use super::{Error, specs};
+
+/// The `Name` of the clone's one member.
+pub(super) const MEMBER: &str = "writer";
+
+#[derive(Clone, Debug)]
+pub(super) struct Identity {
+    name: String,
+    owner: Owner,
+    source: String,
+}
+
+impl Identity {
+    /// The name is a stored format. It holds a hash of the source's name, and so can never be that name.
+    pub(super) fn of_clone(resource: &Owner, source: &str) -> Self {
+        // No template can declare a logical id with a hyphen, so no deployment owns the clone.
+        let owner = Owner { stack: resource.stack.clone(), logical_id: format!("{}-rehearsal", resource.logical_id) };
+        let identity = [owner.stack.as_str(), &owner.logical_id, source];
+        let name = name::compose(&format!("rehearsal-{source}"), &identity, Cluster::NAMES.longest_derived);
+        Self { name, owner, source: source.into() }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub(super) fn member(&self) -> String {
+        format!("{}-{MEMBER}", self.name)
+    }
+
+    /// For people and for `status`. They never decide what is written to.
+    pub(super) fn labels(&self) -> Tags {
+        Tags::from([(REHEARSAL.into(), self.source.clone()), (REHEARSAL_OF.into(), self.owner.stack.as_str().into())])
+    }
+
+    /// A request for the clone. Those of one run share the time at which it `began`.
+    pub(super) fn request(&self, intent: Intent, spec: Spec, began: Timestamp) -> Request {
+        request(&self.owner, &self.name, intent, spec, began)
+    }
+
+    /// The clone, if there is one.
+    pub(super) async fn observe(&self, aws: &Aws) -> Result<Option<Live>, Error> {
+        match observe(aws, &self.owner, &self.name).await? {
+            Some(live) if live.database.tagged().owner().as_ref() != Some(&self.owner) => {
+                Err(Error::NameTaken(self.name.clone()))
+            }
+            found => Ok(found),
+        }
+    }
+}
+
+pub(super) fn request(owner: &Owner, cluster: &str, intent: Intent, spec: Spec, began: Timestamp) -> Request {
+    Request {
+        id: format!("{cluster}/{began}"),
+        owner: owner.clone(),
+        operation: OperationStamp(began.as_millisecond()),
+        stack_tags: Tags::new(),
+        physical_id: Some(cluster.into()),
+        intent,
+        spec,
+    }
+}
+
+pub(super) async fn observe(aws: &Aws, owner: &Owner, cluster: &str) -> Result<Option<Live>, holdfast_aws::Error> {
+    let request = request(owner, cluster, Intent::Create, specs::disposable(cluster), aws.now());
+    Cluster::observe(aws, &request, cluster).await
+}

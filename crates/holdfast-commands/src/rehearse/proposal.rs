@@ -1,0 +1,128 @@
+//! Finds out what a rehearsal would do. Nothing here writes.
+
+use std::collections::BTreeMap;
+
+use holdfast_aws::{Aws, Depth, survey};
+use holdfast_core::cluster::{self, Cluster, Live};
+use holdfast_core::{Action, Intent, Journal, Kind, Next, Refusal, Spec, Tags};
+use holdfast_template::Template;
+
+use super::clone::{self, Identity};
+use super::source::{self, Source, Upgrade};
+use super::specs::{self, CLASS, VERSION};
+use super::{Error, Proposal, snapshots};
+
+/// Which cluster to rehearse.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    pub stack: &'a str,
+    /// Needed only if several would do.
+    pub logical_id: Option<&'a str>,
+}
+
+/// A rehearsal that is ready to [run](Self::run).
+#[derive(Debug)]
+pub struct Rehearsal {
+    pub(super) proposal: Proposal,
+    pub(super) clone: Identity,
+    pub(super) fresh: Spec,
+    pub(super) upgraded: Spec,
+    pub(super) stack_tags: Tags,
+    pub(super) notes: Vec<String>,
+}
+
+/// What an earlier run left: a clone, or Aurora's snapshots of one.
+#[derive(Debug)]
+pub struct Leftover {
+    pub(super) clone: Identity,
+}
+
+impl Rehearsal {
+    pub fn proposal(&self) -> &Proposal {
+        &self.proposal
+    }
+}
+
+impl Leftover {
+    pub fn name(&self) -> &str {
+        self.clone.name()
+    }
+}
+
+/// Plans the rehearsal of the upgrade that `template` would make. A parameter that is not given keeps its value.
+pub async fn prepare(
+    aws: &Aws,
+    target: Target<'_>,
+    template: &Template,
+    parameters: &BTreeMap<String, String>,
+) -> Result<Rehearsal, Error> {
+    let Upgrade { source, live, wanted, stack_tags } = source::upgrade_in(aws, target, template, parameters).await?;
+    let route = route(aws, &source, &live, &wanted).await?;
+    let writer = live.members.iter().find(|member| member.is_writer);
+    let writer = writer.ok_or_else(|| Error::NoWriter(source.name.clone()))?;
+    let clone = Identity::of_clone(&source.owner, &source.name);
+    let caveat = "The template upgrades with blue/green. The clone was upgraded in place, as green will be; \
+        replication and the switchover were not rehearsed.";
+    Ok(Rehearsal {
+        proposal: Proposal {
+            stack: source.owner.stack.name().into(),
+            logical_id: source.owner.logical_id,
+            source: source.name,
+            clone: clone.name().into(),
+            member_class: writer.settings.text(CLASS).unwrap_or_default().into(),
+            route,
+            replaces_clone_on: clone.observe(aws).await?.map(|earlier| earlier.database.version.to_string()),
+        },
+        fresh: specs::fresh_clone(&clone, &live, writer),
+        upgraded: specs::upgraded_clone(&clone, &wanted, writer),
+        notes: Cluster::upgrades_a_copy(&wanted).then(|| caveat.into()).into_iter().collect(),
+        clone,
+        stack_tags,
+    })
+}
+
+/// What an earlier rehearsal in the stack has left, if anything.
+pub async fn find_leftover(aws: &Aws, target: Target<'_>) -> Result<Option<Leftover>, Error> {
+    let mut found = Vec::new();
+    for Source { owner, name } in source::clusters_of(aws, target).await? {
+        let clone = Identity::of_clone(&owner, &name);
+        if clone.observe(aws).await?.is_some() || snapshots::of(aws, &clone).await?.iter().any(|it| it.is_auroras()) {
+            found.push((owner.logical_id, Leftover { clone }));
+        }
+    }
+    source::at_most_one(found)
+}
+
+/// The versions that a deployment would take the source through, as the planner has it.
+async fn route(aws: &Aws, source: &Source, live: &Live, wanted: &Spec) -> Result<Vec<String>, Error> {
+    let logical_id = source.owner.logical_id.clone();
+    let spec = specs::upgrade_alone(&source.name, wanted);
+    if let Some(property) = specs::first_unknown(&spec.settings) {
+        return Err(Error::Unknown { logical_id, property });
+    }
+    if !wanted.problems.is_empty() {
+        return Err(Error::Refused { logical_id, refusals: wanted.problems.clone() });
+    }
+    let mut previous = spec.clone();
+    previous.settings.insert(VERSION, live.database.version.clone());
+    let request = clone::request(&source.owner, &source.name, Intent::Update { previous }, spec, aws.now());
+    let plan = survey(aws, &request, &Journal::new(aws.now()), Depth::EveryAction).await?.plan?;
+
+    let (actions, obstacle) = match plan.next {
+        Next::Act(actions) => (actions, None),
+        // A change that is queued for the maintenance window is no reason to wait for a clone.
+        Next::Wait(waiting) if live.status.is_available() => (waiting.then, Some(waiting.reason)),
+        Next::Wait(waiting) => return Err(Error::Busy(waiting.reason)),
+        Next::Refuse(refusals) => return Err(Error::Refused { logical_id, refusals }),
+        Next::Fail(reason) => return Err(Error::Refused { logical_id, refusals: vec![Refusal::new(reason, "")] }),
+        Next::Done => (Vec::new(), None),
+    };
+    let stops = actions.iter().filter_map(|action| match action {
+        Action::Cluster(cluster::Action::Upgrade { to, .. }) => Some(to),
+        _ => None,
+    });
+    match [&live.database.version].into_iter().chain(stops).map(ToString::to_string).collect::<Vec<_>>() {
+        route if route.len() > 1 => Ok(route),
+        _ => Err(Error::Busy(obstacle.unwrap_or_else(|| format!("{} is changing its version", source.name)))),
+    }
+}

@@ -1,0 +1,112 @@
+//! The declarations that a rehearsal hands the planner, cut from the live source and from the new template.
+
+use holdfast_core::cluster::{self, Live, Member, declared_members};
+use holdfast_core::property::{Settings, Value};
+use holdfast_core::{NAME, Spec, Tags};
+
+use super::clone::{Identity, MEMBER};
+
+pub(super) const VERSION: &str = "EngineVersion";
+pub(super) const CLASS: &str = "DBInstanceClass";
+const MEMBERS: &str = "Instances";
+const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
+const MEMBER_GROUP: &str = "DBParameterGroupName";
+const SCALING: &str = "ServerlessV2ScalingConfiguration";
+
+/// What the clone takes from the live source. Roles and the directory stay out, so it cannot act as the source.
+const AS_THE_SOURCE: &[&str] = &[
+    "DBSubnetGroupName",
+    "EnableInternetAccessGateway",
+    "EnableVPCNetworking",
+    "Engine",
+    "EngineLifecycleSupport",
+    "NetworkType",
+    "Port",
+    "StorageType",
+    "VpcSecurityGroupIds",
+    CLUSTER_GROUP,
+    SCALING,
+];
+const AS_THE_WRITER: &[&str] = &[CLASS, MEMBER_GROUP, "PubliclyAccessible"];
+
+/// What in a template decides how an upgrade goes. `UpgradeStrategy` stays out, so the upgrade is in place.
+const OF_AN_UPGRADE: &[&str] =
+    &["AllowMajorVersionUpgrade", "DBInstanceParameterGroupName", "Engine", CLUSTER_GROUP, SCALING, VERSION];
+const OF_AN_UPGRADED_MEMBER: &[&str] = &["DBInstanceIdentifier", "Name", CLASS, MEMBER_GROUP];
+
+/// A cluster that leaves nothing behind when it is deleted.
+pub(super) fn disposable(name: &str) -> Spec {
+    let mut settings = Settings::from_iter([(NAME, name), ("OnDelete", "Delete")]);
+    settings.insert("DeleteAutomatedBackups", true);
+    Spec { resource_type: cluster::resource_type(), settings, problems: Vec::new() }
+}
+
+/// The clone as it starts.
+pub(super) fn fresh_clone(clone: &Identity, source: &Live, writer: &Member) -> Spec {
+    let mut spec =
+        labelled(clone, pick(&source.database.settings, AS_THE_SOURCE), pick(&writer.settings, AS_THE_WRITER));
+    spec.settings.insert("SourceDBClusterIdentifier", clone.source());
+    spec.settings.insert("RestoreType", "copy-on-write");
+    spec.settings.insert("DeletionProtection", false);
+    spec
+}
+
+/// The clone after the upgrade. Its member follows the writer's declaration, or else that of a successor.
+pub(super) fn upgraded_clone(clone: &Identity, wanted: &Spec, writer: &Member) -> Spec {
+    let declared = declared_members(wanted, clone.source());
+    let model = declared.iter().find(|member| member.id == writer.id).or(declared.first());
+    let member = model.map_or_else(|| pick(&writer.settings, &[CLASS]), |it| pick(it.settings, &[CLASS, MEMBER_GROUP]));
+    labelled(clone, pick(&wanted.settings, OF_AN_UPGRADE), member)
+}
+
+/// The template's upgrade of the source, without its other changes.
+pub(super) fn upgrade_alone(source: &str, wanted: &Spec) -> Spec {
+    let mut spec = with_settings(source, pick(&wanted.settings, OF_AN_UPGRADE));
+    let cut =
+        |member: &Value| member.as_object().map_or_else(|| member.clone(), |it| pick(it, OF_AN_UPGRADED_MEMBER).into());
+    if let Some(members) = wanted.settings.get(MEMBERS) {
+        let each = wanted.settings.list(MEMBERS).map(|members| members.iter().map(cut).collect());
+        spec.settings.insert(MEMBERS, each.unwrap_or_else(|| members.clone()));
+    }
+    spec
+}
+
+/// The path of the first value that only a deployment can evaluate.
+pub(super) fn first_unknown(settings: &Settings) -> Option<String> {
+    fn below(value: &Value) -> Option<String> {
+        match value {
+            Value::Unknown(_) => Some(String::new()),
+            Value::Object(settings) => Some(format!(".{}", first_unknown(settings)?)),
+            Value::List(items) => {
+                items.iter().enumerate().find_map(|(at, item)| Some(format!("[{at}]{}", below(item)?)))
+            }
+            _ => None,
+        }
+    }
+    settings.iter().find_map(|(key, value)| Some(format!("{key}{}", below(value)?)))
+}
+
+fn labelled(clone: &Identity, cluster: Settings, mut member: Settings) -> Spec {
+    member.insert("Name", MEMBER);
+    member.insert("Tags", tag_list(clone.labels()));
+    // Only a hop may change the clone's version.
+    member.insert("AutoMinorVersionUpgrade", false);
+    let mut spec = with_settings(clone.name(), cluster);
+    spec.settings.insert("Tags", tag_list(clone.labels()));
+    spec.settings.insert(MEMBERS, Value::from_iter([member]));
+    spec
+}
+
+fn with_settings(name: &str, settings: Settings) -> Spec {
+    let mut spec = disposable(name);
+    settings.iter().for_each(|(key, value)| spec.settings.insert(key, value.clone()));
+    spec
+}
+
+fn pick(settings: &Settings, keys: &[&str]) -> Settings {
+    settings.iter().filter(|(key, _)| keys.contains(key)).map(|(key, value)| (key, value.clone())).collect()
+}
+
+fn tag_list(tags: Tags) -> Value {
+    tags.into_iter().map(|(key, value)| Settings::from_iter([("Key", key), ("Value", value)])).collect()
+}

@@ -1,0 +1,104 @@
+//! `holdfast rehearse`.
+
+mod render;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use holdfast_aws::Aws;
+use holdfast_commands::rehearse::{self, Afterwards, Disposal, Target};
+use holdfast_template::Template;
+
+use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments};
+use crate::exit::{self, Outcome};
+use crate::output::{self, Markdown, Plain};
+
+/// Try a cluster's upgrade on a clone, and leave the cluster as it is
+#[derive(Debug, clap::Args)]
+pub(super) struct Arguments {
+    /// The template with the new version
+    #[arg(value_name = "NEW", required_unless_present = "discard")]
+    template: Option<PathBuf>,
+    /// The stack that holds the cluster
+    #[arg(long, value_name = "NAME")]
+    stack: String,
+    /// The cluster's logical id, if there are several to choose from
+    #[arg(long, value_name = "LOGICAL_ID")]
+    resource: Option<String>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+    /// Keep the clone, to test against it
+    #[arg(long)]
+    keep: bool,
+    /// Only remove the clone that an earlier run left
+    #[arg(long, conflicts_with_all = ["template", "keep"])]
+    discard: bool,
+    #[command(flatten)]
+    parameters: ParameterArguments,
+    #[command(flatten)]
+    format: FormatArguments,
+    #[command(flatten)]
+    aws: AwsArguments,
+}
+
+pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let target = Target { stack: &arguments.stack, logical_id: arguments.resource.as_deref() };
+    match &arguments.template {
+        Some(path) => rehearse(&arguments, target, path).await,
+        None => discard(&arguments, target).await,
+    }
+}
+
+async fn rehearse(arguments: &Arguments, target: Target<'_>, path: &Path) -> anyhow::Result<Outcome> {
+    let read = || anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
+    let template = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let parameters = arguments.parameters.load()?;
+    let aws = Aws::new(&arguments.aws.load().await?);
+    let rehearsal = match rehearse::prepare(&aws, target, &template, &parameters).await {
+        Ok(rehearsal) => rehearsal,
+        Err(error) if error.is_verdict() => {
+            exit::report(&error.into());
+            return Ok(Outcome::Failure);
+        }
+        Err(error) => return Err(error.into()),
+    };
+
+    let afterwards = if arguments.keep { Afterwards::Keep } else { Afterwards::Remove };
+    output::progress(render::proposal(rehearsal.proposal(), afterwards));
+    if !arguments.yes {
+        terminal::confirm()?;
+    }
+    let report = rehearsal.run(&aws, afterwards, terminal::interruptions()?, terminal::progress(&aws)).await;
+    match arguments.format.format {
+        Format::Text => output::print(render::text(&report)),
+        Format::Markdown => output::print(render::markdown(&report)),
+        Format::Json => output::print_json(&report),
+    }?;
+    Ok(if report.is_success() { Outcome::Success } else { Outcome::Failure })
+}
+
+async fn discard(arguments: &Arguments, target: Target<'_>) -> anyhow::Result<Outcome> {
+    let aws = Aws::new(&arguments.aws.load().await?);
+    let mut ended = None;
+    if let Some(leftover) = rehearse::find_leftover(&aws, target).await? {
+        let clone = leftover.name().to_owned();
+        output::progress(format_args!("This deletes the clone {}, and leaves no snapshot of it.", Plain(&clone)));
+        if !arguments.yes {
+            terminal::confirm()?;
+        }
+        ended = Some((clone, leftover.remove(&aws, terminal::interruptions()?, terminal::progress(&aws)).await));
+    }
+    let (clone, disposal) = ended.unzip();
+    let sentence = match clone.as_deref().zip(disposal.as_ref()) {
+        Some((clone, disposal)) => render::disposal(clone, disposal),
+        None => format!("No rehearsal in the stack {} has left anything.", target.stack),
+    };
+    match arguments.format.format {
+        Format::Text => output::print(Plain(sentence)),
+        Format::Markdown => output::print(Markdown(sentence)),
+        Format::Json => output::print_json(&serde_json::json!({ "clone": clone, "disposal": disposal })),
+    }?;
+    Ok(if matches!(disposal, Some(Disposal::LeftBehind { .. })) { Outcome::Failure } else { Outcome::Success })
+}
