@@ -7,6 +7,7 @@ mod meaning;
 mod parse;
 mod policy;
 mod reference;
+mod schema;
 mod value;
 
 use std::ops::RangeInclusive;
@@ -14,9 +15,10 @@ use std::ops::RangeInclusive;
 pub use changes::{Changes, Difference};
 pub use conceal::{Concealed, conceal};
 pub(crate) use diff::Comparison;
-pub use parse::{UNKNOWN, Unknowns};
-pub(crate) use parse::{nearest, parse};
+pub(crate) use parse::parse;
+pub use parse::{UNKNOWN, Unknowns, nearest};
 pub use reference::reference_page;
+pub use schema::schemas;
 pub use value::{Settings, Value};
 
 use crate::Version;

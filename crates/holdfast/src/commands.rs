@@ -1,6 +1,7 @@
 //! The commands. Each module has an `Arguments` and a `run`.
 
 mod adopt;
+mod check;
 mod completions;
 mod install;
 mod rehearse;
@@ -24,6 +25,7 @@ enum Command {
     Install(install::Arguments),
     Adopt(adopt::Arguments),
     Rehearse(rehearse::Arguments),
+    Check(check::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -35,6 +37,7 @@ impl Cli {
             Command::Install(arguments) => install::run(arguments).await,
             Command::Adopt(arguments) => adopt::run(arguments).await,
             Command::Rehearse(arguments) => rehearse::run(arguments).await,
+            Command::Check(arguments) => check::run(&arguments),
             Command::Completions(arguments) => completions::run(&arguments),
         }
     }

@@ -26,7 +26,7 @@ pub(crate) fn parse(properties: &[Property], json: &Json, unknowns: Unknowns) ->
 }
 
 /// The candidate that `written` is most likely a slip for.
-pub(crate) fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// Low enough for a missing prefix such as `DB`, high enough to keep unrelated names apart.
     const LEAST_SIMILARITY: f64 = 0.6;
     let written = written.to_lowercase();
