@@ -14,6 +14,8 @@ mod intake;
 mod relay;
 mod reply;
 mod standing;
+#[cfg(test)]
+mod stored_formats;
 mod turn;
 mod vault;
 mod verdict;

@@ -12,6 +12,8 @@ use crate::verdict::Verdict;
 /// CloudFormation rejects a longer body.
 const LONGEST_BODY: usize = 4096;
 const CUT: &str = "… (the log has the rest)";
+/// A rollback succeeds even when it cannot see the database.
+const UNOBSERVED: &str = "The database could not be observed, so its attributes are empty until its next update.";
 
 /// A null anywhere would make it invalid, so what is absent is left out.
 #[derive(Serialize)]
@@ -31,24 +33,26 @@ struct Reply<'a> {
 pub(crate) fn body(state: &Continuation, verdict: &Verdict) -> String {
     let event = &state.request;
     let has_data = verdict.is_success && !event.is(RequestType::Delete);
+    let is_blind = has_data && !event.is_for_relay() && state.attributes.values.is_empty();
+    let reason = if is_blind { format!("{} {UNOBSERVED}", verdict.reason) } else { verdict.reason.clone() };
     let mut reply = Reply {
         status: if verdict.is_success { "SUCCESS" } else { "FAILED" },
-        reason: verdict.reason.clone(),
+        reason: reason.clone(),
         physical_resource_id: physical_id(state, verdict),
         stack_id: event.stack_id.as_str(),
         request_id: &event.request_id,
         logical_resource_id: &event.logical_id,
         data: if has_data { data(state) } else { BTreeMap::new() },
     };
-    let mut kept = verdict.reason.len().min(LONGEST_BODY);
+    let mut kept = reason.len().min(LONGEST_BODY);
     loop {
         let body = serde_json::json!(reply).to_string();
         if body.len() <= LONGEST_BODY || kept == 0 {
             return body;
         }
         // An escape takes up to six bytes, so cutting a sixth of the excess never cuts too much.
-        kept = verdict.reason.floor_char_boundary(kept.saturating_sub((body.len() - LONGEST_BODY).div_ceil(6)));
-        reply.reason = format!("{}{CUT}", &verdict.reason[..kept]);
+        kept = reason.floor_char_boundary(kept.saturating_sub((body.len() - LONGEST_BODY).div_ceil(6)));
+        reply.reason = format!("{}{CUT}", &reason[..kept]);
     }
 }
 

@@ -52,7 +52,7 @@ fn identity() -> Vec<Property> {
             .change(Change::Planned)
             .interrupts()
             .remark("Only forward. Put it in quotes."),
-        Property::text("DatabaseName").change(Change::CreateOnly).remark("Create another database with SQL."),
+        Property::text("DatabaseName").change(Change::CreateOnly).remark("Other databases are created with SQL."),
         Property::new(CLUSTER_GROUP, Shape::LOWER_CASE).remark("The members are then rebooted, one at a time."),
         Property::new(UPGRADE_MEMBER_GROUP, Shape::LOWER_CASE)
             .change(Change::Instruction)
@@ -85,7 +85,7 @@ fn credentials() -> Vec<Property> {
     vec![
         Property::new("MasterUsername", Shape::UserName)
             .change(Change::CreateOnly)
-            .remark("Create another user with SQL."),
+            .remark("Other users are created with SQL."),
         Property::new("MasterUserPassword", Shape::Password).change(Change::WriteOnly),
         Property::flag("ManageMasterUserPassword").remark("Turning it off needs `MasterUserPassword`."),
         Property::object("MasterUserSecret", [secret_key]),
