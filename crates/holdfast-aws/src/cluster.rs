@@ -25,10 +25,14 @@ impl Service for Cluster {
     }
 }
 
-fn tags_from(list: &[Tag]) -> Tags {
+pub(crate) fn tags_from(list: &[Tag]) -> Tags {
     list.iter().filter_map(|tag| Some((tag.key()?.into(), tag.value().unwrap_or_default().into()))).collect()
 }
 
 fn tag_list(tags: &Tags) -> Option<Vec<Tag>> {
     Some(tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build()).collect())
+}
+
+pub(crate) fn name_in(arn: &str) -> &str {
+    arn.rsplit(':').next().unwrap_or(arn)
 }

@@ -2,7 +2,7 @@
 
 mod answer;
 mod live_settings;
-mod observe;
+pub(crate) mod observe;
 mod options;
 mod security_options;
 mod write;

@@ -5,6 +5,8 @@ mod cluster;
 mod domain;
 mod error;
 mod facts;
+mod inquiry;
+pub mod inventory;
 mod secrets;
 mod service;
 pub mod stacks;
@@ -14,6 +16,7 @@ mod time;
 
 pub use clients::Aws;
 pub use error::{Error, if_found};
+pub use inquiry::Depth;
 pub use service::{Service, carry_out};
 pub use step::{Decision, Outcome, Step, Write, Written, decide};
-pub use survey::{Depth, Survey, survey};
+pub use survey::{Survey, audit, preview, survey};

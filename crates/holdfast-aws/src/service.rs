@@ -1,11 +1,12 @@
 //! What each kind of database supplies on AWS's side.
 
-use holdfast_core::{Action, Kind, Request, Retag};
+use holdfast_core::forecast::Foreseeable;
+use holdfast_core::{Action, Request, Retag};
 
 use crate::{Aws, Error, cluster, domain};
 
 /// The reads behind a kind's planner.
-pub trait Service: Kind {
+pub trait Service: Foreseeable {
     /// The database of this name, whoever owns it.
     fn observe(aws: &Aws, request: &Request, name: &str) -> impl Future<Output = Result<Option<Self::Live>, Error>>;
 

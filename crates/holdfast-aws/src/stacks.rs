@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aws_sdk_cloudformation::types::Parameter;
+use aws_sdk_cloudformation::types::{Parameter, TemplateStage};
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};
 use holdfast_template::{Cause, Evaluator, Inputs, Offline, Resource, Template};
@@ -96,6 +96,12 @@ pub(crate) async fn holder(aws: &Aws, physical_id: &str) -> Result<Option<StackI
 pub async fn template_text(aws: &Aws, stack: &StackId) -> Result<String, Error> {
     let answer = aws.cloudformation().get_template().stack_name(stack.as_str()).send().await?;
     Ok(answer.template_body.unwrap_or_default())
+}
+
+/// The template as it was submitted, before its transforms.
+pub async fn original_template_text(aws: &Aws, stack: &StackId) -> Result<String, Error> {
+    let call = aws.cloudformation().get_template().stack_name(stack.as_str()).template_stage(TemplateStage::Original);
+    Ok(call.send().await?.template_body.unwrap_or_default())
 }
 
 /// What a stack's template declares. A stack that is gone declares nothing.

@@ -1,17 +1,13 @@
-//! Observes a database and plans a request, fetching each fact that the planner asks for. It writes nothing.
+//! Observes a database, and has the planner judge it. Nothing here writes.
 
 use holdfast_core::cluster::Cluster;
 use holdfast_core::domain::Domain;
-use holdfast_core::{Attributes, Database, Facts, Journal, KindId, Plan, Request, Secret, Situation};
+use holdfast_core::forecast::Surroundings;
+use holdfast_core::{Attributes, Audit, Database, Journal, KindId, Next, Plan, Request, STALE_READ, Secret, Situation};
+use jiff::Timestamp;
 
-use crate::{Aws, Error, Service, facts};
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Depth {
-    /// Enough to know what to do now. A request that must wait then costs few calls.
-    NextAction,
-    EveryAction,
-}
+use crate::inquiry::{Depth, Inquiry};
+use crate::{Aws, Error, Service};
 
 #[derive(Debug)]
 pub struct Survey {
@@ -36,30 +32,43 @@ pub async fn survey(aws: &Aws, request: &Request, journal: &Journal, depth: Dept
 
 async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, depth: Depth) -> Result<Survey, Error> {
     let (name, live) = locate::<K>(aws, request, journal).await?;
-    let (mut facts, mut kind_facts) = (Facts::default(), K::Facts::default());
-    let now = aws.now();
-    let plan = loop {
-        let situation = Situation::<K> { request, name: &name, journal, now, facts: &facts, kind_facts: &kind_facts };
-        let plan = match holdfast_core::plan(&situation, live.as_ref()) {
-            Ok(plan) if depth == Depth::NextAction => break Ok(plan),
-            plan => plan,
-        };
-        let answered =
-            async { Ok(facts::answer(aws, &mut facts).await? || K::answer(aws, &name, &mut kind_facts).await?) };
-        match answered.await {
-            Ok(true) => {}
-            Ok(false) => break Ok(plan.expect("a planner that lacks a fact leaves a question")),
-            Err(error) => break Err(error),
-        }
-    };
+    let mut inquiry = Inquiry::<K>::new(aws, request, &name, depth);
+    let plan = inquiry.ask(journal, |situation| holdfast_core::plan(situation, live.as_ref())).await;
     let own = live.as_ref().filter(|live| is_ours::<K>(live, request));
     Ok(Survey {
         attributes: K::attributes(&request.spec, &name, own),
         database: live.as_ref().map(|live| K::database(live).clone()),
-        secrets: facts.secrets.answers().flatten().cloned().collect(),
+        secrets: inquiry.facts.secrets.answers().flatten().cloned().collect(),
         name,
         plan,
     })
+}
+
+/// Plans a request that has not been sent. `around` tells what its deployment will have changed by then.
+pub async fn preview(aws: &Aws, request: &Request, around: Surroundings) -> Result<Plan, Error> {
+    match request.spec.resource_type.kind {
+        KindId::Cluster => Box::pin(preview_as::<Cluster>(aws, request, around)).await,
+        KindId::Domain => Box::pin(preview_as::<Domain>(aws, request, around)).await,
+    }
+}
+
+async fn preview_as<K: Service>(aws: &Aws, request: &Request, around: Surroundings) -> Result<Plan, Error> {
+    let mut journal = Journal::new(aws.now() - STALE_READ);
+    let (name, live) = locate::<K>(aws, request, &journal).await?;
+    let mut inquiry = Inquiry::<K>::new(aws, request, &name, Depth::EveryAction);
+    (inquiry.facts, inquiry.kind_facts) = (around.facts, K::anticipate(&around.groups));
+    let plan = |situation: &Situation<'_, K>| holdfast_core::plan(situation, live.as_ref());
+    let first = inquiry.ask(&journal, plan).await?;
+    let Next::Wait(waiting) = &first.next else { return Ok(first) };
+    // Some waits end when patience does, as that for a change which is queued for the maintenance window.
+    journal.record_wait(&waiting.reason, Timestamp::UNIX_EPOCH);
+    inquiry.ask(&journal, plan).await
+}
+
+/// Compares a live database with the request's spec.
+pub async fn audit<K: Service>(aws: &Aws, request: &Request, live: &K::Live) -> Result<Audit, Error> {
+    let mut inquiry = Inquiry::<K>::new(aws, request, &K::database(live).name, Depth::EveryAction);
+    inquiry.ask(&Journal::new(aws.now()), |situation| holdfast_core::audit(situation, live)).await
 }
 
 /// The first candidate that is ours, or else the likeliest.

@@ -19,6 +19,7 @@ mod validation;
 use holdfast_core::ResourceType;
 use holdfast_core::stack::Listed;
 use holdfast_template::{Cause, Evaluator, Inputs, Resource, Template, Value};
+pub(crate) use names::native_behind;
 pub use report::{Adoption, Error, Kept, Moved, NameParameter, Note};
 
 use self::members::Roster;

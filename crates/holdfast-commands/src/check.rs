@@ -17,14 +17,12 @@ mod relays;
 mod tests;
 mod versions;
 
-use holdfast_core::{RELAY_TYPE, ResourceType};
 use holdfast_template::{Evaluator, Inputs, Node, Resource, Template, UnevaluatedKind, Value};
 
 pub use self::excerpt::Excerpt;
 use self::finding::Alarm;
 pub use self::finding::{Finding, Rule, Severity};
-
-const INSTANCE_TYPE: &str = "AWS::RDS::DBInstance";
+use crate::sort::Sort;
 
 /// What is wrong with a template, in the order of its text.
 pub fn check(template: &Template, inputs: &Inputs) -> Vec<Finding> {
@@ -57,37 +55,10 @@ struct Subject<'t> {
     evaluator: Evaluator<'t>,
 }
 
-/// What a resource's type makes it.
-#[derive(Clone, Copy)]
-enum Sort {
-    Holdfast(&'static ResourceType),
-    Relay,
-    /// A type of AWS's own, with the type of Holdfast's that is its twin.
-    Native(&'static ResourceType),
-    Instance,
-}
-
-impl Sort {
-    fn of(resource: Resource<'_>) -> Option<Self> {
-        match resource.type_name() {
-            RELAY_TYPE => Some(Self::Relay),
-            INSTANCE_TYPE => Some(Self::Instance),
-            name => ResourceType::all().iter().find_map(|each| {
-                let native = (name == each.native).then_some(Self::Native(each));
-                native.or((name == each.name).then_some(Self::Holdfast(each)))
-            }),
-        }
-    }
-
-    fn is_custom(self) -> bool {
-        matches!(self, Self::Holdfast(_) | Self::Relay)
-    }
-}
-
 impl<'t> Subject<'t> {
     /// The databases, members and relays.
     fn resources(&self) -> impl Iterator<Item = (Resource<'t>, Sort)> + use<'t> {
-        self.template.resources().filter_map(|resource| Some((resource, Sort::of(resource)?)))
+        self.template.resources().filter_map(|resource| Some((resource, Sort::of(resource.type_name())?)))
     }
 
     /// A node's value, which is absent without a node. `None` if it cannot be evaluated.

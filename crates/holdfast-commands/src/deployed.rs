@@ -7,8 +7,8 @@ use holdfast_aws::{Aws, Error};
 use holdfast_core::stack::Listed;
 use holdfast_template::{Environment, Inputs, Template, Value};
 
-/// The attributes that equal a resource's physical id.
-const NAME_ATTRIBUTES: [&str; 2] = ["DBClusterParameterGroupName", "DBParameterGroupName"];
+use crate::native::reads_the_id;
+use crate::sort::KEY_TYPES;
 
 /// As an [`Environment`], it takes each resource to keep its physical id. One that the stack lacks is unknown.
 #[derive(Clone, Debug)]
@@ -45,8 +45,14 @@ impl Deployed {
 
 impl Environment for Deployed {
     fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
-        let is_the_id = attribute.is_none_or(|attribute| NAME_ATTRIBUTES.contains(&attribute));
-        Ok(self.listed(logical_id).filter(|_| is_the_id).map(|resource| resource.physical_id.as_str().into()))
+        let Some(Listed { type_name, physical_id, .. }) = self.listed(logical_id) else { return Ok(None) };
+        Ok(match self.stack.id.as_str().split(':').collect::<Vec<_>>()[..] {
+            _ if reads_the_id(type_name, attribute) => Some(physical_id.as_str().into()),
+            [_, partition, _, region, account, ..] if KEY_TYPES.contains(&&**type_name) && attribute == Some("Arn") => {
+                Some(format!("arn:{partition}:kms:{region}:{account}:key/{physical_id}").into())
+            }
+            _ => None,
+        })
     }
 
     fn import(&self, name: &str) -> Result<Option<Value>, String> {

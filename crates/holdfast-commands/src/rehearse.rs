@@ -20,3 +20,4 @@ pub use error::Error;
 pub use proposal::{Leftover, Rehearsal, Target, find_leftover, prepare};
 pub use report::{Disposal, Finding, Hop, HopResult, Progress, Proposal, Report, Verdict};
 pub use run::Afterwards;
+pub(crate) use snapshots::TAKEN_BY_AURORA;

@@ -9,9 +9,11 @@ use sha2::{Digest, Sha256};
 /// The one sort of dynamic reference that CloudFormation resolves before it calls a custom resource.
 const PLAIN_PARAMETER: &str = "{{resolve:ssm:";
 
-/// The spec that the provider would be sent for these properties. See [`properties_json`] for what stays unknown.
+/// The spec that the provider would be sent for these properties. Secrets stay unknown, and so does what
+/// [`properties_json`] withholds.
 pub fn spec_of(resource_type: &'static ResourceType, properties: &Value) -> Spec {
-    resource_type.parse_with(&properties_json(properties), Unknowns::Allowed)
+    let spec = resource_type.parse_with(&properties_json(properties), Unknowns::Allowed);
+    Spec { settings: spec.settings.without_references(), ..spec }
 }
 
 /// Properties as a custom resource receives them, with `{"Holdfast::Unknown": digest}` for each [opaque](is_opaque)

@@ -6,6 +6,7 @@ mod converge;
 mod create;
 mod delete;
 mod facts;
+mod forecast;
 mod green;
 mod green_prerequisites;
 mod groups;

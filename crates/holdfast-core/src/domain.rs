@@ -2,6 +2,7 @@
 
 mod action;
 mod facts;
+mod forecast;
 mod live;
 mod properties;
 mod security_properties;

@@ -1,6 +1,7 @@
 //! The rules that every kind of database shares: identity, ownership, versions, rollback and delete.
 
 mod adoption;
+mod audit;
 mod delete;
 mod forward;
 mod rollback;
@@ -8,6 +9,7 @@ mod safeguards;
 mod versions;
 
 pub(crate) use adoption::check_native_holders;
+pub use audit::{Audit, audit};
 
 use crate::action::MODIFY;
 use crate::property::{Changes, Comparison};

@@ -78,9 +78,10 @@ pub(crate) fn is_reserved(key: &str) -> bool {
     RESERVED_PREFIXES.iter().any(|prefix| key.to_ascii_lowercase().starts_with(prefix))
 }
 
+/// A tag whose key or value is unknown is left out.
 fn entries(settings: &Settings) -> impl Iterator<Item = (&str, &str)> {
     let tags = settings.list("Tags").unwrap_or_default().iter().filter_map(Value::as_object);
-    tags.filter_map(|tag| Some((tag.text("Key")?, tag.text("Value").unwrap_or_default())))
+    tags.filter_map(|tag| Some((tag.text("Key")?, tag.get("Value").map_or(Some(""), Value::as_text)?)))
 }
 
 /// Refuses a key that is declared with two values. `prefix` leads to the `Tags` property.

@@ -26,6 +26,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "GetCompatibleVersions" => Read(version::compatible),
         "GetUpgradeHistory" => Read(upgrades::history),
         "GetUpgradeStatus" => Read(upgrades::status),
+        "ListDomainNames" => Read(domain::list),
         "ListTags" => Read(tagging::list),
         "RemoveTags" => Write(tagging::remove),
         "UpdateDomainConfig" => Write(changes::update),

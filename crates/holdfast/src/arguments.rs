@@ -3,7 +3,9 @@
 mod aws;
 mod format;
 mod parameters;
+mod template;
 
-pub use aws::AwsArguments;
+pub use aws::{AwsArguments, load_stack};
 pub use format::{Format, FormatArguments};
-pub use parameters::ParameterArguments;
+pub use parameters::{ParameterArguments, load_parameters};
+pub use template::read_template;

@@ -4,8 +4,10 @@ mod adopt;
 mod check;
 mod completions;
 mod install;
+mod plan;
 mod rehearse;
 mod simulate;
+mod status;
 
 use clap::{Parser, Subcommand};
 
@@ -23,9 +25,11 @@ pub struct Cli {
 enum Command {
     Simulate(simulate::Arguments),
     Install(install::Arguments),
-    Adopt(adopt::Arguments),
-    Rehearse(rehearse::Arguments),
     Check(check::Arguments),
+    Plan(plan::Arguments),
+    Adopt(adopt::Arguments),
+    Status(status::Arguments),
+    Rehearse(rehearse::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -35,9 +39,11 @@ impl Cli {
         match self.command {
             Command::Simulate(arguments) => simulate::run(&arguments),
             Command::Install(arguments) => install::run(arguments).await,
-            Command::Adopt(arguments) => adopt::run(arguments).await,
-            Command::Rehearse(arguments) => rehearse::run(arguments).await,
             Command::Check(arguments) => check::run(&arguments),
+            Command::Plan(arguments) => plan::run(arguments).await,
+            Command::Adopt(arguments) => adopt::run(arguments).await,
+            Command::Status(arguments) => status::run(arguments).await,
+            Command::Rehearse(arguments) => rehearse::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments),
         }
     }

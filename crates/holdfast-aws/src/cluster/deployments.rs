@@ -4,7 +4,7 @@ use aws_sdk_rds::types::BlueGreenDeployment;
 use holdfast_core::cluster::{Deployment, Green, GreenStatus, Live, VERSION_TAG, deployment_name, live_version};
 use holdfast_core::ownership::Owner;
 
-use super::{observe, tags_from};
+use super::{name_in, observe, tags_from};
 use crate::{Aws, Error};
 
 pub(super) async fn observe(aws: &Aws, owner: &Owner, live: &mut Live) -> Result<(), Error> {
@@ -46,8 +46,4 @@ async fn deployment(
         });
     }
     Ok(deployment)
-}
-
-fn name_in(arn: &str) -> &str {
-    arn.rsplit(':').next().unwrap_or(arn)
 }

@@ -10,7 +10,7 @@ use super::live_settings;
 use crate::error::if_found;
 use crate::{Aws, Error, time};
 
-pub(super) async fn domain(aws: &Aws, name: &str) -> Result<Option<Live>, Error> {
+pub(crate) async fn domain(aws: &Aws, name: &str) -> Result<Option<Live>, Error> {
     let answer = if_found(aws.opensearch().describe_domain().domain_name(name).send().await)?;
     let Some(domain) = answer.and_then(|answer| answer.domain_status) else { return Ok(None) };
     // A domain is owned by its tags, so one that shows none must not pass for absent.

@@ -3,8 +3,9 @@
 use holdfast_core::{KindId, ResourceType};
 use holdfast_template::{Node, Resource, Truth, Value};
 
-use super::members::{MEMBER_TYPE, Roster};
+use super::members::Roster;
 use super::{Kept, Movable, Source, is_blank, names};
+use crate::sort::INSTANCE_TYPE;
 
 const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
 
@@ -24,7 +25,7 @@ pub(super) fn sort<'t>(source: &Source<'t>, roster: &Roster<'t>) -> (Vec<Movable
                     kept.extend(roster.members_of(native).iter().map(|member| Kept::new(*member, &reason)));
                 }
             },
-            None if native.type_name() == MEMBER_TYPE && !roster.has(native) => {
+            None if native.type_name() == INSTANCE_TYPE && !roster.has(native) => {
                 kept.push(Kept::new(native, "it is not a member of a cluster in this template"));
             }
             None if OTHER_DATABASE_TYPES.contains(&native.type_name()) => {

@@ -5,8 +5,7 @@ use holdfast_template::{Node, Resource};
 
 use super::{Movable, Source};
 
-const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
-const ALIAS_TYPE: &str = "AWS::KMS::Alias";
+use crate::sort::{ALIAS_TYPE, KEY_TYPES};
 
 /// The logical ids of the template's keys that may encrypt the database, on either side of any condition.
 pub(super) fn of(source: &Source<'_>, database: Movable<'_>) -> Vec<String> {

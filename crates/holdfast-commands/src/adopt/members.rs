@@ -6,7 +6,8 @@ use holdfast_template::{Cause, Node, Resource, Value};
 
 use super::{Source, eligibility, is_blank};
 
-pub(super) const MEMBER_TYPE: &str = "AWS::RDS::DBInstance";
+use crate::sort::INSTANCE_TYPE;
+
 const CLUSTER_TYPE: &str = "AWS::RDS::DBCluster";
 const CLUSTER_PROPERTY: &str = "DBClusterIdentifier";
 
@@ -37,7 +38,7 @@ impl<'t> Roster<'t> {
             read: reads.map(|reference| reference.target).collect(),
             dependencies: template.resources().map(|resource| (resource.logical_id(), waits_for(resource))).collect(),
         };
-        for member in of_type(MEMBER_TYPE) {
+        for member in of_type(INSTANCE_TYPE) {
             let named = source.value(member, CLUSTER_PROPERTY);
             let mentioned: Vec<_> = member.property(CLUSTER_PROPERTY).into_iter().flat_map(targets).collect();
             for (cluster, name) in &clusters {

@@ -7,9 +7,16 @@ use holdfast_template::{Draft, Resource};
 
 use super::{Error, NameParameter, Source, is_blank};
 
+const TWIN_SUFFIX: &str = "Holdfast";
+
+/// The logical id of the database that a twin was named after.
+pub(crate) fn native_behind(twin: &str) -> Option<&str> {
+    twin.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix(TWIN_SUFFIX)
+}
+
 /// The logical id of a database's twin, unless that is taken.
 pub(super) fn twin_of(native: Resource<'_>) -> String {
-    format!("{}Holdfast", native.logical_id())
+    format!("{}{TWIN_SUFFIX}", native.logical_id())
 }
 
 pub(super) struct Names<'a> {

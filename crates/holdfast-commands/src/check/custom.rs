@@ -14,7 +14,7 @@ const FUNCTION: &str = ":function:holdfast";
 pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
     let mut alarms = Vec::new();
     for resource in subject.template.resources() {
-        let found = match Sort::of(resource) {
+        let found = match Sort::of(resource.type_name()) {
             Some(sort) if sort.is_custom() => {
                 [missing_token(resource), unheard_delete(subject, resource)].into_iter().flatten().collect()
             }
@@ -34,7 +34,7 @@ fn wrong_type(subject: &Subject<'_>, resource: Resource<'_>) -> Option<Alarm> {
     sides_at(resource.properties(), TOKEN).into_iter().find(|token| is_holdfast(token))?;
     // A nested stack takes its token under `Parameters`, so this one is meant for the provider.
     let refusal = ResourceType::named(resource.type_name()).err()?;
-    let fix = match Sort::of(resource) {
+    let fix = match Sort::of(resource.type_name()) {
         Some(Sort::Native(twin)) => format!("Use {}, or remove {TOKEN}. `holdfast adopt` moves a database.", twin.name),
         _ => refusal.way_forward,
     };

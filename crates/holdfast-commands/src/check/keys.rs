@@ -1,24 +1,18 @@
 //! A KMS key that would be deleted with the stack, and take with it every copy of a database's data.
 
-use holdfast_core::{Kind, KindId, cluster, domain};
 use holdfast_template::{Cause, Node, Resource, Value};
 
 use super::branches::sides_at;
 use super::policies::{deleting_policies, holds_data};
 use super::{Alarm, Rule, Sort, Subject};
-
-const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
-const ALIAS_TYPE: &str = "AWS::KMS::Alias";
+use crate::sort::{ALIAS_TYPE, KEY_TYPES};
 
 pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
     let is_alias = |resource: &Resource<'_>| resource.type_name() == ALIAS_TYPE;
     let aliases: Vec<_> = subject.template.resources().filter(is_alias).collect();
     let mut alarms = Vec::new();
     for (database, sort) in subject.resources().filter(|&(database, sort)| leaves_a_copy(subject, database, sort)) {
-        let path = match sort {
-            Sort::Holdfast(twin) | Sort::Native(twin) if twin.kind == KindId::Domain => domain::Domain::STORAGE_KEY,
-            _ => cluster::Cluster::STORAGE_KEY,
-        };
+        let path = sort.storage_key();
         let properties = subject.value(database.properties());
         let in_effect = properties.as_ref().and_then(|all| path.split('.').try_fold(all, |value, key| value.get(key)));
         for side in sides_at(database.properties(), path) {

@@ -1,13 +1,11 @@
 //! The policies that decide whether a database's data survives CloudFormation.
 
-use holdfast_core::KindId;
 use holdfast_template::{Node, Offline, Resource};
 
 use super::branches::sides;
 use super::{Alarm, Rule, Sort, Subject};
+use crate::sort::{DEPENDENT, RESTORED};
 
-/// An instance with one of these is a member or a replica, whose data lives elsewhere.
-const DEPENDENT: [&str; 3] = ["DBClusterIdentifier", "SourceDBInstanceIdentifier", "SourceDBClusterIdentifier"];
 const DELETION: &str = "DeletionPolicy";
 const REPLACEMENT: &str = "UpdateReplacePolicy";
 
@@ -25,29 +23,25 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
     alarms
 }
 
-fn is_domain(sort: Sort) -> bool {
-    matches!(sort, Sort::Native(twin) | Sort::Holdfast(twin) if twin.kind == KindId::Domain)
-}
-
 /// Whether a native resource holds data of its own.
 pub(super) fn holds_data(resource: Resource<'_>, sort: Sort) -> bool {
-    let is_restored = ["RestoreTime", "UseLatestRestorableTime"].iter().any(|key| resource.property(key).is_some());
+    let is_restored = RESTORED.iter().any(|key| resource.property(key).is_some());
     let is_dependent = DEPENDENT.iter().any(|key| resource.property(key).is_some());
     !matches!(sort, Sort::Instance) || is_restored || !is_dependent
 }
 
 /// The values of a native resource's `DeletionPolicy` that leave nothing. RDS's types take a snapshot by default.
 pub(super) fn deleting_policies(sort: Sort) -> &'static [Option<&'static str>] {
-    if is_domain(sort) { &[Some("Delete"), None] } else { &[Some("Delete")] }
+    if sort.is_domain() { &[Some("Delete"), None] } else { &[Some("Delete")] }
 }
 
 fn refused_snapshots(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Vec<Alarm> {
     let (whose, fix) = match sort {
-        Sort::Holdfast(_) if !is_domain(sort) => {
+        Sort::Holdfast(_) if !sort.is_domain() => {
             ("a custom resource", "Remove it. The property OnDelete: Snapshot takes a final snapshot.")
         }
         Sort::Holdfast(_) | Sort::Relay => ("a custom resource", "Remove it."),
-        Sort::Native(_) if is_domain(sort) => ("a domain", "Use Retain."),
+        Sort::Native(_) if sort.is_domain() => ("a domain", "Use Retain."),
         Sort::Native(_) | Sort::Instance => return Vec::new(),
     };
     let policies = [DELETION, REPLACEMENT].into_iter().filter_map(|name| Some((name, resource.node().get(name)?)));
@@ -63,7 +57,7 @@ fn unsaved_data(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Op
     let (deletion, replacement) = (resource.deletion_policy(), resource.update_replace_policy());
     let on_deletion = subject.may_be(deletion, deleting_policies(sort));
     let on_replacement = subject.may_be(replacement, &[Some("Delete"), None]);
-    let keeps = if is_domain(sort) { "Retain" } else { "Snapshot" };
+    let keeps = if sort.is_domain() { "Retain" } else { "Snapshot" };
     let (when, written, policies) = match (on_deletion, on_replacement) {
         _ if !holds_data(resource, sort) => return None,
         (false, false) => return None,
@@ -81,7 +75,7 @@ fn unsaved_data(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Op
 }
 
 fn replaced_on_upgrade(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Option<Alarm> {
-    let policy = subject.value(resource.update_policy()).filter(|_| is_domain(sort))?;
+    let policy = subject.value(resource.update_policy()).filter(|_| sort.is_domain())?;
     let flags = policy.alternatives().into_iter().filter(|side| side.as_unknown().is_none());
     let mut flags = flags.map(|side| side.get("EnableVersionUpgrade"));
     let is_off = flags.any(|flag| {

@@ -38,7 +38,7 @@ fn source_of<'v>(subject: &Subject<'_>, value: &'v Value) -> Option<&'v str> {
     match value.as_unknown()?.as_cause()? {
         Cause::Resource { logical_id, attribute: Some(attribute) } if attribute == OPERATION => {
             let resource = subject.template.resource(logical_id);
-            resource.is_none_or(|it| Sort::of(it).is_some_and(Sort::is_custom)).then_some(logical_id)
+            resource.is_none_or(|it| Sort::of(it.type_name()).is_some_and(Sort::is_custom)).then_some(logical_id)
         }
         _ => None,
     }

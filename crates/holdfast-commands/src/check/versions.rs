@@ -58,7 +58,8 @@ fn repeated_on_member(subject: &Subject<'_>, member: Resource<'_>) -> Option<Ala
     subject.value(Some(version.value())).filter(|value| !value.is_absent())?;
     let references = sides_at(member.properties(), "DBClusterIdentifier").into_iter().flat_map(Node::references);
     let cluster = references.filter_map(|reference| subject.template.resource(reference.target)).find(|cluster| {
-        matches!(Sort::of(*cluster), Some(Sort::Holdfast(_) | Sort::Native(_))) && cluster.property(VERSION).is_some()
+        matches!(Sort::of(cluster.type_name()), Some(Sort::Holdfast(_) | Sort::Native(_)))
+            && cluster.property(VERSION).is_some()
     })?;
     let message = format!(
         "{VERSION} is on both this member and its cluster {}; raising both fails, and can strand the stack",

@@ -8,7 +8,7 @@ use super::clone::Identity;
 use super::driver::{Driver, Halt};
 
 /// How Aurora begins their names.
-const TAKEN_BY_AURORA: &str = "preupgrade";
+pub(crate) const TAKEN_BY_AURORA: &str = "preupgrade";
 /// Half an hour of looks.
 const MOST_LOOKS: usize = 180;
 

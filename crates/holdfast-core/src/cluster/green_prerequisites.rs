@@ -9,6 +9,8 @@ use crate::property::{Changes, Value};
 use crate::{Draft, Refusal, Unanswered};
 
 const OR_IN_PLACE: &str = "or use UpgradeStrategy InPlace.";
+/// For MySQL and for PostgreSQL, the parameter by which green follows blue, and a value that turns it on.
+pub(super) const REPLICATION: [(&str, &str); 2] = [("binlog_format", "ROW"), ("rds.logical_replication", "1")];
 
 /// `changes` and the roster's are made before green is built.
 pub(super) fn check(
@@ -70,7 +72,8 @@ pub(super) fn check(
 }
 
 fn check_replication(context: &Context<'_>, group: &str, draft: &mut Draft) -> Result<(), Unanswered> {
-    let (parameter, on) = if context.is_mysql() { ("binlog_format", "ROW") } else { ("rds.logical_replication", "1") };
+    let [for_mysql, for_postgresql] = REPLICATION;
+    let (parameter, on) = if context.is_mysql() { for_mysql } else { for_postgresql };
     let value =
         if groups::is_custom(group) { context.kind_facts.parameters.ask(&group.into())?.get(parameter) } else { None };
     if value.is_none_or(|value| matches!(value.to_ascii_lowercase().as_str(), "0" | "off" | "false")) {

@@ -175,6 +175,10 @@ impl Walk<'_> {
         if field.property.is_met(wanted, field.live, arn) {
             return Ok(true);
         }
+        // Only a template that is being planned has unknowns, and one that was not edited is as it was deployed.
+        if wanted.holds_unknown() && !field.was_edited() {
+            return Ok(true);
+        }
         let Some(Value::Text(live)) = field.live else { return Ok(false) };
         // An alias or a secret may point elsewhere by now. That is no reason to block unrelated edits.
         let is_settled = !field.was_edited() && *mode != Mode::Claim;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Secret, Version};
+use crate::{Reference, Secret, Version, name};
 
 /// A policy or a certificate would crowd everything else out of a reply.
 const LONGEST_SHOWN: usize = 120;
@@ -41,6 +41,15 @@ impl Value {
         }
     }
 
+    pub fn holds_unknown(&self) -> bool {
+        match self {
+            Self::Unknown(_) => true,
+            Self::List(items) => items.iter().any(Self::holds_unknown),
+            Self::Object(settings) => settings.iter().any(|(_, value)| value.holds_unknown()),
+            _ => false,
+        }
+    }
+
     /// As a switch: anything but `false` and `0`.
     pub fn is_on(&self) -> bool {
         !matches!(self, Self::Boolean(false) | Self::Integer(0))
@@ -67,6 +76,19 @@ impl Settings {
 
     pub fn remove(&mut self, key: &str) -> Option<Value> {
         self.0.remove(key)
+    }
+
+    /// A copy in which each reference to a secret is unknown, for whoever plans without reading secrets.
+    #[must_use]
+    pub fn without_references(&self) -> Self {
+        let withheld = |value: &Value| match value {
+            Value::Secret(secret) if Reference::occurs_in(secret.expose()) => {
+                Value::Unknown(name::hash(&[secret.expose()], 32))
+            }
+            Value::Object(inner) => inner.without_references().into(),
+            other => other.clone(),
+        };
+        self.iter().map(|(key, value)| (key, withheld(value))).collect()
     }
 
     pub fn is_empty(&self) -> bool {

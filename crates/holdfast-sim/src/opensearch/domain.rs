@@ -164,3 +164,7 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
 pub(super) fn describe_config(account: &Account, input: Input<'_>) -> Answer {
     find(account, input).map(Domain::show_config)
 }
+
+pub(super) fn list(account: &Account, _input: Input<'_>) -> Answer {
+    Ok(json!({ "DomainNames": Vec::from_iter(account.domains.keys().map(|name| json!({ "DomainName": name }))) }))
+}

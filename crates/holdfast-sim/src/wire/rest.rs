@@ -20,6 +20,7 @@ pub(super) fn decode(request: &Request<Vec<u8>>) -> Result<(String, Value), ApiE
         ("POST", ["opensearch", "upgradeDomain"]) => ("UpgradeDomain", None),
         ("GET", ["opensearch", "upgradeDomain", name, "history"]) => ("GetUpgradeHistory", Some(name)),
         ("GET", ["opensearch", "upgradeDomain", name, "status"]) => ("GetUpgradeStatus", Some(name)),
+        ("GET", ["domain"]) => ("ListDomainNames", None),
         ("GET", ["tags"]) => ("ListTags", None),
         ("POST", ["tags"]) => ("AddTags", None),
         ("POST", ["tags-removal"]) => ("RemoveTags", None),

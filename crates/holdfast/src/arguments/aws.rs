@@ -1,7 +1,9 @@
-//! `--profile` and `--region`.
+//! `--profile`, `--region` and `--stack`.
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use aws_config::{BehaviorVersion, Region, SdkConfig};
+use holdfast_aws::Aws;
+use holdfast_commands::deployed::Deployed;
 
 /// Where to find the AWS account. What is not given comes from the environment and AWS's configuration files.
 #[derive(Debug, clap::Args)]
@@ -28,4 +30,10 @@ impl AwsArguments {
         ensure!(config.region().is_some(), "no AWS region is set\nPass --region, or set AWS_REGION.");
         Ok(config)
     }
+}
+
+/// The stack that `--stack` names.
+pub async fn load_stack(aws: &Aws, name: &str) -> anyhow::Result<Deployed> {
+    let deployed = Deployed::load(aws, name).await.with_context(|| format!("cannot read the stack {name}"))?;
+    deployed.with_context(|| format!("there is no stack named {name}\nCheck --profile and --region."))
 }

@@ -1,7 +1,7 @@
 //! `--parameter` and `--parameters`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde_json::Value;
@@ -20,16 +20,21 @@ pub struct ParameterArguments {
 impl ParameterArguments {
     /// The values by key. No error quotes a value, which may be a password.
     pub fn load(&self) -> anyhow::Result<BTreeMap<String, String>> {
-        let mut values = BTreeMap::new();
-        if let Some(path) = &self.file {
-            let read = || parse_file(&holdfast_template::decode(&std::fs::read(path)?)?);
-            values.extend(read().with_context(|| format!("cannot read parameters from {}", path.display()))?);
-        }
-        for pair in &self.pairs {
-            values.extend([parse_pair(pair).context("cannot read --parameter")?]);
-        }
-        Ok(values)
+        load_parameters(self.file.as_deref(), &self.pairs)
     }
+}
+
+/// The values in a file, under those of `KEY=VALUE` arguments.
+pub fn load_parameters(file: Option<&Path>, pairs: &[String]) -> anyhow::Result<BTreeMap<String, String>> {
+    let mut values = BTreeMap::new();
+    if let Some(path) = file {
+        let read = || parse_file(&holdfast_template::decode(&std::fs::read(path)?)?);
+        values.extend(read().with_context(|| format!("cannot read parameters from {}", path.display()))?);
+    }
+    for pair in pairs {
+        values.extend([parse_pair(pair).context("cannot read --parameter")?]);
+    }
+    Ok(values)
 }
 
 fn parse_pair(pair: &str) -> anyhow::Result<(String, String)> {

@@ -5,14 +5,12 @@ mod render;
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use holdfast_aws::Aws;
 use holdfast_commands::adopt::{self, Error};
-use holdfast_commands::deployed::Deployed;
-use holdfast_template::{Inputs, Template};
+use holdfast_template::Inputs;
 
 use self::render::Report;
-use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments};
+use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, load_stack, read_template};
 use crate::exit::Outcome;
 use crate::output;
 
@@ -37,15 +35,11 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let path = &arguments.template;
-    let read = || anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
-    let template = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let template = read_template(path)?;
     let parameters = arguments.parameters.load()?;
     let (inputs, listed) = match &arguments.stack {
         Some(name) => {
-            let deployed = Deployed::load(&Aws::new(&arguments.aws.load().await?), name).await;
-            let deployed = deployed.with_context(|| format!("cannot read the stack {name}"))?;
-            let deployed =
-                deployed.with_context(|| format!("there is no stack named {name}\nCheck --profile and --region."))?;
+            let deployed = load_stack(&Aws::new(&arguments.aws.load().await?), name).await?;
             (deployed.inputs_for(&template, &parameters), Some(deployed.resources))
         }
         None => (Inputs::new(parameters), None),

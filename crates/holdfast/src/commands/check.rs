@@ -2,14 +2,14 @@
 
 mod render;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use holdfast_commands::check::{self, Finding, Severity};
-use holdfast_template::{Inputs, Template};
+use holdfast_template::Inputs;
 use serde::Serialize;
 
-use crate::arguments::{Format, FormatArguments, ParameterArguments};
+use crate::arguments::{Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::{self, Outcome};
 use crate::output;
 
@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
     let (mut report, mut failures) = (Report::default(), Vec::new());
     for path in &arguments.templates {
         let file = path.display().to_string();
-        match read(path) {
+        match read_template(path) {
             Ok(template) => {
                 undeclared.retain(|name| template.parameter(name).is_none());
                 report.add(&file, check::check(&template, &inputs));
@@ -73,11 +73,6 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
     let last_failure = failures.pop();
     failures.iter().for_each(exit::report);
     last_failure.map_or(Ok(if report.errors == 0 { Outcome::Success } else { Outcome::Failure }), Err)
-}
-
-fn read(path: &Path) -> anyhow::Result<Template> {
-    let template = || anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
-    template().with_context(|| format!("cannot read {}", path.display()))
 }
 
 impl Report {

@@ -5,12 +5,10 @@ mod terminal;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use holdfast_aws::Aws;
 use holdfast_commands::rehearse::{self, Afterwards, Disposal, Target};
-use holdfast_template::Template;
 
-use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments};
+use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::{self, Outcome};
 use crate::output::{self, Markdown, Plain};
 
@@ -52,8 +50,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 async fn rehearse(arguments: &Arguments, target: Target<'_>, path: &Path) -> anyhow::Result<Outcome> {
-    let read = || anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
-    let template = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let template = read_template(path)?;
     let parameters = arguments.parameters.load()?;
     let aws = Aws::new(&arguments.aws.load().await?);
     let rehearsal = match rehearse::prepare(&aws, target, &template, &parameters).await {

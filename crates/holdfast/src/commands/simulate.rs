@@ -7,17 +7,17 @@ mod text;
 mod timeline;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use holdfast_sim::{Deployment, Rejection, Settings, Simulation, StackStatus};
-use holdfast_template::{Node, Template};
+use holdfast_template::Node;
 
 use self::databases::Ledger;
 use self::report::{Chapter, Report};
 use self::timeline::Narrator;
-use crate::arguments::{Format, FormatArguments, ParameterArguments};
+use crate::arguments::{Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::Outcome;
 use crate::{output, simulation};
 
@@ -102,11 +102,9 @@ fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
 
 /// Each template gets the parameters that it declares.
 fn load(paths: &[PathBuf], parameters: &BTreeMap<String, String>) -> anyhow::Result<Vec<Deployment>> {
-    let read = |path: &Path| anyhow::Ok(Template::from_bytes(&std::fs::read(path)?)?);
     let mut deployments = Vec::new();
     for path in paths {
-        let mut deployment =
-            Deployment::new(STACK, read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        let mut deployment = Deployment::new(STACK, read_template(path)?);
         deployment.parameters = parameters.clone();
         deployment.parameters.retain(|name, _| deployment.template.parameter(name).is_some());
         deployments.push(deployment);

@@ -1,16 +1,16 @@
 //! `holdfast adopt`, and its two templates deployed on simulated AWS.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use holdfast::simulation;
-use holdfast_aws::Aws;
 use holdfast_commands::adopt::adopt;
 use holdfast_commands::deployed::Deployed;
-use holdfast_sim::{Deployment, Settings, Simulation, StackStatus};
+use holdfast_sim::Service;
 use holdfast_template::Template;
 use serde_json::{Value, json};
 
 use crate::run::{Run, holdfast};
+use crate::shop::Shop;
 
 /// CloudFormation chooses the names of the domain, the cluster and its member.
 const NATIVE: &str = r#"
@@ -51,46 +51,50 @@ fn run_on(directory: &Path, text: &str, format: &str) -> Run {
     holdfast(&["adopt", template.to_str().unwrap(), "--out", out.to_str().unwrap(), "--format", format])
 }
 
-fn deploy(simulation: &mut Simulation, text: &str) -> StackStatus {
-    simulation.deploy(Deployment::new("shop", Template::parse(text).unwrap())).unwrap()
-}
-
 /// The native stack, deployed, and the two templates made from it.
-fn native_stack() -> (Simulation, [Template; 2]) {
-    let mut simulation = simulation::with_provider(Settings::default());
-    assert_eq!(deploy(&mut simulation, NATIVE), StackStatus::CreateComplete);
-    let aws = Aws::new(simulation.sdk_config());
-    let Deployed { stack, resources, .. } = simulation.run(Deployed::load(&aws, "shop")).unwrap().unwrap();
-    (simulation, adopt(&Template::parse(NATIVE).unwrap(), &stack.inputs, Some(&resources)).unwrap().steps)
+fn native_stack() -> (Shop, [Template; 2]) {
+    let mut shop = Shop::with(NATIVE);
+    let Deployed { stack, resources, .. } = shop.simulation.run(Deployed::load(&shop.aws, "shop")).unwrap().unwrap();
+    (shop, adopt(&Template::parse(NATIVE).unwrap(), &stack.inputs, Some(&resources)).unwrap().steps)
 }
 
-fn outputs(simulation: &Simulation) -> std::collections::BTreeMap<String, String> {
-    simulation.cloud().account.stack("shop").unwrap().outputs.clone()
+fn outputs(shop: &Shop) -> BTreeMap<String, String> {
+    shop.simulation.cloud().account.stack("shop").unwrap().outputs.clone()
 }
 
 #[test]
-fn the_same_databases_move_with_their_outputs_and_can_then_be_upgraded() {
-    let (mut simulation, steps) = native_stack();
-    let before = outputs(&simulation);
+fn the_same_databases_move_and_are_upgraded_as_planned_and_their_drift_is_found() {
+    let (mut shop, steps) = native_stack();
+    let before = outputs(&shop);
     let upgraded = steps[1].source().replace("16.4", "16.6").replace("2.11", "2.13");
     for text in [steps[0].source(), steps[1].source(), &upgraded] {
-        assert_eq!(deploy(&mut simulation, text), StackStatus::UpdateComplete);
-        assert_eq!(outputs(&simulation), before);
+        shop.deploy_as_planned(text);
+        assert_eq!(outputs(&shop), before);
     }
-    let cloud = simulation.cloud();
-    assert_eq!(cloud.account.rds.cluster(&before["Cluster"]).unwrap().version.to_string(), "16.6");
-    assert!(cloud.account.rds.instance(&before["Writer"]).is_some());
-    assert_eq!(cloud.account.domains[&before["Domain"]].version.to_string(), "OpenSearch_2.13");
+    let report = shop.status();
+    let versions: Vec<_> = report.databases.iter().map(|it| (&it.name, it.version.as_deref().unwrap())).collect();
+    assert_eq!(versions, [(&before["Cluster"], "16.6"), (&before["Domain"], "OpenSearch_2.13")]);
+    assert!(report.is_well, "{report:#?}");
+
+    let resize =
+        json!({"DBInstanceIdentifier": before["Writer"], "DBInstanceClass": "db.r6g.xlarge", "ApplyImmediately": true});
+    shop.meddle(Service::Rds, "ModifyDBInstance", resize);
+    let grow = json!({"DomainName": before["Domain"], "EBSOptions": {"EBSEnabled": true, "VolumeSize": 20}});
+    shop.meddle(Service::OpenSearch, "UpdateDomainConfig", grow);
+    let report = shop.status();
+    let drift: Vec<_> = report.databases.iter().flat_map(|it| &it.drift).map(|it| &it.property).collect();
+    assert_eq!(drift, ["Instances[0].DBInstanceClass", "EBSOptions.VolumeSize"]);
+    assert!(!report.is_well);
 }
 
 #[test]
 fn the_original_template_undoes_the_first_step() {
-    let (mut simulation, [first, _]) = native_stack();
-    let before = outputs(&simulation);
+    let (mut shop, [first, _]) = native_stack();
+    let before = outputs(&shop);
     for text in [first.source(), NATIVE] {
-        assert_eq!(deploy(&mut simulation, text), StackStatus::UpdateComplete);
+        shop.update(text);
     }
-    let cloud = simulation.cloud();
+    let cloud = shop.simulation.cloud();
     let tags = &cloud.account.rds.cluster(&before["Cluster"]).unwrap().tags;
     assert!(tags.keys().all(|key| !key.starts_with("holdfast:")), "{tags:?}");
     assert!(cloud.account.domains.contains_key(&before["Domain"]));

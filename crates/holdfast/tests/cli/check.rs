@@ -7,6 +7,7 @@ use holdfast_template::Template;
 use serde_json::Value as Json;
 
 use crate::run::{Run, holdfast};
+use crate::saved_forms::forms;
 
 const TRAPS: &str = "crates/holdfast/tests/cli/check/traps.yaml";
 
@@ -65,20 +66,9 @@ fn the_examples_have_no_error() {
 #[test]
 fn a_template_gives_the_same_result_however_it_is_saved() {
     const FIELDS: &[&str] = &["severity", "rule", "logicalId", "message", "fix", "line", "column", "source"];
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
-    };
     for clean in examples().into_iter().chain([fs::read_to_string(root().join(TRAPS)).unwrap()]) {
         let expected = result("clean.yaml", &clean, FIELDS);
-        let crlf = clean.replace('\n', "\r\n");
-        let forms = [
-            ("crlf.yml", crlf.clone().into_bytes()),
-            ("bom.template", format!("\u{feff}{clean}").into_bytes()),
-            ("powershell.txt", utf16(&crlf, u16::to_le_bytes)),
-            ("big-endian", utf16(&clean, u16::to_be_bytes)),
-            ("japanese.json", clean.replacen('\n', " # 本番のデータベース\n", 1).into_bytes()),
-        ];
-        for (name, content) in forms {
+        for (name, content) in forms(&clean) {
             assert_eq!(result(name, content, FIELDS), expected, "{name}");
         }
     }

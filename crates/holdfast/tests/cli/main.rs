@@ -3,9 +3,14 @@
 mod adopt;
 mod check;
 mod mishaps;
+mod plan;
 mod properties;
 mod protocol;
 mod rehearse;
 mod relays;
 mod run;
+mod saved_forms;
+mod served;
+mod shop;
 mod simulate;
+mod status;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use holdfast_sim::{ApiError, Deployment, Event, Fate, Service, Settings, Simulation, StackStatus, UpgradeFailure};
-use holdfast_template::Template;
+
+use crate::shop;
 
 fn example(path: &str) -> Deployment {
-    let text = std::fs::read_to_string(format!("{}/../../examples/{path}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    Deployment::new("shop", Template::parse(&text).unwrap())
+    shop::deployment(&shop::example(path))
 }
 
 fn before(name: &str) -> Simulation {

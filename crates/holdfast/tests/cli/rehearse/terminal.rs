@@ -1,60 +1,17 @@
-//! The binary's consent and signals, with the simulated account served on loopback.
+//! The binary's consent and signals.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::process::{Command, Output};
 
-use holdfast_sim::Cloud;
 use serde_json::Value;
 
 use super::stage::{MYSQL_2, MYSQL_3, Stage, mysql};
+use crate::served;
 
-/// Serves the binary until it ends. `meanwhile` is given its process id between calls.
-fn rehearse(stage: &Stage, arguments: &[&str], mut meanwhile: impl FnMut(u32)) -> Output {
+fn rehearse(stage: &Stage, arguments: &[&str], meanwhile: impl FnMut(u32)) -> Output {
     let template = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&template, mysql(MYSQL_3, "")).unwrap();
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.set_nonblocking(true).unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_holdfast"))
-        .args(["rehearse", template.path().to_str().unwrap(), "--stack", "shop", "--region", "us-east-1"])
-        .args(arguments)
-        .env_clear()
-        .envs([("AWS_ACCESS_KEY_ID", "dummy"), ("AWS_SECRET_ACCESS_KEY", "dummy")])
-        .env("AWS_EC2_METADATA_DISABLED", "true")
-        .env("AWS_ENDPOINT_URL", format!("http://{}", listener.local_addr().unwrap()))
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    while child.try_wait().unwrap().is_none() {
-        match listener.accept() {
-            // A signal may make the binary hang up.
-            Ok((connection, _)) => drop(answer(&mut stage.simulation.cloud(), &connection)),
-            Err(_) => std::thread::sleep(Duration::from_millis(5)),
-        }
-        meanwhile(child.id());
-    }
-    child.wait_with_output().unwrap()
-}
-
-fn answer(cloud: &mut Cloud, mut connection: &TcpStream) -> anyhow::Result<()> {
-    connection.set_nonblocking(false)?;
-    let mut reader = BufReader::new(connection);
-    let (mut request, mut body) = (http::Request::post("/"), Vec::new());
-    for line in reader.by_ref().lines().skip(1) {
-        let line = line?;
-        let Some((name, value)) = line.split_once(": ") else { break };
-        if name == "content-length" {
-            body.resize(value.parse()?, 0);
-        }
-        request = request.header(name, value);
-    }
-    reader.read_exact(&mut body)?;
-    let response = cloud.serve(&request.body(body)?);
-    let (status, body) = (response.status(), response.body());
-    Ok(write!(connection, "HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len())?)
+    let fixed = ["rehearse", template.path().to_str().unwrap(), "--stack", "shop"];
+    served::holdfast(&stage.simulation, &[&fixed, arguments].concat(), meanwhile)
 }
 
 #[test]

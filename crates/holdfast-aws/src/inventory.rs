@@ -1,0 +1,103 @@
+//! Lists what an account holds in one Region, whoever owns it.
+
+use holdfast_core::Tags;
+use holdfast_core::cluster::GreenStatus;
+use jiff::Timestamp;
+
+use crate::cluster::{name_in, tags_from};
+use crate::{Aws, Error, if_found, time};
+
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub name: String,
+    pub members: Vec<String>,
+    pub is_protected: bool,
+    pub tags: Tags,
+}
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub name: String,
+    pub cluster: String,
+    pub taken: Option<Timestamp>,
+    pub tags: Tags,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlueGreen {
+    pub id: String,
+    pub status: GreenStatus,
+    pub source: String,
+    pub target: String,
+    pub tags: Tags,
+}
+
+#[derive(Clone, Debug)]
+pub struct Domain {
+    pub name: String,
+    pub tags: Tags,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub version: String,
+    pub status: String,
+}
+
+/// The clusters, but for those that are being deleted.
+pub async fn clusters(aws: &Aws) -> Result<Vec<Cluster>, Error> {
+    let all = aws.rds().describe_db_clusters().into_paginator().items().send().try_collect().await?;
+    let staying = all.iter().filter(|cluster| cluster.status() != Some("deleting"));
+    let read = staying.map(|cluster| Cluster {
+        name: cluster.db_cluster_identifier().unwrap_or_default().into(),
+        members: cluster.db_cluster_members().iter().filter_map(|it| it.db_instance_identifier.clone()).collect(),
+        is_protected: cluster.deletion_protection().unwrap_or_default(),
+        tags: tags_from(cluster.tag_list()),
+    });
+    Ok(read.collect())
+}
+
+/// The manual snapshots of clusters, which stay until somebody deletes them.
+pub async fn snapshots(aws: &Aws) -> Result<Vec<Snapshot>, Error> {
+    let call = aws.rds().describe_db_cluster_snapshots().snapshot_type("manual");
+    let all = call.into_paginator().items().send().try_collect().await?;
+    let read = all.iter().map(|snapshot| Snapshot {
+        name: snapshot.db_cluster_snapshot_identifier().unwrap_or_default().into(),
+        cluster: snapshot.db_cluster_identifier().unwrap_or_default().into(),
+        taken: snapshot.snapshot_create_time().map(time::from_aws),
+        tags: tags_from(snapshot.tag_list()),
+    });
+    Ok(read.collect())
+}
+
+pub async fn blue_greens(aws: &Aws) -> Result<Vec<BlueGreen>, Error> {
+    let all = aws.rds().describe_blue_green_deployments().into_paginator().items().send().try_collect().await?;
+    let read = all.iter().map(|deployment| BlueGreen {
+        id: deployment.blue_green_deployment_identifier().unwrap_or_default().into(),
+        status: GreenStatus::new(deployment.status().unwrap_or_default()),
+        source: name_in(deployment.source().unwrap_or_default()).into(),
+        target: name_in(deployment.target().unwrap_or_default()).into(),
+        tags: tags_from(deployment.tag_list()),
+    });
+    Ok(read.collect())
+}
+
+/// The domains, but for those that are being deleted.
+pub async fn domains(aws: &Aws) -> Result<Vec<Domain>, Error> {
+    let listed = aws.opensearch().list_domain_names().send().await?;
+    let mut domains = Vec::new();
+    for name in listed.domain_names().iter().filter_map(|domain| domain.domain_name()) {
+        let live = crate::domain::observe::domain(aws, name).await?;
+        let staying = live.filter(|live| live.phase != holdfast_core::domain::Phase::Deleting);
+        domains.extend(staying.map(|live| Domain { name: name.into(), tags: live.database.tags }));
+    }
+    Ok(domains)
+}
+
+pub async fn instance(aws: &Aws, id: &str) -> Result<Option<Instance>, Error> {
+    let answer = if_found(aws.rds().describe_db_instances().db_instance_identifier(id).send().await)?;
+    Ok(answer.and_then(|answer| answer.db_instances?.pop()).map(|instance| Instance {
+        version: instance.engine_version.unwrap_or_default(),
+        status: instance.db_instance_status.unwrap_or_default(),
+    }))
+}

@@ -1,0 +1,134 @@
+//! `plan`: what a deployment will do to each cluster, instance and domain.
+//!
+//! First the two templates are compared as CloudFormation would, following references. A native database is then
+//! judged by CloudFormation's rules, and one of Holdfast's by the planner that deploys.
+
+mod changes;
+mod declaration;
+mod doubt;
+mod edit;
+mod heritage;
+mod interpret;
+mod keys;
+mod managed;
+mod native;
+mod presence;
+mod references;
+mod replacement;
+mod report;
+mod surroundings;
+#[cfg(test)]
+mod tests;
+mod update;
+
+use std::collections::HashSet;
+
+use holdfast_aws::Aws;
+use holdfast_core::forecast::{Forecast, forecast};
+use holdfast_template::Evaluator;
+
+use self::edit::Edit;
+use self::managed::Question;
+use self::presence::Presence;
+pub use self::report::{Change, Entry, Report, Step, Survivor, Verdict};
+use self::update::Update;
+use crate::deployed::Deployed;
+use crate::sort::Sort;
+
+/// Plans the way from `old` to `new`, with `old` standing in for the live databases.
+pub fn offline(old: &Evaluator<'_>, new: &Evaluator<'_>) -> Report {
+    let edit = Edit::new(old, new, None);
+    let entries = edit.databases().map(|(update, sort)| match open(&edit, update, sort) {
+        (entry, None) => entry,
+        (entry, Some(question)) => foresee(&edit, update, entry, question),
+    });
+    report(&edit, entries.collect())
+}
+
+/// Plans the way from a stack, whose template is `old`, to `new`. It only reads, and it reads no secret.
+pub async fn live(
+    aws: &Aws,
+    stack: &Deployed,
+    old: &Evaluator<'_>,
+    new: &Evaluator<'_>,
+) -> Result<Report, holdfast_aws::Error> {
+    let edit = Edit::new(old, new, Some(stack));
+    let mut entries = Vec::new();
+    for (update, sort) in edit.databases() {
+        entries.push(match open(&edit, update, sort) {
+            (entry, None) => entry,
+            (entry, Some(question)) if question.is_hypothetical => foresee(&edit, update, entry, question),
+            (entry, Some(Question { request, around, sketch, .. })) => {
+                let plan = holdfast_aws::preview(aws, &request, around).await?;
+                interpret::conclude(&edit, update, entry, (&request, sketch.as_ref()), plan)
+            }
+        });
+    }
+    Ok(report(&edit, entries))
+}
+
+fn foresee(edit: &Edit<'_>, update: &Update<'_>, mut entry: Entry, question: Question) -> Entry {
+    let Question { request, name, sketch, around, .. } = question;
+    let Forecast { plan, assumptions } = forecast(&request, &name, sketch.as_ref(), around);
+    entry.assumptions.extend(assumptions);
+    interpret::conclude(edit, update, entry, (&request, sketch.as_ref()), plan)
+}
+
+/// What the templates tell of a database, and what only the planner can.
+fn open(edit: &Edit<'_>, update: &Update<'_>, sort: Sort) -> (Entry, Option<Question>) {
+    let mut entry = Entry::unchanged(update, edit.name_of(update.logical_id));
+    entry.notes.extend(update.condition.remark.clone());
+    let faults = update.new_faults();
+    let question = match (&update.condition.presence, sort) {
+        (Presence::Absent, _) => None,
+        (Presence::MayLeave(doubt), _) => {
+            entry.doubt(doubt.explain(edit));
+            None
+        }
+        (Presence::Stays, _) if let Some(former) = update.former_type() => {
+            entry.refuse(format!(
+                "CloudFormation cannot change a resource's type (it was {former}). Give the new resource a logical id \
+                 of its own; `holdfast adopt` moves a native database."
+            ));
+            None
+        }
+        _ if !faults.is_empty() => {
+            faults.into_iter().for_each(|fault| entry.refuse(format!("It cannot be evaluated: {fault}.")));
+            None
+        }
+        (_, Sort::Holdfast(resource_type)) => managed::prepare(edit, update, resource_type, &mut entry),
+        _ => {
+            native::judge(edit, update, sort, &mut entry);
+            None
+        }
+    };
+    (entry, question)
+}
+
+fn report(edit: &Edit<'_>, mut resources: Vec<Entry>) -> Report {
+    for (entry, (update, sort)) in resources.iter_mut().zip(edit.databases()) {
+        keys::check_survival(edit, update, sort, entry);
+        // The stack does not have it, and will not.
+        entry.is_safe |= update.condition.is_dormant && edit.stack.is_some();
+    }
+    Report { is_safe: resources.iter().all(|entry| entry.is_safe), resources, warnings: warnings(edit) }
+}
+
+fn warnings(edit: &Edit<'_>) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(Deployed { stack, .. }) = edit.stack.filter(|it| it.stack.status.ends_with("_IN_PROGRESS")) {
+        warnings.push(format!("The stack is {}, so this plan may soon be out of date.", stack.status));
+    }
+    let [old, new] = [edit.old, edit.new].map(|side| side.template().unevaluated());
+    let in_new: HashSet<_> = new.iter().map(|part| &part.name).collect();
+    let only_in_old = old.iter().filter(|part| !in_new.contains(&part.name)).map(|part| ("the old template", part));
+    for (template, part) in new.iter().map(|part| ("the new template", part)).chain(only_in_old) {
+        let line = part.span.line;
+        warnings.push(format!("In line {line} of {template}, {part}. What it does to databases is not in this plan."));
+    }
+    let supporting = edit.updates().filter(|update| Sort::of(update.type_name()).is_none());
+    warnings.extend(supporting.filter(|update| edit.keeps_name_through_replacement(update)).map(|update| {
+        format!("{} needs replacement but keeps its name, so CloudFormation fails the deployment.", update.logical_id)
+    }));
+    warnings
+}

@@ -1,0 +1,42 @@
+//! What cannot be known, why, and what would settle it.
+
+use std::collections::BTreeSet;
+
+use holdfast_template::{Cause, Value};
+
+use super::edit::Edit;
+
+const TRY_IT: &str = "Try the change on a copy of the stack.";
+
+#[derive(Clone, Debug)]
+pub(super) struct Doubt {
+    /// A clause such as "KmsKeyId may change, which would replace it".
+    pub matter: String,
+    causes: BTreeSet<Cause>,
+}
+
+impl Doubt {
+    /// A matter that turns on what is unknown in `values`.
+    pub(super) fn over<'v>(matter: impl Into<String>, values: impl IntoIterator<Item = &'v Value>) -> Self {
+        Self { matter: matter.into(), causes: values.into_iter().flat_map(Value::causes).cloned().collect() }
+    }
+
+    pub(super) fn explain(&self, edit: &Edit<'_>) -> String {
+        let is_hidden = |name: &str| edit.stack.is_some_and(|it| it.stack.inputs.parameters.contains_key(name));
+        let explained = self.causes.iter().map(|cause| match cause {
+            Cause::Parameter(name) if is_hidden(name) => (
+                format!("the stack hides the value of {name}"),
+                format!("If {name} keeps its value, plan without passing it."),
+            ),
+            Cause::Parameter(name) => (cause.to_string(), format!("Pass --parameter {name}=VALUE.")),
+            Cause::Other(_) | Cause::Unevaluated(_) => (cause.to_string(), TRY_IT.into()),
+            _ if edit.stack.is_none() => (cause.to_string(), "Plan with --stack.".into()),
+            _ => (cause.to_string(), TRY_IT.into()),
+        });
+        let (causes, remedies): (Vec<_>, BTreeSet<_>) = explained.unzip();
+        match causes.as_slice() {
+            [] => format!("{}. {TRY_IT}", self.matter),
+            _ => format!("{}: {}. {}", self.matter, causes.join(", and "), Vec::from_iter(remedies).join(" ")),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What `status` reports.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub stack: String,
+    /// `None` once the stack is deleted.
+    pub stack_status: Option<String>,
+    /// No database has drift or a problem.
+    #[serde(rename = "well")]
+    pub is_well: bool,
+    pub databases: Vec<Database>,
+    pub leftovers: Vec<Leftover>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Database {
+    pub logical_id: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub name: String,
+    /// `None` if the database is gone.
+    pub version: Option<String>,
+    /// What is under way, as clauses.
+    pub running: Vec<String>,
+    pub drift: Vec<Drift>,
+    /// Differences that the running work, or a green that waits, is yet to close.
+    pub pending: Vec<Drift>,
+    /// What would make the next update fail.
+    pub problems: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Eq, PartialEq, Serialize)]
+pub struct Drift {
+    pub property: String,
+    /// `None` if AWS shows no value.
+    pub live: Option<String>,
+    pub template: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Leftover {
+    pub kind: LeftoverKind,
+    pub name: String,
+    /// A phrase such as "the snapshot of shop from before an upgrade".
+    pub description: String,
+    /// Otherwise Holdfast made it, but nothing tells for which stack.
+    #[serde(rename = "ofThisStack")]
+    pub is_of_this_stack: bool,
+    /// The commands that remove it, in order.
+    pub removal: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LeftoverKind {
+    RetainedCluster,
+    RetainedDomain,
+    Blue,
+    Green,
+    Clone,
+    Snapshot,
+}

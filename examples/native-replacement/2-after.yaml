@@ -1,0 +1,30 @@
+# Two edits that look harmless. Each replaces a database with an empty one.
+AWSTemplateFormatVersion: "2010-09-09"
+Description: A native Aurora cluster and a native OpenSearch domain
+
+Resources:
+  Database:
+    Type: AWS::RDS::DBCluster
+    DeletionPolicy: Snapshot
+    UpdateReplacePolicy: Delete
+    Properties:
+      Engine: aurora-postgresql
+      EngineVersion: "16.8"
+      MasterUsername: shop
+      ManageMasterUserPassword: true
+      StorageEncrypted: true
+
+  Writer:
+    Type: AWS::RDS::DBInstance
+    Properties:
+      DBClusterIdentifier: !Ref Database
+      Engine: aurora-postgresql
+      DBInstanceClass: db.r6g.large
+
+  Search:
+    Type: AWS::OpenSearchService::Domain
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      EngineVersion: OpenSearch_2.19
+      EBSOptions: { EBSEnabled: true, VolumeSize: 10 }
