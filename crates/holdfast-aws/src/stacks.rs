@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use aws_sdk_cloudformation::types::{Parameter, TemplateStage};
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};
-use holdfast_template::{Cause, Evaluator, Inputs, Offline, Resource, Template};
+use holdfast_template::{Cause, Evaluator, Inputs, Offline, Resource, Template, Value};
 use jiff::Timestamp;
 
 use crate::error::if_found;
@@ -136,7 +136,8 @@ fn declared(evaluator: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
         Some(Cause::Resource { logical_id, attribute: Some(name) }) if name == "Operation" => Some(logical_id.clone()),
         _ => None,
     };
-    let entries = properties.as_ref().and_then(|properties| properties.as_map()).into_iter().flatten();
-    let literals = entries.filter_map(|(name, value)| Some((name.clone(), value.to_stringified_json()?))).collect();
+    // CloudFormation resolves some dynamic references before it sends a request.
+    let literal = |value: &Value| Some(value.as_text().filter(|text| !text.contains("{{resolve:ssm:")).into());
+    let literals = properties.and_then(|properties| properties.json(&literal)).unwrap_or_default();
     Declared { type_name: type_name.into(), is_retained, follows, literals }
 }

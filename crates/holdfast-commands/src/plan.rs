@@ -21,7 +21,7 @@ mod surroundings;
 mod tests;
 mod update;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use holdfast_aws::Aws;
 use holdfast_core::forecast::{Forecast, forecast};
@@ -111,7 +111,23 @@ fn report(edit: &Edit<'_>, mut resources: Vec<Entry>) -> Report {
         // The stack does not have it, and will not.
         entry.is_safe |= update.condition.is_dormant && edit.stack.is_some();
     }
+    doubt_rivals(edit, &mut resources);
     Report { is_safe: resources.iter().all(|entry| entry.is_safe), resources, warnings: warnings(edit) }
+}
+
+/// Of two new resources for one database, whichever CloudFormation starts second is refused.
+fn doubt_rivals(edit: &Edit<'_>, entries: &mut [Entry]) {
+    let mut claims: HashMap<_, Vec<&mut Entry>> = HashMap::new();
+    for (entry, (update, sort)) in entries.iter_mut().zip(edit.databases()) {
+        let is_claim = entry.verdict == Verdict::Create && sort.is_custom() && !update.condition.is_dormant;
+        // Two conditions that are unknown may well exclude each other.
+        if let Some(name) = entry.name.clone().filter(|_| is_claim && update.condition.remark.is_none()) {
+            claims.entry((sort.is_domain(), name)).or_default().push(entry);
+        }
+    }
+    for entry in claims.into_values().filter(|rivals| rivals.len() > 1).flatten() {
+        entry.doubt("Another new resource has the same name, and one of the two will be refused. Keep only one.");
+    }
 }
 
 fn warnings(edit: &Edit<'_>) -> Vec<String> {

@@ -57,8 +57,8 @@ pub struct Declared {
     pub is_retained: bool,
     /// For a relay, the logical id whose `Operation` it reads.
     pub follows: Option<String>,
-    /// The properties whose values the template and its parameters settle.
-    pub literals: serde_json::Map<String, serde_json::Value>,
+    /// Its properties as a request would carry them, with null wherever the template and its parameters do not tell.
+    pub literals: serde_json::Value,
 }
 
 impl Declarations {

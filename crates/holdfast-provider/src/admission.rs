@@ -3,9 +3,9 @@
 use holdfast_aws::{Aws, Error, stacks};
 use holdfast_core::{Departure, STALE_READ};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::Value as Json;
 
 use crate::continuation::{Admission, Role};
+use crate::direction::is_the_rollback;
 use crate::event::{Event, RequestType};
 use crate::standing::{Phase, Standing, is_running};
 
@@ -19,6 +19,8 @@ pub(crate) enum Ruling<T> {
     Proceed(T),
     /// The stack shows no operation that the request could belong to. That may be a stale read.
     Adrift,
+    /// What the stack shows may be from before the request, and would give it the wrong role.
+    TooSoonToTell,
     /// It is too late, and fails without a further write.
     Overtaken(&'static str),
     /// It succeeds without a write, since failing it could strand the stack.
@@ -28,8 +30,13 @@ pub(crate) enum Ruling<T> {
 pub(crate) const BY_ROLLBACK: &str = "The stack is rolling back, so this request stopped.";
 const BY_LATER_OPERATION: &str = "A later operation on the stack has overtaken this request, so it stopped.";
 
-/// `seen` is when the request's first step ran.
-pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
+/// `seen` is when the request's first step ran. `may_be_stale` says that a read can still be older than that.
+pub(crate) async fn admit(
+    aws: &Aws,
+    event: &Event,
+    seen: Timestamp,
+    may_be_stale: bool,
+) -> Result<Ruling<Admission>, Error> {
     let standing = Standing::read(aws, event).await?;
     let issued = issued(event, &standing, seen);
     let is_older_than_operation =
@@ -37,6 +44,7 @@ pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<R
     let role = match (event.request_type, standing.phase) {
         (_, Phase::AtRest) | (None, _) => return Ok(Ruling::Adrift),
         _ if is_older_than_operation => return Ok(Ruling::Overtaken(BY_LATER_OPERATION)),
+        _ if may_be_stale && !is_safe_to_believe(event, standing.phase) => return Ok(Ruling::TooSoonToTell),
         (Some(RequestType::Delete), Phase::RollingBack) => Role::Delete(Departure::CreateRolledBack),
         (Some(RequestType::Delete), Phase::Deleting) => Role::Delete(Departure::StackDeleted),
         (Some(RequestType::Delete), Phase::Advancing | Phase::CleaningUp)
@@ -47,7 +55,7 @@ pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<R
         (Some(RequestType::Delete), _) => Role::Delete(Departure::LeftTemplate),
         (Some(_), Phase::Advancing) => Role::Forward,
         (Some(RequestType::Create), Phase::RollingBack) => return Ok(Ruling::Overtaken(BY_ROLLBACK)),
-        (Some(RequestType::Update), Phase::RollingBack) if is_the_rollback(aws, event).await == Some(false) => {
+        (Some(RequestType::Update), Phase::RollingBack) if is_rolled_back(aws, event, &standing, seen).await? => {
             return Ok(Ruling::Excused(BY_ROLLBACK));
         }
         (Some(RequestType::Update), Phase::RollingBack) => Role::Rollback,
@@ -55,6 +63,14 @@ pub(crate) async fn admit(aws: &Aws, event: &Event, seen: Timestamp) -> Result<R
     };
     let Standing { operation, stack_tags, .. } = standing;
     Ok(Ruling::Proceed(Admission { role, operation, stack_tags, issued, confirmed: aws.now() }))
+}
+
+/// Whether to act on a phase that may have ended. A stack that is being deleted sends nothing else, and an Update that
+/// is wrongly taken to go forward is found out before it fails. Any other mistake could remove a database that was
+/// to be kept, or answer SUCCESS for work that was never done. A relay does neither.
+fn is_safe_to_believe(event: &Event, phase: Phase) -> bool {
+    let expected = if event.is(RequestType::Delete) { Phase::Deleting } else { Phase::Advancing };
+    phase == expected || event.is_for_relay()
 }
 
 /// Whether the admitted operation is still the running one.
@@ -82,21 +98,18 @@ fn signed(event: &Event, seen: Timestamp) -> Option<Timestamp> {
     event.signed.filter(|signed| seen.duration_since(*signed) < OLDEST_SIGNATURE)
 }
 
+/// Where the template cannot tell, the resource's status can: it has moved on from a request that is rolled back.
+async fn is_rolled_back(aws: &Aws, event: &Event, standing: &Standing, seen: Timestamp) -> Result<bool, Error> {
+    let has_moved_on = standing.resource.as_ref().zip(signed(event, seen)).is_some_and(|(resource, signed)| {
+        let margin = if is_running(&resource.status) { STALE_READ } else { SignedDuration::from_secs(1) };
+        resource.changed.is_some_and(|changed| changed > signed + margin)
+    });
+    Ok(is_the_rollback(aws, event).await?.map_or(has_moved_on, |is_the_rollback| !is_the_rollback))
+}
+
 async fn is_stray_delete(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {
     if standing.shows_resource_as("DELETE_IN_PROGRESS") {
         return Ok(false);
     }
     Ok(!matches!(stacks::declarations(aws, &event.stack_id).await?.get(&event.logical_id), Ok(None)))
-}
-
-/// During a rollback the template is the old one again. The rollback's own Update has properties that match it, and
-/// the Update that is being rolled back has *old* properties that do. `None` if the template cannot tell.
-pub(crate) async fn is_the_rollback(aws: &Aws, event: &Event) -> Option<bool> {
-    let declarations = stacks::declarations(aws, &event.stack_id).await.ok()?;
-    let literals = &declarations.get(&event.logical_id).ok()??.literals;
-    let matches = |these: &Json, those: &Json| {
-        literals.iter().any(|(name, literal)| these.get(name) == Some(literal) && those.get(name) != Some(literal))
-    };
-    let (new, old) = (&event.properties, &event.old_properties);
-    Some(matches(new, old)).filter(|is_new| *is_new != matches(old, new))
 }

@@ -21,14 +21,12 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         }
         Err(_) => return Ok(Progress::Finished(Verdict::success(""))),
     };
-    let mut event = turn.state.request.clone();
-    if event.has_concealed {
-        let Some(secrets) = vault::open(aws, &event).await? else {
-            return Ok(Progress::Finished(Verdict::failure("The request's stored secrets were deleted while it ran.")));
-        };
-        secrets.properties.restore(&mut event.properties);
-        secrets.old_properties.restore(&mut event.old_properties);
-    }
+    let Some(event) = vault::reveal(aws, &turn.state.request).await? else {
+        if turn.may_read_the_past() {
+            return Ok(turn.waiting(vault::UNSEEN.into()));
+        }
+        return Ok(Progress::Finished(Verdict::failure("The request's stored secrets were deleted while it ran.")));
+    };
     let request = request(&event, resource_type, admission.role, admission.operation, admission.stack_tags);
 
     let journal = turn.state.journal.get_or_insert_with(|| Journal::new(turn.seen));

@@ -1,5 +1,8 @@
 //! Turns a request into an execution. Nothing is written to a database here.
 
+use std::time::Duration;
+
+use aws_smithy_async::rt::sleep::AsyncSleep;
 use jiff::SignedDuration;
 use serde_json::Value as Json;
 
@@ -13,6 +16,8 @@ use crate::{Continuation, Error, Provider, admission, database, reply};
 
 /// Lambda retries a failed delivery after about one minute and three. From this age on, no retry is left.
 const LAST_RETRY: SignedDuration = SignedDuration::from_secs(150);
+/// Outlasts a burst of throttling, which would otherwise cost one of Lambda's two retries.
+const PAUSES: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 
 pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error> {
     let (event, secrets) = Event::read(input)?;
@@ -32,16 +37,17 @@ pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error
         &format!("{} of {}", event.request_type.map(|it| format!("{it:?}")).unwrap_or_default(), event.resource_type),
     );
 
-    let input = serde_json::to_string(&state)?;
-    let started = async {
-        vault::fill(aws, event, &secrets).await?;
-        provider.executions.start(&name, input).await
-    };
-    let Err(error) = started.await else { return Ok(()) };
+    // A duplicate must not fill the vault again, since the execution may be past emptying it.
     match provider.executions.describe(&name).await {
-        // A duplicate, or a start whose answer was lost. Either way the execution answers.
         Ok(Some(Execution::Running)) => return Ok(()),
         Ok(Some(Execution::Ended { .. })) => return Ok(vault::empty(aws, event).await?),
+        Ok(None) | Err(_) => {}
+    }
+    let Err(error) = start(provider, event, &secrets, &serde_json::to_string(&state)?).await else { return Ok(()) };
+    match provider.executions.describe(&name).await {
+        Ok(Some(Execution::Ended { .. })) => return Ok(vault::empty(aws, event).await?),
+        // The execution answers. It may have ended unseen, so Lambda's retry looks at the vault once more.
+        Ok(Some(Execution::Running)) => return Err(error.into()),
         _ if error.code() == "ExecutionAlreadyExists" => return Err(error.into()),
         _ => {}
     }
@@ -62,6 +68,20 @@ pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error
         state.request.log("leftover", &error.to_string());
     }
     answered
+}
+
+async fn start(provider: &Provider, event: &Event, secrets: &Secrets, input: &str) -> Result<(), holdfast_aws::Error> {
+    let (sleep, mut pauses) = (provider.aws.config().sleep_impl(), PAUSES.into_iter());
+    loop {
+        let started = async {
+            vault::fill(&provider.aws, event, secrets).await?;
+            provider.executions.start(&event.operation(), input.into()).await
+        };
+        match (started.await, &sleep, pauses.next()) {
+            (Err(error), Some(sleep), Some(pause)) if error.is_transient() => sleep.sleep(pause).await,
+            (started, ..) => return started,
+        }
+    }
 }
 
 async fn answer_directly(

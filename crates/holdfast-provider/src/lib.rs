@@ -8,6 +8,8 @@ mod continuation;
 mod database;
 mod deadline;
 mod delivery;
+mod direction;
+mod ending;
 mod event;
 mod executions;
 mod intake;

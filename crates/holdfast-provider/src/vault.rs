@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::delivery::ResponseUrl;
 use crate::event::Event;
 
+/// Why a young request does not take a missing vault for an emptied one.
+pub(crate) const UNSEEN: &str = "the request's stored secrets may not show yet";
+
 /// This is a stored format.
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,10 +34,21 @@ pub(crate) async fn fill(aws: &Aws, event: &Event, secrets: &Secrets) -> Result<
     }
 }
 
-/// `None` once the vault has been emptied.
+/// `None` once the vault has been emptied, and from a stale read just after it was filled.
 pub(crate) async fn open(aws: &Aws, event: &Event) -> Result<Option<Secrets>, Error> {
     let answer = unless_deleted(aws.secrets_manager().get_secret_value().secret_id(name(event)).send().await)?;
     Ok(answer.and_then(|answer| serde_json::from_str(answer.secret_string()?).ok()))
+}
+
+/// The request as CloudFormation sent it. `None` if that needs the vault, and [`open`] finds none.
+pub(crate) async fn reveal(aws: &Aws, event: &Event) -> Result<Option<Event>, Error> {
+    let mut whole = event.clone();
+    if event.has_concealed {
+        let Some(secrets) = open(aws, event).await? else { return Ok(None) };
+        secrets.properties.restore(&mut whole.properties);
+        secrets.old_properties.restore(&mut whole.old_properties);
+    }
+    Ok(Some(whole))
 }
 
 pub(crate) async fn empty(aws: &Aws, event: &Event) -> Result<(), Error> {

@@ -62,14 +62,17 @@ impl<'t> Heritage<'t> {
             };
             let own_name = name(side, twin, stack);
             let namesakes = key(&own_name).and_then(|key| holders.get(&(sort.is_domain(), key))).into_iter().flatten();
-            let mut sources = namesakes.copied().filter(|it| it.logical_id() != twin.logical_id() && !adopts(old, *it));
+            let is_added = old.template().resource(twin.logical_id()).is_none();
+            let earlier = namesakes.copied().filter(|namesake| is_added || !adopts(old, *namesake));
+            // Of a native resource and its twin, the twin has the database now.
+            let latest = earlier.max_by_key(|namesake| adopts(old, *namesake));
             // Where CloudFormation chose the name, the logical id that `adopt` gave the twin is the only link.
             let by_logical_id = || {
                 let native = old.template().resource(native_behind(twin.logical_id())?)?;
                 let may_agree = own_name.as_text().is_none() || name(old, native, stack).as_text().is_none();
                 (may_agree && sort.resource_type().is_some_and(|it| it.native == native.type_name())).then_some(native)
             };
-            if let Some(source) = sources.next().or_else(by_logical_id) {
+            if let Some(source) = latest.or_else(by_logical_id) {
                 heritage.sources.insert(twin.logical_id(), source);
                 heritage.adopted.extend(new.template().resource(twin.logical_id()).map(|_| source.logical_id()));
             }
@@ -103,7 +106,7 @@ impl<'t> Heritage<'t> {
         match member.filter(|member| old.template().resource(member).is_some_and(|it| it.type_name() == INSTANCE_TYPE))
         {
             Some(member) => (member, None),
-            None => (source.logical_id(), attribute),
+            None => self.original(old, source.logical_id(), attribute),
         }
     }
 }

@@ -30,7 +30,11 @@ pub(super) fn conclude(
     entry.steps = actions.iter().map(|action| step(action, request)).collect();
     entry.notes.extend(plan.notes.iter().cloned());
     match request.intent {
-        Intent::Create => entry.verdict = Verdict::Create,
+        Intent::Create => {
+            entry.verdict = Verdict::Create;
+            let follow_up = "Once restored, it is upgraded and modified wherever it differs from the template.";
+            entry.notes.extend((request.spec.has_origin() && !request.spec.adopts()).then(|| follow_up.into()));
+        }
         Intent::Delete(_) => conclude_delete(actions, &mut entry),
         _ => conclude_update(edit, update, request, actions, &mut entry),
     }

@@ -60,7 +60,7 @@ pub(super) fn of(
     let sort = Sort::Holdfast(request.spec.resource_type);
     let id_of = |logical_id| with_stand_ins(edit, &edit.value_after(logical_id, None)).as_text().map(str::to_owned);
 
-    // Only what bears on this database is listed, so that a plan stays linear in the size of the template.
+    // Offline, only what bears on this database is listed, so that a plan stays linear in the size of the template.
     let mut listed = holders(edit, update, request, name);
     for other in edit.departures(sort).take(DEPARTURES_TO_NAME) {
         let name = edit.name_of(other.logical_id).unwrap_or_else(|| format!("<{}>", other.logical_id));
@@ -68,9 +68,9 @@ pub(super) fn of(
     }
     let keys = keys::behind(edit.new, after.resource, sort);
     listed.extend(keys.iter().filter_map(|key| Some((key.logical_id(), id_of(key.logical_id())?))));
-    let held_keys = edit.stack.iter().flat_map(|it| &it.resources).filter(|it| KEY_TYPES.contains(&&*it.type_name));
-    for key in held_keys {
-        listed.entry(&key.logical_id).or_insert_with(|| key.physical_id.clone());
+    listed.keys().for_each(|logical_id| doubt_retention(edit, logical_id, entry));
+    for held in edit.stack.iter().flat_map(|stack| &stack.resources) {
+        listed.entry(&held.logical_id).or_insert_with(|| held.physical_id.clone());
     }
 
     for needed in edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id())) {
@@ -89,7 +89,7 @@ pub(super) fn of(
         around.groups.insert(Group { level, name: name.to_lowercase() }, declared_group(needed));
     }
 
-    let declarations = listed.keys().filter_map(|&id| Some((id.to_owned(), declared(edit, id, entry)?))).collect();
+    let declarations = listed.keys().filter_map(|&id| Some((id.to_owned(), declared(edit, id)?))).collect();
     let listed = listed.into_iter().filter_map(|(logical_id, physical_id)| {
         let resource = [edit.old, edit.new].into_iter().find_map(|side| side.template().resource(logical_id))?;
         Some(Listed { logical_id: logical_id.into(), type_name: resource.type_name().into(), physical_id })
@@ -107,20 +107,24 @@ fn holders<'t>(edit: &Edit<'t>, update: &Update<'_>, request: &Request, name: &s
         let unnamed = namesake.map(|it| it.logical_id()).filter(|it| source.is_some() && edit.name_of(it).is_none());
         Some((edit.heritage.instance_named(&member.id).or(unnamed)?, member.id))
     });
-    source.map(|source| (source.logical_id(), name.to_owned())).into_iter().chain(members).collect()
+    let sources = std::iter::successors(source, |source| edit.heritage.source_of(source.logical_id()));
+    sources.map(|source| (source.logical_id(), name.to_owned())).chain(members).collect()
 }
 
 /// `None` for a resource that the stack is to lose.
-fn declared(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) -> Option<Declared> {
+fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
     let leaves = matches!(Condition::of(logical_id, edit.old, edit.new, edit.stack).presence, Presence::Leaves);
     let resource = edit.new.template().resource(logical_id).filter(|_| !leaves)?;
-    let policy = edit.new.deletion_policy(resource);
-    let survivor = survivor(&policy, Survivor::Nothing);
-    if survivor == Survivor::Unknown {
-        entry.doubt(Doubt::over(format!("It is refused unless {logical_id} is retained"), &policy).explain(edit));
-    }
+    let survivor = survivor(&edit.new.deletion_policy(resource), Survivor::Nothing);
     let is_retained = matches!(survivor, Survivor::Database | Survivor::Unknown);
     Some(Declared { type_name: resource.type_name().into(), is_retained, ..Declared::default() })
+}
+
+fn doubt_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) {
+    let policy = edit.new.template().resource(logical_id).map(|resource| edit.new.deletion_policy(resource));
+    if let Some(policy) = policy.filter(|policy| survivor(policy, Survivor::Nothing) == Survivor::Unknown) {
+        entry.doubt(Doubt::over(format!("It is refused unless {logical_id} is retained"), &policy).explain(edit));
+    }
 }
 
 fn declared_group(group: &Update<'_>) -> DeclaredGroup {

@@ -14,7 +14,8 @@ pub(super) fn plan<K: Kind>(
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let (request, restored) = (situation.request, &situation.request.spec);
-    let Some(live) = live.filter(|_| failed.problems.is_empty()) else { return Ok(()) };
+    // A faulty update wrote nothing. Faulty properties to restore were never deployed, so this is no true rollback.
+    let Some(live) = live.filter(|_| failed.problems.is_empty() && restored.problems.is_empty()) else { return Ok(()) };
     let database = K::database(live);
     let ownership = database.tagged().ownership(request);
     if ownership.is_newly(Origin::Adopted) && failed.adopts() {

@@ -172,3 +172,18 @@ fn both_steps_of_an_adoption_are_safe_and_skipping_the_first_is_not() {
         plan_with(native, &unretained, &[]).expect("OrdersHoldfast", Refused, false).says("DeletionPolicy: Retain");
     }
 }
+
+#[test]
+fn a_database_cannot_be_taken_from_a_resource_that_stays() {
+    let rival = "Resources:\n  Rival: { Type: Custom::RdsCluster, Properties: \
+        { ServiceToken: t, Adopt: true, DBClusterIdentifier: orders, Engine: aurora-postgresql } }";
+    for owner in [SHOP, &with("Adopt: true")] {
+        plan(owner, &[("Resources:", rival)]).expect("Rival", Refused, false).says("belongs to Orders");
+    }
+}
+
+#[test]
+fn two_new_resources_cannot_have_one_database() {
+    let domain = "{ Type: Custom::OpenSearchDomain, Properties: { ServiceToken: t, DomainName: search } }";
+    plan_with("Resources: {}", &format!("Resources: {{ A: {domain}, B: {domain} }}"), &[]).expect("B", Unknown, false);
+}
