@@ -277,7 +277,6 @@ Resources:
                   - rds:CreateBlueGreenDeployment
                   - rds:CreateDBClusterSnapshot
                   - rds:DeleteDBCluster
-                  - rds:DeleteDBInstance
                   - rds:DisableHttpEndpoint
                   - rds:EnableHttpEndpoint
                   - rds:FailoverDBCluster
@@ -311,8 +310,8 @@ Resources:
                 Effect: Allow
                 Action: [rds:CreateBlueGreenDeployment, rds:FailoverDBCluster, rds:RebootDBInstance]
                 Resource: !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:db:*
-              # Autoscaled readers and a green's members go with their cluster. An Aurora instance holds no data.
-              - Sid: RemoveUntaggedMembers
+              # Autoscaled readers go with their cluster, and have no tag. An Aurora instance holds no data.
+              - Sid: RemoveMembers
                 Effect: Allow
                 Action: rds:DeleteDBInstance
                 Resource: !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:db:*

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::account::{Account, Data};
 use crate::api::{self, Answer, ApiError, Handler, Input, Service};
 use crate::faults::{Fate, Interceptor, Script, UpgradeFailure};
+use crate::iam::Role;
 use crate::record::{Call, Caller, Entry, Event, Record, Served};
 use crate::settings::Settings;
 
@@ -31,6 +32,7 @@ pub struct Cloud {
     pub record: Record,
     pub settings: Settings,
     pub script: Script,
+    pub role: Role,
     pub(crate) random: fastrand::Rng,
     pub(crate) jobs: VecDeque<Job>,
     /// Who is using the SDK at this instant.
@@ -52,6 +54,7 @@ impl Cloud {
             account: Account::new(settings.start, settings.page_size.max(1)),
             record: Record::default(),
             script: Script::default(),
+            role: Role::default(),
             random: fastrand::Rng::with_seed(settings.seed),
             settings,
             jobs: VecDeque::new(),
@@ -138,7 +141,10 @@ impl Cloud {
     pub(crate) fn perform(&mut self, call: Call, staleness: Duration) -> Answer {
         let input = Input(&call.parameters);
         let position = self.record.timeline.len();
+        let is_the_functions = matches!(call.caller, Caller::Function { .. });
+        let denial = is_the_functions.then(|| self.role.authorise(&call, &self.account).err()).flatten();
         let answer = match api::handler(call.service, &call.action) {
+            _ if let Some(denial) = denial => Err(denial),
             Some(Handler::Read(read)) => read(self.account_as_of(staleness), input),
             Some(Handler::Write(write)) => write(self, input),
             None => Err(ApiError::new("InvalidAction", format!("{} is not simulated.", call.action))),

@@ -13,6 +13,7 @@ use serde_json::Value;
 use crate::api::Service;
 use crate::cloud::Job;
 use crate::faults::Fate;
+use crate::iam::Need;
 use crate::record::Caller;
 use crate::world::World;
 
@@ -33,6 +34,8 @@ impl Lambda {
     /// As CloudFormation invokes it: nobody waits for the result.
     pub(crate) async fn invoke_asynchronously(self, event: Value) {
         let request_id = event["RequestId"].as_str().unwrap_or_default();
+        // Without these the function runs all the same, and logs nothing.
+        Need::logging().into_iter().for_each(|need| drop(self.world.cloud().role.grant(need)));
         let mut delays = RETRY_DELAYS.into_iter();
         while self.invoke(Caller::CloudFormation, request_id, &event).await.is_err()
             && let Some(delay) = delays.next()

@@ -46,6 +46,10 @@ impl Rds {
             .any(|it| ![SWITCHED, DELETING].contains(&it.status) && [it.blue, it.green].contains(&cluster))
     }
 
+    pub(crate) fn green_of(&self, deployment: &str) -> Option<&Cluster> {
+        self.clusters.get(&self.blue_greens.get(deployment)?.green)
+    }
+
     fn find_blue_green(&self, id: &str) -> Result<&BlueGreen, ApiError> {
         self.blue_greens.get(id).ok_or_else(|| not_found("BlueGreenDeploymentNotFoundFault", "BlueGreenDeployment", id))
     }

@@ -8,6 +8,7 @@ mod properties;
 mod protocol;
 mod rehearse;
 mod relays;
+mod role;
 mod run;
 mod saved_forms;
 mod served;

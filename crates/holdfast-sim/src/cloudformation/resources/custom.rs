@@ -9,7 +9,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Settled;
-use crate::api::{Answer, ApiError, Input, text_of};
+use crate::api::{Answer, ApiError, Input, text_of, time};
 use crate::cloud::{Cloud, Job};
 use crate::cloudformation::StackResource;
 use crate::cloudformation::operation::Operation;
@@ -150,9 +150,10 @@ fn response_url(cloud: &mut Cloud, key: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-');
     format!(
         "https://cloudformation-custom-resource-response-{}.s3.amazonaws.com/{}?X-Amz-Algorithm=AWS4-HMAC-SHA256\
-         &X-Amz-Expires={}&X-Amz-SignedHeaders=host&X-Amz-Signature={:032x}",
+         &X-Amz-Date={}&X-Amz-Expires={}&X-Amz-SignedHeaders=host&X-Amz-Signature={:032x}",
         REGION.replace('-', ""),
         utf8_percent_encode(key, ESCAPED),
+        format_args!("{:.15}Z", time::iso(cloud.account.now).replace(['-', ':'], "")),
         URL_LIFETIME.as_secs(),
         cloud.random.u128(..),
     )

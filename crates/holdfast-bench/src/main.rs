@@ -1,0 +1,35 @@
+//! The part of `bench/run` that runs on the simulator. Each command prints what it saw as JSON.
+
+mod crowd;
+mod database;
+mod delay;
+mod tape;
+
+use std::io::Write;
+
+use clap::Parser;
+
+#[derive(Parser)]
+enum Command {
+    /// Deploy many databases at once against throttled APIs
+    Crowd {
+        #[arg(long, default_value_t = 200)]
+        databases: usize,
+        /// Multiplies every rate limit
+        #[arg(long, default_value_t = 1.0)]
+        allowance: f64,
+    },
+    /// Note when AWS finishes and when the reply goes, for work of many lengths
+    Delay,
+    /// Record the calls of a few requests, to be played to a real process
+    Tape,
+}
+
+fn main() -> anyhow::Result<()> {
+    let seen = match Command::parse() {
+        Command::Crowd { databases, allowance } => serde_json::to_string(&crowd::deploy(databases, allowance)?),
+        Command::Delay => serde_json::to_string(&delay::sample()?),
+        Command::Tape => serde_json::to_string(&tape::record()?),
+    };
+    Ok(writeln!(std::io::stdout(), "{}", seen?)?)
+}

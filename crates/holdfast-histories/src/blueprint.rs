@@ -1,0 +1,179 @@
+//! A template as its author thinks of it: databases, each with what belongs to it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
+
+use crate::engine::Engine;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Blueprint {
+    pub(crate) databases: Vec<Database>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Database {
+    pub(crate) logical_id: String,
+    /// Starts the logical ids of its key and its groups, which outlast a rename.
+    pub(crate) stem: String,
+    pub(crate) engine: Engine,
+    pub(crate) manager: Manager,
+    /// Its own, without those that refer to its key and its groups. Every scalar is a string.
+    pub(crate) properties: Value,
+    pub(crate) key: Option<Removal>,
+    /// The families for which the template has parameter groups.
+    pub(crate) families: BTreeSet<String>,
+    pub(crate) uses_groups: bool,
+    pub(crate) relays: usize,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Manager {
+    Holdfast,
+    CloudFormation(Removal),
+}
+
+/// A `DeletionPolicy`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Removal {
+    Default,
+    Retain,
+}
+
+type Resources = Map<String, Value>;
+
+impl Blueprint {
+    pub(crate) fn template(&self) -> Value {
+        let mut resources = Resources::new();
+        // A template needs a resource, even when its last database has left.
+        resources.insert("Topic".to_owned(), json!({ "Type": "AWS::SNS::Topic" }));
+        self.databases.iter().for_each(|database| database.declare(&mut resources));
+        json!({ "Resources": resources })
+    }
+}
+
+impl Database {
+    pub(crate) fn is_holdfasts(&self) -> bool {
+        self.manager == Manager::Holdfast
+    }
+
+    pub(crate) fn text(&self, property: &str) -> Option<&str> {
+        self.properties[property].as_str()
+    }
+
+    pub(crate) fn set(&mut self, property: &str, value: impl Into<Value>) {
+        self.properties[property] = value.into();
+    }
+
+    pub(crate) fn unset(&mut self, property: &str) -> Option<Value> {
+        self.properties.as_object_mut()?.remove(property)
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.text(self.engine.name_property())
+    }
+
+    pub(crate) fn version(&self) -> &str {
+        self.text(self.engine.version_property()).unwrap_or_default()
+    }
+
+    /// Declares the groups that the version needs, too.
+    pub(crate) fn set_version(&mut self, version: &str) {
+        self.set(self.engine.version_property(), version);
+        self.families.extend(self.uses_groups.then(|| self.engine.family(version)));
+    }
+
+    pub(crate) fn members(&mut self) -> Option<&mut Vec<Value>> {
+        self.properties.get_mut("Instances")?.as_array_mut()
+    }
+
+    fn declare(&self, resources: &mut Resources) {
+        let mut properties = self.properties.clone();
+        self.declare_key(resources, &mut properties);
+        self.declare_groups(resources, &mut properties);
+        let resource = match self.manager {
+            Manager::Holdfast => {
+                properties["ServiceToken"] = holdfast_sim::SERVICE_TOKEN.into();
+                self.declare_relays(resources);
+                json!({ "Type": self.engine.holdfast_type(), "Properties": properties })
+            }
+            Manager::CloudFormation(removal) => {
+                let members = properties.as_object_mut().and_then(|properties| properties.remove("Instances"));
+                self.declare_native_members(resources, &members.unwrap_or_default(), removal);
+                native(self.engine.native_type(), &properties, removal)
+            }
+        };
+        resources.insert(self.logical_id.clone(), resource);
+    }
+
+    fn declare_key(&self, resources: &mut Resources, properties: &mut Value) {
+        let Some(removal) = self.key else { return };
+        let id = format!("{}Key", self.stem);
+        if self.engine.is_aurora() {
+            properties["StorageEncrypted"] = "true".into();
+            properties["KmsKeyId"] = json!({ "Ref": id });
+        } else {
+            properties["EncryptionAtRestOptions"] = json!({ "Enabled": "true", "KmsKeyId": { "Ref": id } });
+        }
+        resources.insert(id, native("AWS::KMS::Key", &json!({}), removal));
+    }
+
+    /// The cluster's group allows blue/green.
+    fn declare_groups(&self, resources: &mut Resources, properties: &mut Value) {
+        let id = |of: &str, family: &str| format!("{}{of}Group{}", self.stem, family.replace(['-', '.'], ""));
+        let replication = match self.engine {
+            Engine::MySql => json!({ "binlog_format": "ROW" }),
+            _ => json!({ "rds.logical_replication": "1" }),
+        };
+        for family in &self.families {
+            let group = |type_name, parameters: &Value| {
+                let properties = json!({ "Description": family, "Family": family, "Parameters": parameters });
+                native(type_name, &properties, Removal::Default)
+            };
+            resources.insert(id("Cluster", family), group("AWS::RDS::DBClusterParameterGroup", &replication));
+            resources.insert(id("Member", family), group("AWS::RDS::DBParameterGroup", &json!({})));
+        }
+        if self.uses_groups {
+            let family = self.engine.family(self.version());
+            properties["DBClusterParameterGroupName"] = json!({ "Ref": id("Cluster", &family) });
+            for member in properties.get_mut("Instances").and_then(Value::as_array_mut).into_iter().flatten() {
+                member["DBParameterGroupName"] = json!({ "Ref": id("Member", &family) });
+            }
+        }
+    }
+
+    fn declare_relays(&self, resources: &mut Resources) {
+        let mut previous = self.logical_id.clone();
+        for number in 1..=self.relays {
+            let operation = json!({ "Fn::GetAtt": [previous, "Operation"] });
+            let mut properties = json!({ "ServiceToken": holdfast_sim::SERVICE_TOKEN, "Operation": operation });
+            if let Some(timeout) = self.text("ServiceTimeout") {
+                properties["ServiceTimeout"] = timeout.into();
+            }
+            previous = format!("{}Relay{number}", self.logical_id);
+            resources.insert(previous.clone(), json!({ "Type": "Custom::HoldfastRelay", "Properties": properties }));
+        }
+    }
+
+    fn declare_native_members(&self, resources: &mut Resources, members: &Value, removal: Removal) {
+        for member in members.as_array().into_iter().flatten() {
+            let name = member["Name"].as_str().unwrap_or_default();
+            let properties = json!({
+                "DBClusterIdentifier": { "Ref": self.logical_id },
+                "DBInstanceClass": member["DBInstanceClass"],
+                "DBInstanceIdentifier": format!("{}-{name}", self.name().unwrap_or_default()),
+                "Engine": self.engine.aurora_name(),
+            });
+            let id = format!("{}Member{name}", self.logical_id);
+            resources.insert(id, native("AWS::RDS::DBInstance", &properties, removal));
+        }
+    }
+}
+
+fn native(type_name: &str, properties: &Value, removal: Removal) -> Value {
+    let mut resource = json!({ "Type": type_name, "Properties": properties });
+    if removal == Removal::Retain {
+        resource["DeletionPolicy"] = "Retain".into();
+    }
+    resource
+}

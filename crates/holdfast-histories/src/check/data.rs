@@ -1,0 +1,109 @@
+//! Data is gone only after `OnDelete: Delete`, or with the rollback of the Create that made it.
+//!
+//! Two checks, because an old snapshot keeps data from being gone and yet does not excuse a deletion.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use holdfast_sim::{Account, Caller, Data};
+
+use super::Property::DataIsKept;
+use super::asked::{Asked, Kind, Verb};
+use super::live::{self, Live};
+use super::{Case, Violation};
+use crate::evidence::Moment;
+
+pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
+    let deletions = case.attempts().filter(|(_, moment)| live::deletes(&moment.call)).filter_map(|(asked, moment)| {
+        let (call, why) = (&moment.call, why_forbidden(case, asked, moment)?);
+        Some(DataIsKept.broken(call.at, format!("{asked} called {} {why}", call.action)))
+    });
+    deletions.chain(losses(case)).collect()
+}
+
+/// What a Delete may do to its database.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Licence {
+    Retain,
+    Snapshot,
+    Delete,
+}
+
+pub(super) fn licence(case: &Case<'_>, asked: &Asked<'_>) -> Licence {
+    let (is_rollback, is_cluster) = (asked.request.rolling_back, asked.kind() == Kind::Cluster);
+    if asked.verb() != Verb::Delete || asked.adopts() || is_rollback && !undoes_its_creation(case, asked) {
+        return Licence::Retain;
+    }
+    let stack_is_deleted = case.operation_of(asked).is_some_and(|operation| operation.new.is_null());
+    match asked.properties()["OnDelete"].as_str() {
+        Some("Delete") => Licence::Delete,
+        Some("Snapshot") => Licence::Snapshot,
+        None if is_cluster && (is_rollback || stack_is_deleted) => Licence::Snapshot,
+        None if is_rollback => Licence::Delete,
+        _ => Licence::Retain,
+    }
+}
+
+/// Whether this Delete rolls back the very Create that made the database.
+fn undoes_its_creation(case: &Case<'_>, delete: &Asked<'_>) -> bool {
+    let is_its_create = |it: &&Asked<'_>| {
+        it.verb() == Verb::Create && it.is_for_the_same_resource(delete) && it.request.at <= delete.request.at
+    };
+    let create = case.requests.iter().rfind(is_its_create);
+    delete.request.rolling_back && create.is_some_and(|create| case.writes_of(create).any(live::creates))
+}
+
+fn why_forbidden(case: &Case<'_>, asked: &Asked<'_>, Moment { call, .. }: &Moment) -> Option<&'static str> {
+    match licence(case, asked) {
+        Licence::Retain => Some("on a database that had to be kept"),
+        Licence::Snapshot if call.parameters["FinalDBSnapshotIdentifier"].is_null() => Some("without a final snapshot"),
+        Licence::Snapshot | Licence::Delete => None,
+    }
+}
+
+/// Whatever the way, such as the loss of a key.
+fn losses(case: &Case<'_>) -> Vec<Violation> {
+    let evidence = case.evidence;
+    let moments = evidence.moments.iter().map(|moment| (moment.call.at, &moment.account));
+    let mut sightings: Vec<(Duration, &Account)> =
+        moments.chain(evidence.operations.iter().map(|operation| (operation.ended, &operation.account))).collect();
+    sightings.sort_by_key(|(at, _)| *at);
+    let mut last_seen = BTreeMap::<Data, (Duration, Live<'_>)>::new();
+    for (at, account) in sightings {
+        let is_held = |live: &Live<'_>| !account.holders(live.data()).is_empty();
+        last_seen.extend(Live::all(account).filter(is_held).map(|live| (live.data(), (at, live))));
+    }
+    let lost = last_seen.into_iter().filter(|(data, _)| evidence.account.holders(*data).is_empty());
+    lost.filter(|(data, (_, live))| !was_given_up(case, *data) && !was_deleted_by_others(case, live.name()))
+        .filter(|(_, (_, live))| !was_warned_of(case, *live))
+        .map(|(_, (at, live))| DataIsKept.broken(at, format!("the data of {} is gone after this", live.name())))
+        .collect()
+}
+
+fn was_given_up(case: &Case<'_>, data: Data) -> bool {
+    let consents = |it: &&Asked<'_>| it.properties()["OnDelete"] == "Delete" || undoes_its_creation(case, it);
+    case.requests.iter().filter(|it| it.verb() == Verb::Delete).filter(consents).any(|delete| {
+        let name = case.database_name(delete);
+        let holds = |account| Live::all(account).any(|live| Some(live.name()) == name && live.data() == data);
+        case.evidence.moments.iter().any(|moment| delete.made(&moment.call) && holds(&moment.account))
+    })
+}
+
+/// An edit that only takes `Retain` off a key sends no request, so there is only `check` to name it.
+fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
+    case.evidence.operations.iter().filter(|operation| operation.status.is_success()).any(|operation| {
+        let stack = operation.account.stack(&operation.stack_id);
+        let mut ids =
+            operation.advice.exposed_keys.iter().filter_map(|key| stack?.resources.get(key)?.physical_id.as_ref());
+        ids.any(|id| live.key().is_some_and(|key| key.ends_with(id)))
+    })
+}
+
+/// By hand, or as a native resource.
+fn was_deleted_by_others(case: &Case<'_>, name: &str) -> bool {
+    case.evidence.record.calls.iter().map(|served| &served.call).any(|call| {
+        matches!(call.caller, Caller::Outsider | Caller::CloudFormation)
+            && call.action == "DeleteDomain"
+            && live::subject(call) == Some(name)
+    })
+}

@@ -1,0 +1,79 @@
+//! Without faults, a deployment does what `plan` said.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Property::PlansComeTrue;
+use super::asked::{Asked, Kind, Verb};
+use super::{Case, Violation};
+use crate::evidence::{Operation, Sort};
+
+/// An operation that ended more recently may have left AWS at work.
+const QUIET: Duration = Duration::from_mins(4);
+
+/// How a step begins, and its call for a cluster and for a domain.
+const CALLS: [(&str, &str, &str); 19] = [
+    ("add the member", "CreateDBInstance", ""),
+    ("build a green", "CreateBlueGreenDeployment", ""),
+    ("check that", "", "UpgradeDomain"),
+    ("close the blue/green", "DeleteBlueGreenDeployment", ""),
+    ("create the", "CreateDBCluster", "CreateDomain"),
+    ("delete", "DeleteDBCluster", "DeleteDomain"),
+    ("fail over", "FailoverDBCluster", ""),
+    ("lift the deletion protection", "ModifyDBCluster", ""),
+    ("modify the reader", "ModifyDBInstance", ""),
+    ("modify the writer", "ModifyDBInstance", ""),
+    ("modify", "ModifyDBCluster", "UpdateDomainConfig"),
+    ("reboot", "RebootDBInstance", ""),
+    ("remove the green", "DeleteBlueGreenDeployment", ""),
+    ("remove the", "DeleteDBInstance", ""),
+    ("restore a point", "RestoreDBClusterToPointInTime", ""),
+    ("restore the snapshot", "RestoreDBClusterFromSnapshot", ""),
+    ("switch over", "SwitchoverBlueGreenDeployment", ""),
+    ("take the snapshot", "CreateDBClusterSnapshot", ""),
+    ("upgrade", "ModifyDBCluster", "UpgradeDomain"),
+];
+
+pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
+    let requests = case.requests.iter().filter(|asked| asked.kind() != Kind::Relay && !asked.request.rolling_back);
+    let surprises = requests.filter_map(|asked| {
+        let operation = case.operation_of(asked).filter(|operation| is_undisturbed(case, operation))?;
+        let entries = operation.advice.plan["resources"].as_array()?;
+        let surprise = surprise(case, asked, entries.iter().find(|it| it["logicalId"] == asked.logical_id())?)?;
+        Some(PlansComeTrue.broken(asked.request.at, format!("{asked} {surprise}")))
+    });
+    surprises.collect()
+}
+
+/// Whether the plan saw the world that the deployment met: no fault, no outsider, and no other work on a database.
+fn is_undisturbed(case: &Case<'_>, operation: &Operation) -> bool {
+    let during = operation.began..=operation.ended;
+    let overlaps = |it: &&Operation| it.began <= operation.ended && operation.began.saturating_sub(QUIET) <= it.ended;
+    !case.saw(Sort::Fault, during.clone())
+        && !case.saw(Sort::Outsider, during)
+        && case.evidence.operations.iter().filter(overlaps).count() == 1
+}
+
+fn surprise(case: &Case<'_>, asked: &Asked<'_>, entry: &Value) -> Option<String> {
+    let verdict = entry["verdict"].as_str().filter(|verdict| *verdict != "unknown")?;
+    // A request that another resource's failure cut short, or that ran out of time, did only a part.
+    let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
+    let answer = asked.answer.as_ref().filter(|_| is_whole)?;
+    if answer.is_success == (verdict == "refused") {
+        return Some(format!("was planned as {verdict} ({}), and answered {:?}", entry["reasons"], answer.reason()));
+    }
+    let steps = entry["steps"].as_array()?.iter().filter_map(|step| step["action"].as_str());
+    let planned: Vec<_> = steps.filter(|step| !step.contains("Tags of")).map(|step| call(step, asked.kind())).collect();
+    let made: Vec<_> = case.writes_of(asked).map(|it| it.action.as_str()).filter(|it| !it.contains("Tags")).collect();
+    // What a restored cluster lacks shows only afterwards, and the plan says so.
+    let is_open_ended = entry["notes"].to_string().contains("Once restored");
+    let mut later = made.iter();
+    let is_true = if is_open_ended { planned.iter().all(|call| later.any(|it| it == call)) } else { planned == made };
+    (!is_true).then(|| format!("was planned as {planned:?}, and called {made:?}"))
+}
+
+fn call(step: &str, kind: Kind) -> &str {
+    let row = CALLS.iter().find(|(words, ..)| step.starts_with(words));
+    row.map_or(step, |(_, for_cluster, for_domain)| if kind == Kind::Cluster { for_cluster } else { for_domain })
+}

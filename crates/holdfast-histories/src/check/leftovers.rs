@@ -1,0 +1,60 @@
+//! Nothing is left behind unreported.
+
+use std::time::Duration;
+
+use holdfast_sim::{Ending, StackStatus};
+
+use super::Property::{LeftoversAreReported, SuccessIsTrue};
+use super::asked::{Asked, Kind, Verb};
+use super::data::{Licence, licence};
+use super::live::Live;
+use super::{Case, Violation};
+use crate::edit::SECRET_NAME;
+
+pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
+    let account = &case.evidence.account;
+    let end = case.evidence.operations.last().map_or(Duration::ZERO, |operation| operation.ended);
+    let stored = account.parameters.keys().chain(account.secrets.keys()).filter(|name| *name != SECRET_NAME);
+    let stored = stored.map(|name| format!("the secret {name} outlives its request"));
+    let executions = account.executions.values().filter(|it| !matches!(it.end, Some((_, Ending::Succeeded { .. }))));
+    let executions = executions.map(|it| format!("the execution {} did not come to its end", it.name));
+    let strays = Live::all(account).filter(|live| is_stray(case, *live));
+    let is_holdfasts =
+        |name: &&str| case.attempts().any(|(_, it)| it.call.parameters["DBClusterSnapshotIdentifier"] == *name);
+    let snapshots = account.rds.snapshots().map(|snapshot| snapshot.id.as_str()).filter(is_holdfasts);
+    let unlisted = strays.map(Live::name).chain(snapshots).filter(|name| !case.evidence.leftovers.contains(*name));
+    let strays = unlisted.map(|name| format!("no stack has {name}, and status does not list it"));
+    let leftovers = stored.chain(executions).chain(strays).map(|detail| LeftoversAreReported.broken(end, detail));
+    leftovers.chain(case.requests.iter().filter_map(|asked| left_by_delete(case, asked))).collect()
+}
+
+/// A Delete that succeeds has removed its database, or says that it has not.
+fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
+    let answer = asked.success().filter(|_| asked.verb() == Verb::Delete && asked.kind() != Kind::Relay)?;
+    let live = Live::find(case.account_at_answer(asked)?, asked.kind(), case.database_name(asked)?)?;
+    if !asked.is_named_in(live.tags()) || live.is_being_deleted() {
+        return None;
+    }
+    let (property, flaw) = match licence(case, asked) {
+        Licence::Retain if names(answer.reason(), live.name()) => return None,
+        Licence::Retain => (LeftoversAreReported, "does not say that it kept"),
+        Licence::Snapshot | Licence::Delete => (SuccessIsTrue, "succeeded without removing"),
+    };
+    Some(property.broken(answer.at, format!("{asked} {flaw} {}", live.name())))
+}
+
+/// Whether it was Holdfast's, and is now in no stack.
+fn is_stray(case: &Case<'_>, live: Live<'_>) -> bool {
+    let (account, name) = (&case.evidence.account, live.name());
+    let is_holdfasts = case.requests.iter().any(|asked| {
+        asked.is_named_in(live.tags()) && case.database_name(asked).is_some_and(|own| name.starts_with(own))
+    });
+    let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
+    let mut listed = living.flat_map(|stack| stack.resources.values()).filter_map(|it| it.physical_id.as_deref());
+    is_holdfasts && !listed.any(|id| id == name)
+}
+
+/// As a whole word, since the names of members, greens and snapshots start with the cluster's.
+fn names(text: &str, name: &str) -> bool {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').any(|word| word == name)
+}

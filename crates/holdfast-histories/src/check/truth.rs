@@ -1,0 +1,180 @@
+//! When a request succeeds, its database is what the template says.
+
+use holdfast_sim::{Account, Call, Cluster, Domain, Status};
+use serde_json::Value;
+
+use super::Property::SuccessIsTrue;
+use super::asked::{Asked, Kind, Verb, declared_members};
+use super::live::{self, Live, is_green_of};
+use super::version::Version;
+use super::{Case, Violation};
+use crate::evidence::Sort;
+
+/// Properties that RDS shows under their own names.
+const CLUSTER_SETTINGS: [&str; 4] =
+    ["BackupRetentionPeriod", "CopyTagsToSnapshot", "DeletionProtection", "StorageEncrypted"];
+const DOMAIN_SETTINGS: [&str; 4] = [
+    "/AdvancedSecurityOptions/Enabled",
+    "/EBSOptions/VolumeSize",
+    "/EncryptionAtRestOptions/Enabled",
+    "/NodeToNodeEncryptionOptions/Enabled",
+];
+
+pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
+    let mut violations = Vec::new();
+    for asked in case.requests.iter().filter(|asked| asked.goes_forward() && case.is_awaited(asked)) {
+        let (Some(answer), Some(account)) = (asked.success(), case.account_at_answer(asked)) else { continue };
+        let Some(subject) = vouched_for(case, asked) else { continue };
+        let claim = Claim { case, asked: subject, account, is_out_of_time: asked.is_at_its_deadline() };
+        let mut untruths = claim.untruths();
+        let is_meddled_with = case.saw(Sort::Outsider, subject.request.at..=answer.at);
+        // Somebody else can make a database busy just after the last look.
+        untruths.retain(|untruth| !(is_meddled_with && untruth.ends_with(BUSY)));
+        let told = |untruth| SuccessIsTrue.broken(answer.at, format!("{asked} succeeded, but {untruth}"));
+        violations.extend(untruths.into_iter().map(told));
+    }
+    let rollbacks = case.attempts().filter(|(asked, moment)| asked.request.rolling_back && upgrades(&moment.call));
+    violations.extend(rollbacks.map(|(asked, it)| SuccessIsTrue.broken(it.call.at, format!("{asked} set a version"))));
+    violations
+}
+
+const BUSY: &str = "is not available";
+
+fn upgrades(call: &Call) -> bool {
+    ["EngineVersion", "TargetVersion", "TargetEngineVersion"].iter().any(|name| call.parameters[name].is_string())
+}
+
+/// The database request whose work this success vouches for. A handover to a relay vouches for nothing.
+fn vouched_for<'c, 'a>(case: &'c Case<'a>, asked: &'c Asked<'a>) -> Option<&'c Asked<'a>> {
+    let operation = case.operation_of(asked)?;
+    let resources = operation.new["Resources"].as_object()?;
+    let read_by = |id: &str| resources.get(id)?["Properties"]["Operation"]["Fn::GetAtt"][0].as_str();
+    if asked.is_at_its_deadline() && resources.keys().any(|id| read_by(id) == Some(asked.logical_id())) {
+        return None;
+    }
+    // A relay that comes after the end of the work only repeats the outcome, which may be old news by then.
+    let is_news = |it: &Asked<'_>| asked.kind() != Kind::Relay || it.is_at_its_deadline();
+    let in_operation = |id: &str| {
+        let is_it = |it: &&Asked<'_>| it.stack_id() == asked.stack_id() && it.logical_id() == id && it.goes_forward();
+        case.requests
+            .iter()
+            .filter(is_it)
+            .find(|it| it.request.at >= operation.began && it.request.at <= asked.request.at)
+    };
+    let chain = std::iter::successors(read_by(asked.logical_id()), |id| read_by(id));
+    chain.map(|id| in_operation(id).filter(|it| is_news(it))).try_fold(asked, |_, earlier| earlier)
+}
+
+struct Claim<'c, 'a> {
+    case: &'c Case<'a>,
+    asked: &'c Asked<'a>,
+    account: &'a Account,
+    is_out_of_time: bool,
+}
+
+impl Claim<'_, '_> {
+    fn untruths(&self) -> Vec<String> {
+        let (asked, properties) = (self.asked, self.asked.properties());
+        let name = asked.answer.as_ref().and_then(|it| it.body["PhysicalResourceId"].as_str()).unwrap_or_default();
+        let Some(live) = Live::find(self.account, asked.kind(), name) else {
+            return vec![format!("{name} does not exist")];
+        };
+        let mut untruths = Vec::new();
+        untruths.extend((!asked.is_named_in(live.tags())).then(|| format!("{name} is not tagged as its own")));
+        untruths.extend((!live.is_available()).then(|| format!("{name} {BUSY}")));
+        if let Some(wanted) = Version::declared(properties).filter(|wanted| live.version().is_older_than(wanted)) {
+            if properties["Switchover"] != "Hold" {
+                untruths.push(format!("{name} runs {}, not {wanted}", live.version()));
+            } else if self.is_out_of_time || self.has_green(name, &wanted) {
+                // A held green carries the new version, and the groups that go with it, until the switchover.
+                return untruths;
+            } else {
+                untruths.push(format!("{name} has no green on {wanted}"));
+            }
+        }
+        let tags = |properties: &'_ Value| properties["Tags"].as_array().cloned().unwrap_or_default();
+        let live_tag = |tag: &Value| tag["Key"].as_str().and_then(|key| live.tags().get(key)).map(String::as_str);
+        let declared = tags(properties);
+        let wrong = declared.iter().filter(|tag| live_tag(tag) != tag["Value"].as_str());
+        untruths.extend(wrong.map(|tag| format!("{name} lacks the tag {tag}")));
+        let dropped = tags(asked.old_properties()).into_iter();
+        let kept = dropped.filter(|old| declared.iter().all(|tag| tag["Key"] != old["Key"]) && live_tag(old).is_some());
+        untruths.extend(kept.map(|tag| format!("{name} still has the tag {tag}")));
+        match live {
+            Live::Cluster(cluster) => untruths.extend(self.of_cluster(cluster).chain(self.of_members(cluster))),
+            Live::Domain(domain) => untruths.extend(self.of_domain(domain)),
+        }
+        untruths
+    }
+
+    fn has_green(&self, blue: &str, version: &Version) -> bool {
+        let mut greens = self.account.rds.clusters().filter(|it| is_green_of(&it.id, blue)).map(Live::Cluster);
+        greens.any(|green| green.is_available() && green.version().matches(version))
+    }
+
+    /// AWS does not show a password, so it is sent only with a new database or when its declaration has changed.
+    fn wrong_password(&self, pointer: &str, live: Option<&str>) -> Option<String> {
+        let declared = self.asked.properties().pointer(pointer)?.as_str()?;
+        let is_due = match self.asked.verb() {
+            Verb::Update => self.asked.old_properties().pointer(pointer).is_none_or(|old| old != declared),
+            _ => self.case.writes_of(self.asked).any(live::creates),
+        };
+        let secret = || self.account.secrets.get(crate::edit::SECRET_NAME)?.versions.last().map(|(_, it)| it.as_str());
+        let wanted = if declared.starts_with("{{") { secret() } else { Some(declared) };
+        (is_due && wanted != live).then(|| "the password is not the declared one".to_owned())
+    }
+
+    fn of_cluster(&self, cluster: &Cluster) -> impl Iterator<Item = String> {
+        let properties = self.asked.properties();
+        let settings = CLUSTER_SETTINGS.into_iter().filter_map(|name| {
+            differs(&format!("{name} of {}", cluster.id), &properties[name], cluster.fields.get(name)?.as_str()?)
+        });
+        let group = self.wrong_group(cluster, &properties["DBClusterParameterGroupName"], &cluster.parameter_group);
+        let password = self.wrong_password("/MasterUserPassword", cluster.password.as_deref());
+        let is_managed = cluster.password.is_none().to_string();
+        let management = differs("ManageMasterUserPassword", &properties["ManageMasterUserPassword"], &is_managed);
+        settings.chain(group).chain(password).chain(management)
+    }
+
+    /// A cluster that is a major version ahead of its template cannot take the template's groups.
+    fn wrong_group(&self, cluster: &Cluster, declared: &Value, attached: &str) -> Option<String> {
+        let version = Version::declared(self.asked.properties())?;
+        let fits = version.has_the_major_of(&Live::Cluster(cluster).version());
+        differs(&format!("a group of {}", cluster.id), declared, attached).filter(|_| fits)
+    }
+
+    fn of_members(&self, cluster: &Cluster) -> Vec<String> {
+        let declared = declared_members(self.asked.properties(), &cluster.id);
+        let live = |id: &str| self.account.rds.members(cluster).find(|member| member.id == id);
+        let mut untruths = Vec::new();
+        for (id, declaration) in &declared {
+            let Some(member) = live(id) else {
+                untruths.push(format!("{id} does not exist"));
+                continue;
+            };
+            untruths.extend((member.status != Status::AVAILABLE).then(|| format!("{id} {BUSY}")));
+            untruths.extend(differs(&format!("the class of {id}"), &declaration["DBInstanceClass"], &member.class));
+            untruths.extend(self.wrong_group(cluster, &declaration["DBParameterGroupName"], &member.parameter_group));
+        }
+        // Dropping the whole list removes no member.
+        let former = declared_members(self.asked.old_properties(), &cluster.id).into_iter().map(|(id, _)| id);
+        let dropped = former.filter(|id| !declared.is_empty() && declared.iter().all(|(kept, _)| kept != id));
+        let is_left = |id: &String| live(id).is_some_and(|it| self.asked.is_named_in(&it.tags));
+        untruths.extend(dropped.filter(is_left).map(|id| format!("{id} is still there")));
+        untruths
+    }
+
+    fn of_domain(&self, domain: &Domain) -> impl Iterator<Item = String> {
+        const PASSWORD: &str = "/AdvancedSecurityOptions/MasterUserOptions/MasterUserPassword";
+        let settings = DOMAIN_SETTINGS.into_iter().filter_map(|pointer| {
+            let declared = self.asked.properties().pointer(pointer)?;
+            differs(&format!("{pointer} of {}", domain.name), declared, &domain.options.pointer(pointer)?.to_string())
+        });
+        settings.chain(self.wrong_password(PASSWORD, domain.options.pointer(PASSWORD).and_then(Value::as_str)))
+    }
+}
+
+/// What is not declared is not managed.
+fn differs(what: &str, declared: &Value, live: &str) -> Option<String> {
+    declared.as_str().filter(|declared| *declared != live).map(|declared| format!("{what} is {live}, not {declared}"))
+}

@@ -1,0 +1,40 @@
+//! What `check`, `plan` and `status` say during a history, as plain data for the checker.
+
+use std::collections::BTreeSet;
+
+use holdfast_aws::Aws;
+use holdfast_commands::check::{self, Rule};
+use holdfast_commands::deployed::Deployed;
+use holdfast_commands::{plan, status};
+use holdfast_sim::Simulation;
+use holdfast_template::{Evaluator, Inputs, Template};
+use serde_json::Value;
+
+/// What the author of a template could have read before deploying it.
+#[derive(Default)]
+pub(crate) struct Advice {
+    /// The JSON of `plan --stack`. Null for a new stack.
+    pub(crate) plan: Value,
+    /// The keys that `check` says would be deleted with the stack.
+    pub(crate) exposed_keys: Vec<String>,
+}
+
+pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Value>, new: &Value) -> Advice {
+    let parse = |template: &Value| Template::parse(&template.to_string()).expect("a blueprint gives a template");
+    let (aws, old, new) = (Aws::new(simulation.sdk_config()), old.map(parse), parse(new));
+    let plan = simulation.run(async {
+        let (old, deployed) = (old.as_ref()?, Deployed::load(&aws, stack).await.ok()??);
+        let [old, new] = [old, &new].map(|template| Evaluator::new(template, &deployed.stack.inputs));
+        Some(plan::live(&aws, &deployed, &old, &new).await.expect("no fault strikes a command"))
+    });
+    let findings = check::check(&new, &Inputs::default()).into_iter();
+    let exposed_keys = findings.filter(|it| it.rule == Rule::DeletedKey).filter_map(|it| it.logical_id).collect();
+    Advice { plan: serde_json::json!(plan), exposed_keys }
+}
+
+/// The names that `status` lists as leftovers.
+pub(crate) fn leftovers(simulation: &mut Simulation, stacks: &[&str]) -> BTreeSet<String> {
+    let aws = Aws::new(simulation.sdk_config());
+    let reports = stacks.iter().filter_map(|stack| simulation.run(status::status(&aws, stack)).ok());
+    reports.flat_map(|report| report.leftovers).map(|leftover| leftover.name).collect()
+}

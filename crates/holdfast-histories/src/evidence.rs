@@ -1,0 +1,73 @@
+//! What a history leaves for the checker.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use holdfast_sim::{Account, Call, Record, StackStatus};
+use serde_json::Value;
+
+use crate::commands::Advice;
+
+pub(crate) struct Evidence {
+    pub(crate) operations: Vec<Operation>,
+    /// In the order of time.
+    pub(crate) moments: Vec<Moment>,
+    /// In the order of time.
+    pub(crate) notes: Vec<Note>,
+    pub(crate) record: Record,
+    /// What the function needed, and its role did not allow.
+    pub(crate) denials: BTreeSet<String>,
+    pub(crate) log: Vec<(Duration, String)>,
+    /// When nothing was left to happen.
+    pub(crate) account: Account,
+    /// What `status` then listed.
+    pub(crate) leftovers: BTreeSet<String>,
+}
+
+/// One deployment or deletion of a stack.
+pub(crate) struct Operation {
+    pub(crate) stack_id: String,
+    /// Null for a new stack.
+    pub(crate) old: Value,
+    /// Null for a deletion.
+    pub(crate) new: Value,
+    pub(crate) advice: Advice,
+    pub(crate) began: Duration,
+    pub(crate) ended: Duration,
+    pub(crate) status: StackStatus,
+    /// The account when the stack came to rest.
+    pub(crate) account: Account,
+}
+
+/// A write to a database or a reply, by the function, and the account as it truly was just before.
+pub(crate) struct Moment {
+    pub(crate) call: Call,
+    pub(crate) account: Account,
+}
+
+/// Something that the history did.
+pub(crate) struct Note {
+    pub(crate) at: Duration,
+    pub(crate) sort: Sort,
+    pub(crate) name: &'static str,
+    pub(crate) detail: String,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Sort {
+    Edit,
+    Fault,
+    Outsider,
+    Step,
+}
+
+impl Sort {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Edit => "edit",
+            Self::Fault => "fault",
+            Self::Outsider => "outsider",
+            Self::Step => "step",
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What goes wrong with calls and invocations.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use holdfast_sim::{ApiError, Call, Caller, Fate, Service};
+use serde_json::Value;
+
+use crate::dice::Dice;
+
+/// How stale a read the provider promises to bear, in seconds.
+const MOST_STALE: u64 = 30;
+/// Lambda tries an event three times and the machine a step seven times, ever more slowly. With no more setbacks than
+/// this to one request, a try is always left, and the retries fit into the minute before the deadline.
+const MOST_SETBACKS: usize = 2;
+/// The machine's retries take 315 s in all, so an outage needs a request with more time than that left.
+const TIME_FOR_AN_OUTAGE: Duration = Duration::from_mins(7);
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Fault {
+    CrashBefore,
+    CrashAfter,
+    LostRequest,
+    LostAnswer,
+    Duplicate,
+    Late,
+    StaleRead,
+    Throttling,
+    ServerError,
+    /// One step fails until the machine's retries have run out.
+    Outage,
+}
+
+impl Fault {
+    pub(crate) const ALL: [Self; 10] = [
+        Self::CrashBefore,
+        Self::CrashAfter,
+        Self::LostRequest,
+        Self::LostAnswer,
+        Self::Duplicate,
+        Self::Late,
+        Self::StaleRead,
+        Self::Throttling,
+        Self::ServerError,
+        Self::Outage,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::CrashBefore => "crash before a call",
+            Self::CrashAfter => "crash after a call",
+            Self::LostRequest => "lost request",
+            Self::LostAnswer => "lost answer",
+            Self::Duplicate => "duplicate request",
+            Self::Late => "late request",
+            Self::StaleRead => "stale read",
+            Self::Throttling => "throttling",
+            Self::ServerError => "server error",
+            Self::Outage => "retries run out",
+        }
+    }
+
+    fn is_setback(self) -> bool {
+        !matches!(self, Self::Duplicate | Self::Late | Self::StaleRead | Self::Throttling)
+    }
+
+    /// In percent. Writes are few and are where a fault hurts, so they are hit far more often than reads.
+    fn chance(self, call: &Call) -> u32 {
+        let is_invocation = call.service == Service::Lambda;
+        let is_event = call.caller == Caller::CloudFormation;
+        match self {
+            Self::Duplicate | Self::Late if is_event => 30,
+            Self::Duplicate if is_invocation => 10,
+            Self::StaleRead if !call.is_write() => 40,
+            Self::Throttling if !is_invocation && call.service != Service::S3 => 10,
+            Self::Outage if is_invocation && !is_event => 2,
+            Self::Duplicate | Self::Late | Self::StaleRead | Self::Throttling | Self::Outage => 0,
+            _ if call.is_write() && !is_invocation => 12,
+            _ => 1,
+        }
+    }
+
+    fn fate(self, call: &Call, dice: &mut Dice) -> Fate {
+        match self {
+            Self::CrashBefore | Self::Outage => Fate::CrashBefore,
+            Self::CrashAfter => Fate::CrashAfter,
+            Self::LostRequest => Fate::LoseRequest,
+            Self::LostAnswer => Fate::LoseAnswer,
+            // The machine repeats a step at once, and waits for it. Lambda can deliver an event again much later.
+            Self::Duplicate if call.caller == Caller::StepFunctions => Fate::Repeat(dice.seconds(0..=5)),
+            Self::Duplicate if dice.percent(50) => Fate::Repeat(dice.seconds(0..=40)),
+            Self::Duplicate => Fate::Repeat(dice.seconds(0..=240)),
+            Self::Late => Fate::Delay(dice.seconds(1..=120)),
+            Self::StaleRead => Fate::Stale(dice.seconds(1..=MOST_STALE)),
+            Self::Throttling => Fate::Fail(ApiError::throttled()),
+            Self::ServerError => Fate::Fail(ApiError::internal()),
+        }
+    }
+}
+
+/// Decides the fate of each call.
+pub(crate) struct Saboteur {
+    dice: Dice,
+    /// The faults that may strike now.
+    pub(crate) armed: Vec<Fault>,
+    /// By request id.
+    targets: BTreeMap<String, Target>,
+    /// The inputs of the steps that fail however often they are tried.
+    doomed: Vec<Value>,
+}
+
+struct Target {
+    deadline: Duration,
+    setbacks: usize,
+}
+
+impl Saboteur {
+    pub(crate) fn new(dice: Dice) -> Self {
+        Self { dice, armed: Vec::new(), targets: BTreeMap::new(), doomed: Vec::new() }
+    }
+
+    pub(crate) fn strike(&mut self, call: &Call) -> Option<(Fault, Fate)> {
+        if let (Caller::CloudFormation, Some(request_id)) = (&call.caller, call.parameters["RequestId"].as_str()) {
+            let timeout = call.parameters["ResourceProperties"]["ServiceTimeout"].as_str();
+            let timeout = timeout.and_then(|it| it.parse().ok()).map_or(Duration::from_hours(1), Duration::from_secs);
+            self.targets.entry(request_id.to_owned()).or_insert(Target { deadline: call.at + timeout, setbacks: 0 });
+        }
+        if call.caller == Caller::StepFunctions && self.doomed.contains(&call.parameters) {
+            return Some((Fault::Outage, Fate::CrashBefore));
+        }
+        let fault = *self.armed.iter().find(|fault| self.dice.percent(fault.chance(call)))?;
+        let target = self.target(call)?;
+        if fault == Fault::Outage {
+            if target.setbacks > 0 || call.at + TIME_FOR_AN_OUTAGE > target.deadline {
+                return None;
+            }
+            target.setbacks = MOST_SETBACKS;
+            self.doomed.push(call.parameters.clone());
+        } else if fault.is_setback() {
+            target.setbacks = Some(target.setbacks + 1).filter(|setbacks| *setbacks <= MOST_SETBACKS)?;
+        }
+        Some((fault, fault.fate(call, &mut self.dice)))
+    }
+
+    /// The request that a call serves. An invocation's input names it, and a relay's names an earlier one too.
+    fn target(&mut self, call: &Call) -> Option<&mut Target> {
+        let text = match &call.caller {
+            Caller::Function { request_id, .. } => return self.targets.get_mut(request_id),
+            Caller::CloudFormation | Caller::StepFunctions => call.parameters.to_string(),
+            Caller::Client | Caller::Outsider => return None,
+        };
+        let named = self.targets.iter_mut().filter(|(id, _)| text.contains(*id));
+        named.map(|(_, target)| target).max_by_key(|target| target.deadline)
+    }
+}

@@ -1,0 +1,26 @@
+//! Seeded simulation of the whole system.
+//!
+//! A seed gives a history of template edits and faults. It runs through the real provider on the simulator, and a
+//! checker then judges what happened. The checker reads only the simulator's account and record, and shares no code
+//! with the planner. The same seed gives the same history, to the byte.
+
+mod blueprint;
+mod campaign;
+mod check;
+mod commands;
+mod coverage;
+mod dice;
+mod edit;
+mod engine;
+mod evidence;
+mod faults;
+mod history;
+mod log;
+mod outsider;
+mod timeline;
+
+pub use campaign::{Campaign, Failure};
+pub use check::{Property, Violation};
+pub use coverage::Coverage;
+pub use history::History;
+pub use holdfast::simulation::{Function, function as provider};

@@ -1,0 +1,168 @@
+//! What people and AWS do to databases behind the stack's back.
+
+use holdfast_sim::{Cloud, Cluster, Service, Simulation, Status, Tags};
+use serde_json::{Value, json};
+
+use crate::blueprint::Database;
+use crate::dice::Dice;
+use crate::engine::Engine;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Meddling {
+    pub(crate) name: &'static str,
+    /// Gives `None` if there is nothing to do it to, or AWS refuses.
+    pub(crate) apply: fn(&mut Cloud, &mut Dice) -> Option<()>,
+}
+
+/// These touch nothing that a template declares, so they may come in the middle of a deployment.
+pub(crate) const HARMLESS: [Meddling; 5] = [
+    Meddling { name: "add a tag", apply: add_tag },
+    Meddling { name: "take a snapshot", apply: take_snapshot },
+    Meddling { name: "fail over", apply: fail_over },
+    Meddling { name: "add an autoscaled reader", apply: add_autoscaled_reader },
+    Meddling { name: "clone a cluster with its tags", apply: clone_with_tags },
+];
+
+pub(crate) const DISRUPTIVE: [Meddling; 8] = [
+    Meddling { name: "change a cluster's setting", apply: change_cluster },
+    Meddling { name: "change a domain's setting", apply: change_domain },
+    Meddling { name: "upgrade a cluster", apply: upgrade_cluster },
+    Meddling { name: "add a member", apply: add_member },
+    Meddling { name: "protect a cluster", apply: protect },
+    Meddling { name: "stop a cluster", apply: stop },
+    Meddling { name: "delete a domain", apply: delete_domain },
+    Meddling { name: "restore a cluster under its old name", apply: restore_in_place },
+];
+
+/// Makes the database that `declared` describes, and waits for it.
+pub(crate) fn create(simulation: &mut Simulation, declared: &Database) -> Option<()> {
+    let name = declared.name()?;
+    if declared.engine.is_aurora() {
+        let mut cloud = simulation.cloud();
+        cloud.call(Service::Rds, "CreateDBCluster", declared.properties.clone()).ok()?;
+        let cluster = cloud.account.rds.cluster(name)?.clone();
+        for member in declared.properties["Instances"].as_array()? {
+            create_member(&mut cloud, &cluster, &format!("{name}-{}", member["Name"].as_str()?), json!([]))?;
+        }
+    } else {
+        let prefix = if declared.engine == Engine::Elasticsearch { "Elasticsearch_" } else { "" };
+        let domain = json!({ "DomainName": name, "EngineVersion": format!("{prefix}{}", declared.version()) });
+        simulation.cloud().call(Service::OpenSearch, "CreateDomain", domain).ok()?;
+    }
+    simulation.settle();
+    Some(())
+}
+
+fn any_cluster(cloud: &Cloud, dice: &mut Dice) -> Option<Cluster> {
+    dice.pick(cloud.account.rds.clusters().filter(|it| it.is_idle() && !it.id.contains("-green-"))).cloned()
+}
+
+fn any_domain(cloud: &Cloud, dice: &mut Dice) -> Option<String> {
+    dice.pick(cloud.account.domains.keys()).cloned()
+}
+
+fn call_on(cloud: &mut Cloud, cluster: &Cluster, action: &str, mut parameters: Value) -> Option<()> {
+    parameters["DBClusterIdentifier"] = cluster.id.as_str().into();
+    cloud.call(Service::Rds, action, parameters).ok().map(drop)
+}
+
+fn call_on_any(cloud: &mut Cloud, dice: &mut Dice, action: &str, parameters: Value) -> Option<()> {
+    let cluster = any_cluster(cloud, dice)?;
+    call_on(cloud, &cluster, action, parameters)
+}
+
+fn create_member(cloud: &mut Cloud, cluster: &Cluster, id: &str, tags: Value) -> Option<()> {
+    let engine = cluster.version.engine.name();
+    let mut member = json!({ "DBInstanceIdentifier": id, "DBInstanceClass": "db.r6g.large", "Engine": engine });
+    member["Tags"] = tags;
+    call_on(cloud, cluster, "CreateDBInstance", member)
+}
+
+fn tag_list(tags: &Tags) -> Value {
+    let copied = tags.iter().filter(|(key, _)| !key.starts_with("aws:"));
+    copied.map(|(key, value)| json!({ "Key": key, "Value": value })).collect()
+}
+
+fn add_tag(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let tag = json!({ "ResourceName": any_cluster(cloud, dice)?.arn(), "Tags": [{ "Key": "audit", "Value": "yes" }] });
+    cloud.call(Service::Rds, "AddTagsToResource", tag).ok().map(drop)
+}
+
+fn take_snapshot(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let snapshot = json!({ "DBClusterSnapshotIdentifier": format!("by-hand-{}", dice.word()) });
+    call_on_any(cloud, dice, "CreateDBClusterSnapshot", snapshot)
+}
+
+fn fail_over(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    call_on_any(cloud, dice, "FailoverDBCluster", json!({}))
+}
+
+fn add_autoscaled_reader(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let cluster = any_cluster(cloud, dice)?;
+    let tags = json!([{ "Key": "application-autoscaling:resourceId", "Value": format!("cluster:{}", cluster.id) }]);
+    create_member(cloud, &cluster, &format!("application-autoscaling-{}", dice.word()), tags)
+}
+
+fn clone_with_tags(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let source = any_cluster(cloud, dice)?;
+    let clone = json!({
+        "DBClusterIdentifier": format!("clone-{}", dice.word()),
+        "SourceDBClusterIdentifier": source.id,
+        "Tags": tag_list(&source.tags),
+        "UseLatestRestorableTime": "true",
+    });
+    cloud.call(Service::Rds, "RestoreDBClusterToPointInTime", clone).ok().map(drop)
+}
+
+fn change_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    call_on_any(cloud, dice, "ModifyDBCluster", json!({ "BackupRetentionPeriod": "35", "ApplyImmediately": "true" }))
+}
+
+fn change_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let change = json!({ "DomainName": any_domain(cloud, dice)?, "EBSOptions": { "VolumeSize": 100 } });
+    cloud.call(Service::OpenSearch, "UpdateDomainConfig", change).ok().map(drop)
+}
+
+/// As an automatic minor upgrade does.
+fn upgrade_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let cluster = any_cluster(cloud, dice)?;
+    let line = format!("{}.", cluster.version.major_name());
+    let mut versions = Engine::MySql.versions().iter().chain(Engine::PostgreSql.versions());
+    let newest = versions.rfind(|version| version.starts_with(&line))?;
+    call_on(cloud, &cluster, "ModifyDBCluster", json!({ "EngineVersion": newest, "ApplyImmediately": "true" }))
+}
+
+/// Sometimes under the name that the template's next member will want.
+fn add_member(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let cluster = any_cluster(cloud, dice)?;
+    create_member(cloud, &cluster, &format!("{}-{}", cluster.id, dice.one_of(["b", "c", "extra"])), json!([]))
+}
+
+fn protect(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    call_on_any(cloud, dice, "ModifyDBCluster", json!({ "DeletionProtection": "true" }))
+}
+
+fn stop(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let id = any_cluster(cloud, dice)?.id;
+    cloud.account.rds.cluster_mut(&id).map(|cluster| cluster.status = Status::STOPPED)
+}
+
+fn delete_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let domain = json!({ "DomainName": any_domain(cloud, dice)? });
+    cloud.call(Service::OpenSearch, "DeleteDomain", domain).ok().map(drop)
+}
+
+/// The copy has none of the tags.
+fn restore_in_place(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let (cluster, snapshot) = (any_cluster(cloud, dice)?, format!("by-hand-{}", dice.word()));
+    let deletion = json!({ "FinalDBSnapshotIdentifier": snapshot, "DeleteDBInstances": "true" });
+    call_on(cloud, &cluster, "DeleteDBCluster", deletion)?;
+    let durations = cloud.settings.durations;
+    cloud.after(durations.snapshot + durations.delete, move |cloud| {
+        let (engine, version) = (cluster.version.engine.name(), cluster.version.name());
+        let mut restore = json!({ "SnapshotIdentifier": snapshot, "Engine": engine, "EngineVersion": version });
+        restore["Tags"] = json!([{ "Key": "restored", "Value": "yes" }]);
+        call_on(cloud, &cluster, "RestoreDBClusterFromSnapshot", restore);
+    });
+    Some(())
+}

@@ -1,0 +1,5 @@
+//! Bugs that the histories found, each cut down to its cause. A seed would stop meaning them when the generator changes.
+
+mod bench;
+mod cancellations;
+mod stale_reads;

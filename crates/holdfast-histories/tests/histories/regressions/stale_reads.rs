@@ -1,0 +1,67 @@
+use std::time::Duration;
+
+use holdfast_sim::{Caller, Fate, StackStatus};
+use serde_json::json;
+
+use super::bench::{Bench, NAME, STACK, STALE, cluster};
+
+#[test]
+fn a_vault_that_does_not_show_yet_does_not_fail_the_request() {
+    let mut bench = Bench::new();
+    bench.strike("GetSecretValue", STALE);
+    assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
+}
+
+#[test]
+fn a_vault_that_does_not_show_yet_does_not_swallow_the_answer() {
+    let managed = |on_delete| {
+        let mut template = cluster(json!({ "ManageMasterUserPassword": true, "OnDelete": on_delete }));
+        template["Resources"]["Database"]["Properties"].as_object_mut().unwrap().remove("MasterUserPassword");
+        template
+    };
+    let mut bench = Bench::with(&managed("Snapshot"));
+    bench.strike("GetSecretValue", STALE);
+    assert_eq!(bench.deploy(&managed("Retain")), StackStatus::UpdateComplete);
+}
+
+#[test]
+fn an_update_right_after_a_rollback_is_not_taken_for_that_rollback() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let longer = cluster(json!({ "BackupRetentionPeriod": 9 }));
+    assert_eq!(bench.fail_to_deploy(&cluster(json!({ "OnDelete": "Retain" }))), StackStatus::UpdateRollbackComplete);
+    bench.strike("DescribeStacks", Fate::Stale(Duration::from_secs(2)));
+    assert_eq!(bench.deploy(&longer), StackStatus::UpdateComplete);
+    assert_eq!(bench.cluster_field("BackupRetentionPeriod"), "9");
+}
+
+#[test]
+fn deleting_a_stack_right_after_an_update_is_not_taken_for_part_of_that_update() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 9 }))), StackStatus::UpdateComplete);
+    bench.strike("DescribeStacks", Fate::Stale(Duration::from_secs(10)));
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert!(bench.0.cloud().account.rds.cluster(NAME).is_none());
+}
+
+#[test]
+fn a_duplicate_that_sees_its_ended_execution_as_running_leaves_no_secret() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let mut repeat = Some(Fate::Repeat(Duration::from_secs(45)));
+    bench.intercept(move |call| match call.caller {
+        Caller::CloudFormation => repeat.take(),
+        _ => (call.action == "DescribeExecution").then_some(STALE),
+    });
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 9 }))), StackStatus::UpdateComplete);
+    bench.0.settle();
+    assert!(bench.0.cloud().account.secrets.is_empty());
+}
+
+#[test]
+fn a_group_that_does_not_show_yet_does_not_fail_the_create() {
+    let mut template = cluster(json!({ "DBClusterParameterGroupName": { "Ref": "Group" } }));
+    let properties = json!({ "Description": "d", "Family": "aurora-postgresql16" });
+    template["Resources"]["Group"] = json!({ "Type": "AWS::RDS::DBClusterParameterGroup", "Properties": properties });
+    let mut bench = Bench::new();
+    bench.strike("DescribeDBClusterParameterGroups", STALE);
+    assert_eq!(bench.deploy(&template), StackStatus::CreateComplete);
+}
