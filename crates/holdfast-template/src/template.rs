@@ -16,9 +16,11 @@ impl Template {
     /// Reads YAML or JSON, whichever the text is.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let source = text.trim_start_matches('\u{feff}');
-        let (root, format) = read::document(source)?;
+        // Lines are counted by their line feeds.
+        let source = if source.contains('\n') { source.to_owned() } else { source.replace('\r', "\n") };
+        let (root, format) = read::document(&source)?;
         check_structure(&root)?;
-        Ok(Self { source: source.to_owned(), format, unevaluated: unevaluated::find(&root), root })
+        Ok(Self { source, format, unevaluated: unevaluated::find(&root), root })
     }
 
     /// Reads a file's content, in UTF-8 or UTF-16.

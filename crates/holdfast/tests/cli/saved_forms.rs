@@ -14,6 +14,7 @@ pub(crate) fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("clean.yaml", text.into()),
         ("crlf.yml", text.replace('\n', "\r\n").into()),
+        ("cr.yml", text.replace('\n', "\r").into()),
         ("marked.template", format!("\u{feff}{text}").into()),
         ("powershell.txt", utf_16(u16::to_le_bytes)),
         ("big-endian", utf_16(u16::to_be_bytes)),
