@@ -5,7 +5,6 @@
 
 mod cdk;
 mod eligibility;
-mod keys;
 mod members;
 mod names;
 mod properties;

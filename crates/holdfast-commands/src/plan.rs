@@ -10,6 +10,7 @@ mod edit;
 mod heritage;
 mod interpret;
 mod keys;
+mod lookups;
 mod managed;
 mod native;
 mod presence;
@@ -21,11 +22,11 @@ mod surroundings;
 mod tests;
 mod update;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use holdfast_aws::Aws;
 use holdfast_core::forecast::{Forecast, forecast};
-use holdfast_template::Evaluator;
+use holdfast_template::{Evaluator, Inputs, Template};
 
 use self::edit::Edit;
 use self::managed::Question;
@@ -33,11 +34,16 @@ use self::presence::Presence;
 pub use self::report::{Change, Entry, Report, Step, Survivor, Verdict};
 use self::update::Update;
 use crate::deployed::Deployed;
+use crate::passwords::secret_parameters;
 use crate::sort::Sort;
 
+/// A template, and what it is deployed with.
+pub type Side<'t> = (&'t Template, Inputs);
+
 /// Plans the way from `old` to `new`, with `old` standing in for the live databases.
-pub fn offline(old: &Evaluator<'_>, new: &Evaluator<'_>) -> Report {
-    let edit = Edit::new(old, new, None);
+pub fn offline(old: Side<'_>, new: Side<'_>) -> Report {
+    let [old, new] = evaluators([old, new]);
+    let edit = Edit::new(&old, &new, None);
     let entries = edit.databases().map(|(update, sort)| match open(&edit, update, sort) {
         (entry, None) => entry,
         (entry, Some(question)) => foresee(&edit, update, entry, question),
@@ -46,13 +52,9 @@ pub fn offline(old: &Evaluator<'_>, new: &Evaluator<'_>) -> Report {
 }
 
 /// Plans the way from a stack, whose template is `old`, to `new`. It only reads, and it reads no secret.
-pub async fn live(
-    aws: &Aws,
-    stack: &Deployed,
-    old: &Evaluator<'_>,
-    new: &Evaluator<'_>,
-) -> Result<Report, holdfast_aws::Error> {
-    let edit = Edit::new(old, new, Some(stack));
+pub async fn live(aws: &Aws, stack: &Deployed, old: &Template, new: Side<'_>) -> Result<Report, holdfast_aws::Error> {
+    let [old, new] = evaluators([(old, stack.stack.inputs.clone()), new]);
+    let edit = Edit::new(&old, &new, Some(stack));
     let mut entries = Vec::new();
     for (update, sort) in edit.databases() {
         entries.push(match open(&edit, update, sort) {
@@ -65,6 +67,12 @@ pub async fn live(
         });
     }
     Ok(report(&edit, entries))
+}
+
+/// What is a secret in one template is one in the other.
+fn evaluators(sides: [Side<'_>; 2]) -> [Evaluator<'_>; 2] {
+    let secrets: BTreeSet<_> = sides.iter().flat_map(|(template, _)| secret_parameters(template)).collect();
+    sides.map(|(template, inputs)| Evaluator::new(template, &Inputs { secrets: secrets.clone(), ..inputs }))
 }
 
 fn foresee(edit: &Edit<'_>, update: &Update<'_>, mut entry: Entry, question: Question) -> Entry {

@@ -7,7 +7,7 @@ use holdfast_commands::check::{self, Rule};
 use holdfast_commands::deployed::Deployed;
 use holdfast_commands::{plan, status};
 use holdfast_sim::Simulation;
-use holdfast_template::{Evaluator, Inputs, Template};
+use holdfast_template::{Inputs, Template};
 use serde_json::Value;
 
 /// What the author of a template could have read before deploying it.
@@ -24,8 +24,11 @@ pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Valu
     let (aws, old, new) = (Aws::new(simulation.sdk_config()), old.map(parse), parse(new));
     let plan = simulation.run(async {
         let (old, deployed) = (old.as_ref()?, Deployed::load(&aws, stack).await.ok()??);
-        let [old, new] = [old, &new].map(|template| Evaluator::new(template, &deployed.stack.inputs));
-        Some(plan::live(&aws, &deployed, &old, &new).await.expect("no fault strikes a command"))
+        Some(
+            plan::live(&aws, &deployed, old, (&new, deployed.stack.inputs.clone()))
+                .await
+                .expect("no fault strikes a command"),
+        )
     });
     let findings = check::check(&new, &Inputs::default()).into_iter();
     let exposed_keys = findings.filter(|it| it.rule == Rule::DeletedKey).filter_map(|it| it.logical_id).collect();

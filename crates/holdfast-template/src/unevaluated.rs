@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Node, Span, evaluate};
+use crate::{MASK, Node, Span, evaluate};
 
 /// Resource types whose own resources are in another template.
 const NESTED_STACK_TYPES: [&str; 3] =
@@ -63,7 +63,7 @@ pub(crate) fn find(root: &Node) -> Vec<Unevaluated> {
         };
         found.push(Unevaluated { kind, name: resource.key().to_owned(), span: resource.key_span });
     }
-    find_functions(root, &mut found);
+    find_functions(root, false, &mut found);
     // `Rules` has functions of its own, and changes no resource.
     let rules = root.get("Rules").map_or(0..0, |rules| rules.span.range());
     found.retain(|part| !rules.contains(&part.span.start));
@@ -72,19 +72,21 @@ pub(crate) fn find(root: &Node) -> Vec<Unevaluated> {
     found
 }
 
-fn find_functions(node: &Node, found: &mut Vec<Unevaluated>) {
+/// A password that begins with `!` and has no quotes reads as a function, whose name must not be shown.
+fn find_functions(node: &Node, is_password: bool, found: &mut Vec<Unevaluated>) {
     for entry in node.entries() {
         let (kind, name) = match entry.key() {
             "Fn::Transform" => (UnevaluatedKind::Macro, macro_name(entry.value())),
             key if key.starts_with("Fn::ForEach") => (UnevaluatedKind::ForEach, key.to_owned()),
-            key if evaluate::is_foreign_function(key) => (UnevaluatedKind::Function, key.to_owned()),
+            key if evaluate::is_foreign_function(key) => {
+                (UnevaluatedKind::Function, if is_password { MASK } else { key }.to_owned())
+            }
             _ => continue,
         };
         found.push(Unevaluated { kind, name, span: entry.key_span });
     }
-    for child in node.children() {
-        find_functions(child, found);
-    }
+    node.as_list().unwrap_or_default().iter().for_each(|item| find_functions(item, false, found));
+    node.entries().for_each(|entry| find_functions(entry.value(), entry.key().ends_with("Password"), found));
 }
 
 fn macro_name(node: &Node) -> String {

@@ -6,8 +6,10 @@ use holdfast_template::{Child, Draft, Resource};
 use super::members::Roster;
 use super::names::{self, Names};
 use super::properties::{fields, find, is_supported, take_unsupported};
-use super::{Error, Kept, Movable, Moved, Note, Source, keys, steps};
+use super::{Error, Kept, Movable, Moved, Note, Source, steps};
 use crate::install::EXPORT;
+use crate::keys::Keys;
+use crate::sort::Sort;
 
 /// Attributes that steer CloudFormation's own handling of a database. `OnDelete` and `Instances` replace them.
 const NATIVE_ATTRIBUTES: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "UpdatePolicy", "CreationPolicy"];
@@ -55,13 +57,14 @@ impl Twin {
             properties_of(&mut entry).push(Child::entry("Instances", Draft::list(instances)));
             builder.inherit_dependencies(entry.value_mut(), members);
         }
+        let keys = Keys::new(&source.evaluator).of(native, Sort::Native(resource_type));
         let moved = Moved {
             logical_id: native.logical_id().to_owned(),
             type_name: resource_type.native,
             twin: logical_id,
             twin_type: resource_type.name,
             members: members.iter().map(|member| member.logical_id().to_owned()).collect(),
-            keys: keys::of(source, database),
+            keys: keys.iter().map(|key| key.logical_id().to_owned()).collect(),
         };
         Ok(Self { entry, moved, kept_members, notes: builder.notes })
     }

@@ -6,10 +6,8 @@ use holdfast_template::{Entry, Node, Parameter, Resource, Span, Value};
 
 use super::branches::{sides, walk};
 use super::{Alarm, Rule, Subject};
+use crate::passwords::{PROPERTIES, is_telling};
 
-const PROPERTIES: [&str; 2] = ["MasterUserPassword", "TdeCredentialPassword"];
-/// Any key with one of these in it is masked, in any resource: it may share a line with a finding.
-const TELLING_WORDS: [&str; 5] = ["password", "passwd", "pwd", "secretstring", "secretaccesskey"];
 const DYNAMIC_REFERENCE: &str = "{{resolve:";
 const USE_A_SECRET: &str = "Use a {{resolve:secretsmanager:...}} reference, or a NoEcho parameter without a default. \
     Then change the password.";
@@ -73,11 +71,6 @@ pub(super) fn places(subject: &Subject<'_>) -> Vec<Span> {
         places.extend(node.as_text().filter(|text| is_clear(text) && texts.contains(text)).map(|_| node.span()));
     });
     places
-}
-
-fn is_telling(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    TELLING_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn entries_in(node: &Node) -> Vec<&Entry> {

@@ -6,6 +6,7 @@ use holdfast_template::{Cause, Difference, MASK, Template, Value};
 
 use super::Change;
 use crate::native::NativeType;
+use crate::passwords::is_telling;
 
 /// Before a logical id, stands for the resource that the deployment makes under it. No logical id has a space.
 pub(super) const NEW: &str = "new ";
@@ -31,7 +32,7 @@ impl Edited {
     pub(super) fn shown(&self, replaces: bool) -> Change {
         let shown = |value: &Value| {
             let text = value.to_string();
-            let is_password = [&self.path, &text].iter().any(|it| it.to_ascii_lowercase().contains("password"));
+            let is_password = [&self.path, &text].iter().any(|it| is_telling(it));
             if is_password && !value.is_absent() && value.as_bool().is_none() { MASK.into() } else { text }
         };
         let (property, is_certain) = (self.path.clone(), self.is_certain);
@@ -51,6 +52,12 @@ pub(super) fn resource_in(value: &Value) -> Option<&str> {
     }
 }
 
+/// Whether a value holds a dynamic reference.
+pub(super) fn is_looked_up(value: &Value) -> bool {
+    let is_reference = |part: &Value| part.as_text().is_some_and(|text| text.contains(DYNAMIC_REFERENCE));
+    value.alternatives().iter().flat_map(|side| side.parts()).any(is_reference)
+}
+
 /// Compares values of the old template with those of the new one.
 #[derive(Clone, Copy)]
 pub(super) struct Comparer<'t> {
@@ -59,9 +66,6 @@ pub(super) struct Comparer<'t> {
 
 impl Comparer<'_> {
     pub(super) fn difference(self, old: &Value, new: &Value) -> Difference {
-        let is_looked_up = |value: &Value| {
-            value.parts().iter().any(|part| part.as_text().is_some_and(|text| text.contains(DYNAMIC_REFERENCE)))
-        };
         match old.difference(new) {
             Difference::None => Difference::None,
             difference if old.is_absent() || new.is_absent() => difference,

@@ -29,6 +29,7 @@ impl Doubt {
                 format!("If {name} keeps its value, plan without passing it."),
             ),
             Cause::Parameter(name) => (cause.to_string(), format!("Pass --parameter {name}=VALUE.")),
+            Cause::PseudoParameter(name) if name == "AWS::Region" => (cause.to_string(), "Pass --region.".into()),
             Cause::Other(_) | Cause::Unevaluated(_) => (cause.to_string(), TRY_IT.into()),
             _ if edit.stack.is_none() => (cause.to_string(), "Plan with --stack.".into()),
             _ => (cause.to_string(), TRY_IT.into()),

@@ -8,11 +8,13 @@ use super::changes::Comparer;
 use super::declaration::{Declaration, is_blank};
 use super::doubt::Doubt;
 use super::heritage::{self, Heritage};
+use super::lookups::Lookups;
 use super::presence::{Condition, Presence};
 use super::references::{After, Before};
 use super::replacement::Replacement;
 use super::update::Update;
 use crate::deployed::Deployed;
+use crate::keys::Keys;
 use crate::native::NativeType;
 use crate::sort::Sort;
 
@@ -21,6 +23,9 @@ pub(super) struct Edit<'t> {
     pub new: &'t Evaluator<'t>,
     pub stack: Option<&'t Deployed>,
     pub heritage: Heritage<'t>,
+    pub old_keys: Keys<'t, 't>,
+    pub new_keys: Keys<'t, 't>,
+    lookups: Lookups<'t>,
     /// The databases, and whatever they refer to.
     updates: HashMap<&'t str, Update<'t>>,
     /// A nested stack is reported apart, and its outputs are taken to stay.
@@ -40,6 +45,9 @@ impl<'t> Edit<'t> {
             new,
             stack,
             heritage: Heritage::trace(old, new, stack),
+            old_keys: Keys::new(old),
+            new_keys: Keys::new(new),
+            lookups: Lookups::new(old, new),
             updates: HashMap::new(),
             nested_stacks: nested_stacks.map(|part| part.name.as_str()).collect(),
             arrivals: Vec::new(),
@@ -88,8 +96,11 @@ impl<'t> Edit<'t> {
         {
             let comparer = Comparer { old: self.old.template() };
             changes = comparer.changes(&before.properties, &after.properties);
-            if let Some(native) = NativeType::named(after.resource.type_name()).filter(|_| !changes.is_empty()) {
-                replacement = Replacement::judge(native, (before, after), comparer, self.new);
+            if let Some(native) = NativeType::named(after.resource.type_name()) {
+                if !changes.is_empty() {
+                    replacement = Replacement::judge(native, (before, after), comparer, self.new);
+                }
+                replacement.doubts.extend(self.lookups.doubts(native, after));
             }
             for edited in changes.iter().filter(|edited| edited.path.starts_with("Fn::")) {
                 let matter = format!("What {} adds to its properties may change", edited.property());

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use holdfast_core::KindId;
-use holdfast_template::{Environment, Evaluator, Offline, Resource, Value};
+use holdfast_template::{Environment, Evaluator, Offline, Resource, Truth, Value};
 
 use super::declaration::is_blank;
 use crate::adopt::native_behind;
@@ -74,7 +74,9 @@ impl<'t> Heritage<'t> {
             };
             if let Some(source) = latest.or_else(by_logical_id) {
                 heritage.sources.insert(twin.logical_id(), source);
-                heritage.adopted.extend(new.template().resource(twin.logical_id()).map(|_| source.logical_id()));
+                if takes_over(old, new, source, twin.logical_id()) {
+                    heritage.adopted.insert(source.logical_id());
+                }
             }
         }
         heritage
@@ -113,4 +115,11 @@ impl<'t> Heritage<'t> {
 
 fn adopts(side: &Evaluator<'_>, resource: Resource<'_>) -> bool {
     resource.property("Adopt").and_then(|flag| side.evaluate(flag).ok()?.as_bool()) == Some(true)
+}
+
+/// Whether the stack is sure to have the twin afterwards, if it had the source before.
+fn takes_over(old: &Evaluator<'_>, new: &Evaluator<'_>, source: Resource<'_>, twin: &str) -> bool {
+    let exists = new.template().resource(twin).and_then(|twin| new.exists(twin).ok());
+    exists == Some(Truth::True)
+        || (exists != Some(Truth::False) && exists.is_some() && exists == old.exists(source).ok())
 }

@@ -1,8 +1,10 @@
 //! Turns the planner's answer into a verdict. The planner takes an unknown at face value, which a verdict must not.
 
+use std::cmp::Ordering;
+
 use holdfast_core::forecast::Sketch;
 use holdfast_core::property::{Change as Mutability, Property, Shape};
-use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, cluster, domain};
+use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
 use holdfast_template::Value;
 
 use super::changes::{Edited, top_of};
@@ -53,7 +55,7 @@ pub(super) fn conclude(
         }
         Next::Act(_) | Next::Done => {}
     }
-    if entry.verdict == Verdict::Refused {
+    if matches!(plan.next, Next::Refuse(_) | Next::Fail(_)) {
         entry.notes.clear();
         entry.assumptions.clear();
     }
@@ -87,8 +89,8 @@ fn conclude_update(edit: &Edit<'_>, update: &Update<'_>, request: &Request, acti
     let resource_type = request.spec.resource_type;
     let unseen: Vec<_> = update.changes.iter().filter(|edited| holds_opaque(edit, &edited.new)).collect();
     entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
-    if entry.verdict == Verdict::Unchanged {
-        entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
+    if edit.stack.is_none() {
+        allow_for_a_held_green(request, entry);
     }
     // Offline, the old template is all that is known of the live database.
     let lacks_origin = |edited: &&Edited| {
@@ -105,7 +107,29 @@ fn conclude_update(edit: &Edit<'_>, update: &Update<'_>, request: &Request, acti
             });
         }
     }
+    if entry.verdict == Verdict::Unchanged {
+        entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
+    }
     warn_of_upgrade(edit, update, actions, entry);
+}
+
+/// Under `Switchover: Hold`, the old template's version may be that of a green that waits, and not the live one.
+fn allow_for_a_held_green(request: &Request, entry: &mut Entry) {
+    let holds = |spec: &Spec| spec.settings.text("Switchover") == Some("Hold");
+    let Intent::Update { previous } = &request.intent else { return };
+    match request.spec.version().cmp(&previous.version()) {
+        _ if !holds(previous) => {}
+        Ordering::Less => entry.doubt(
+            "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
+        ),
+        Ordering::Equal if !holds(&request.spec) && entry.steps.is_empty() => {
+            let switchover = Action::from(cluster::Action::SwitchOver { deployment: String::new() });
+            (entry.verdict, entry.steps) = (Verdict::InPlace, vec![step(&switchover, request)]);
+            entry.assumptions.push("a green cluster waits; otherwise nothing is written".into());
+        }
+        _ if entry.steps.is_empty() => {}
+        _ => entry.assumptions.push("no green cluster waits; while one does, this is refused".into()),
+    }
 }
 
 /// Whether the planner was kept from part of the value.

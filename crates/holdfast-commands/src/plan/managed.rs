@@ -134,8 +134,9 @@ fn owner(edit: &Edit<'_>, logical_id: &str) -> Owner {
 
 /// Members' ids are built on it, so it must be a valid name.
 fn stand_in_name(logical_id: &str) -> String {
-    let name: String = logical_id.to_ascii_lowercase().chars().take(Cluster::NAMES.longest_derived).collect();
-    if Cluster::NAMES.check(&name).is_ok() { name } else { "database".into() }
+    let name = format!("name-of-{}", logical_id.to_ascii_lowercase());
+    let name: String = name.chars().take(Cluster::NAMES.longest_derived).collect();
+    if Cluster::NAMES.check(&name).is_ok() { name } else { "name-of-database".into() }
 }
 
 /// The database that `twin` claims: as its source declares it, and otherwise as the twin does.

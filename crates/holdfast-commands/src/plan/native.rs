@@ -24,9 +24,9 @@ pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mu
         (Presence::Arrives, _, Some(after)) => arrive(edit, update, after, sort, entry),
         (Presence::Leaves, Some(before), _) => leave(edit, before, sort, entry),
         (_, Some(before), Some(after)) if update.replacement.is_certain() => {
-            replace(edit, update, (before, after), entry);
+            replace(edit, update, (before, after), sort, entry);
         }
-        _ if update.changes.is_empty() => {}
+        _ if update.changes.is_empty() && update.replacement.doubts.is_empty() => {}
         _ => change(edit, update, sort, entry),
     }
 }
@@ -54,7 +54,7 @@ fn start(after: &Declaration<'_>) -> &'static str {
 fn leave(edit: &Edit<'_>, before: &Declaration<'_>, sort: Sort, entry: &mut Entry) {
     let policy = edit.old.deletion_policy(before.resource);
     let by_default = if sort.is_domain() { Survivor::Nothing } else { Survivor::Snapshot };
-    let survivor = survivor(&policy, by_default);
+    let survivor = possible(survivor(&policy, by_default), sort);
     entry.survivor = before.holds_data().then_some(survivor);
     entry.verdict = if survivor == Survivor::Database { Verdict::Retain } else { Verdict::Delete };
     match survivor {
@@ -91,6 +91,7 @@ fn replace(
     edit: &Edit<'_>,
     update: &Update<'_>,
     (before, after): (&Declaration<'_>, &Declaration<'_>),
+    sort: Sort,
     entry: &mut Entry,
 ) {
     entry.verdict = Verdict::Replace;
@@ -103,10 +104,13 @@ fn replace(
     if edit.keeps_name_through_replacement(update) {
         entry.endanger("It keeps its name, which two cannot share, so CloudFormation fails the deployment.");
     }
+    if !before.holds_data() && after.holds_data() {
+        return entry.endanger(format!("It loses its source, and a replacement puts {} in its place.", start(after)));
+    }
     if !before.holds_data() {
         return entry.reasons.push("It is a member or a replica, and holds no data of its own.".into());
     }
-    let survivor = survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing);
+    let survivor = possible(survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing), sort);
     let fate = match survivor {
         Survivor::Database => "The old one leaves the stack and keeps running",
         Survivor::Snapshot => "Of the old one, only a final snapshot remains",
@@ -114,7 +118,8 @@ fn replace(
         Survivor::Unknown => "What remains of the old one depends on its UpdateReplacePolicy, which is unknown",
     };
     entry.survivor = Some(survivor);
-    entry.endanger(format!("A replacement puts {} in its place. {fate}.", start(after)));
+    let replacement = if edit.keeps_name_through_replacement(update) { "Under another name, a" } else { "A" };
+    entry.endanger(format!("{replacement} replacement puts {} in its place. {fate}.", start(after)));
 }
 
 fn change(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
@@ -125,6 +130,11 @@ fn change(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
         let interruption = if sort.is_domain() { "" } else { "interrupts service, and " };
         entry.notes.push(format!("A change of version {interruption}must be one that AWS offers as a single upgrade."));
     }
+}
+
+/// A domain leaves no snapshot, whatever its policy says.
+fn possible(survivor: Survivor, sort: Sort) -> Survivor {
+    if sort.is_domain() && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
 }
 
 /// What a `DeletionPolicy` or an `UpdateReplacePolicy` leaves.

@@ -14,7 +14,7 @@ use super::edit::Edit;
 use super::native::survivor;
 use super::presence::{Condition, Presence};
 use super::update::Update;
-use super::{Entry, Survivor, keys};
+use super::{Entry, Survivor};
 use crate::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
 use crate::sort::{ALIAS_TYPE, INSTANCE_TYPE, KEY_TYPES, Sort};
 
@@ -66,7 +66,7 @@ pub(super) fn of(
         let name = edit.name_of(other.logical_id).unwrap_or_else(|| format!("<{}>", other.logical_id));
         listed.entry(other.logical_id).or_insert(name);
     }
-    let keys = keys::behind(edit.new, after.resource, sort);
+    let keys = edit.new_keys.of(after.resource, sort);
     listed.extend(keys.iter().filter_map(|key| Some((key.logical_id(), id_of(key.logical_id())?))));
     listed.keys().for_each(|logical_id| doubt_retention(edit, logical_id, entry));
     for held in edit.stack.iter().flat_map(|stack| &stack.resources) {

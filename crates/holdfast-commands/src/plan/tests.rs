@@ -3,14 +3,14 @@
 mod managed;
 mod native;
 
-use holdfast_template::{Evaluator, Inputs, Template};
+use holdfast_template::{Inputs, Template};
 
 use super::{Entry, Report, Verdict, offline};
 
 fn plan_with(old: &str, new: &str, parameters: &[(&str, &str)]) -> Report {
     let [old, new] = [old, new].map(|text| Template::parse(text).unwrap());
     let inputs = Inputs::new(parameters.iter().copied());
-    offline(&Evaluator::new(&old, &inputs), &Evaluator::new(&new, &inputs))
+    offline((&old, inputs.clone()), (&new, inputs))
 }
 
 #[track_caller]

@@ -65,7 +65,7 @@ impl<'a> Driver<'a> {
             blind_looks = if seen.is_some() { 0 } else { blind_looks + 1 };
             if let Some(seen) = seen.as_ref().filter(|_| matches!(request.intent, Intent::Create)) {
                 self.endpoint = seen.get("Endpoint.Address").filter(|address| !address.is_empty()).cloned();
-                let is_at_rest = !matches!(decision.step, Step::Waiting { .. });
+                let is_at_rest = !matches!(decision.step, Step::Waiting { .. } | Step::Settling);
                 let version = seen.get(VERSION).filter(|_| is_at_rest);
                 if let Some(hop) = version.and_then(|version| self.stopwatch.arrive(version, self.aws.now())) {
                     self.report(Progress::HopEnded(hop));
@@ -74,7 +74,7 @@ impl<'a> Driver<'a> {
             match decision.step {
                 Step::Recorded => {}
                 Step::Waiting { reason, .. } if blind_looks > MOST_BLIND_LOOKS => return Err(Halt::Obstructed(reason)),
-                Step::Waiting { .. } if journal.settles_in(self.aws.now()).is_some() => self.pause().await?,
+                Step::Settling => self.pause().await?,
                 Step::Waiting { reason, .. } => self.wait(reason).await?,
                 Step::Ready(write) => {
                     let write = Fenced::new(write, self.clone).map_err(Halt::Obstructed)?;

@@ -1,6 +1,6 @@
 //! The values of parameters and pseudo parameters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::value::Unknown;
@@ -15,6 +15,8 @@ pub struct Inputs {
     pub resolved: BTreeMap<String, String>,
     /// Pseudo parameters by their full name, such as `AWS::Region`. `AWS::NotificationARNs` is comma-separated.
     pub pseudo_parameters: BTreeMap<String, String>,
+    /// The parameters to treat as `NoEcho`, beside those that are.
+    pub secrets: BTreeSet<String>,
 }
 
 impl Inputs {
@@ -90,17 +92,19 @@ impl Inputs {
     /// What a `Ref` to the parameter gives.
     pub(super) fn value_of(&self, parameter: Parameter<'_>) -> Value {
         let name = parameter.name();
+        let is_secret = parameter.no_echo() || self.secrets.contains(name);
         let known = |text: &str| if parameter.is_list() { comma_separated(text) } else { text.into() };
-        let text = self.text_of(parameter).filter(|text| !(parameter.no_echo() && text == MASK));
+        let text = self.text_of(parameter).filter(|text| !(is_secret && text == MASK));
         let value = match (text, self.resolved.get(name)) {
             (_, Some(resolved)) if parameter.is_ssm() => known(resolved),
-            (Some(key), _) if parameter.is_ssm() => {
-                Unknown::call("ParameterStore", &[key.into()], Some(Cause::SsmParameter(name.to_owned()))).into()
+            (key, _) if parameter.is_ssm() => {
+                let key = key.map_or_else(|| Value::unknown(Cause::Parameter(name.to_owned())), Value::from);
+                Unknown::call("ParameterStore", &[key], Some(Cause::SsmParameter(name.to_owned()))).into()
             }
             (Some(text), _) => known(&text),
             (None, _) => Value::unknown(Cause::Parameter(name.to_owned())),
         };
-        value.secret_if(parameter.no_echo())
+        value.secret_if(is_secret)
     }
 
     fn text_of(&self, parameter: Parameter<'_>) -> Option<String> {

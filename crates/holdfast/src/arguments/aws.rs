@@ -17,6 +17,11 @@ pub struct AwsArguments {
 }
 
 impl AwsArguments {
+    /// The value of `--region`.
+    pub fn region(&self) -> Option<&str> {
+        self.region.as_deref()
+    }
+
     /// Loads the SDK's settings, which are certain to name a region.
     pub async fn load(&self) -> anyhow::Result<SdkConfig> {
         let mut loader = aws_config::defaults(BehaviorVersion::latest());

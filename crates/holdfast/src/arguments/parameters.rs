@@ -39,7 +39,9 @@ pub fn load_parameters(file: Option<&Path>, pairs: &[String]) -> anyhow::Result<
 
 fn parse_pair(pair: &str) -> anyhow::Result<(String, String)> {
     match pair.split_once('=') {
-        Some((key, value)) if !key.is_empty() => Ok((key.to_owned(), value.to_owned())),
+        Some((key, value)) if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+            Ok((key.to_owned(), value.to_owned()))
+        }
         _ => bail!("expected KEY=VALUE"),
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use holdfast_aws::{Aws, stacks};
 use holdfast_commands::plan::{self, Report};
-use holdfast_template::{Evaluator, Inputs, Template};
+use holdfast_template::{Inputs, Template};
 
 use crate::arguments::{self, AwsArguments, Format, FormatArguments, ParameterArguments, load_stack, read_template};
 use crate::exit::Outcome;
@@ -67,9 +67,12 @@ fn offline(
     if let Some(name) = before.keys().find(|name| old.parameter(name).or(new.parameter(name)).is_none()) {
         bail!("neither template declares the parameter {name}");
     }
-    let after = Inputs::new(given);
+    let [before, after] = [before, given].map(|values| match arguments.aws.region() {
+        Some(region) => Inputs::new(values).with_pseudo_parameter("AWS::Region", region),
+        None => Inputs::new(values),
+    });
     check_values(&after, new)?;
-    Ok(plan::offline(&Evaluator::new(&old, &Inputs::new(before)), &Evaluator::new(new, &after)))
+    Ok(plan::offline((&old, before), (new, after)))
 }
 
 async fn live(
@@ -87,8 +90,7 @@ async fn live(
         bail!("the template has no parameter {name}");
     }
     check_values(&inputs, new)?;
-    Ok(plan::live(&aws, &deployed, &Evaluator::new(&old, &deployed.stack.inputs), &Evaluator::new(new, &inputs))
-        .await?)
+    Ok(plan::live(&aws, &deployed, &old, (new, inputs)).await?)
 }
 
 /// CloudFormation would reject the deployment, so there is none to plan.

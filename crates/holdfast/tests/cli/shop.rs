@@ -6,7 +6,7 @@ use holdfast_aws::{Aws, stacks};
 use holdfast_commands::deployed::Deployed;
 use holdfast_commands::{plan, status};
 use holdfast_sim::{Caller, Deployment, Service, Settings, Simulation, StackStatus};
-use holdfast_template::{Evaluator, Template};
+use holdfast_template::Template;
 use serde_json::Value;
 
 pub(crate) fn example(path: &str) -> String {
@@ -46,7 +46,7 @@ impl Shop {
             let stack = Deployed::load(aws, "shop").await.unwrap().unwrap();
             let old = Template::parse(&stacks::original_template_text(aws, &stack.stack.id).await.unwrap()).unwrap();
             let inputs = stack.inputs_for(&new, &BTreeMap::new());
-            plan::live(aws, &stack, &Evaluator::new(&old, &stack.stack.inputs), &Evaluator::new(&new, &inputs)).await
+            plan::live(aws, &stack, &old, (&new, inputs)).await
         });
         self.assert_only_read();
         report.unwrap()

@@ -187,3 +187,31 @@ fn two_new_resources_cannot_have_one_database() {
     let domain = "{ Type: Custom::OpenSearchDomain, Properties: { ServiceToken: t, DomainName: search } }";
     plan_with("Resources: {}", &format!("Resources: {{ A: {domain}, B: {domain} }}"), &[]).expect("B", Unknown, false);
 }
+
+#[test]
+fn an_adopter_that_may_not_exist_saves_nothing() {
+    let old =
+        format!("Conditions: {{ Never: !Equals [a, b], Maybe: !Equals [a, !Ref Open] }}{}", with("OnDelete: Delete"));
+    for condition in ["Never", "Maybe"] {
+        let renamed = format!("  Sales:\n    Condition: {condition}");
+        plan(&old, &[("  Orders:", &renamed), ("OnDelete: Delete", "Adopt: true")]).expect("Orders", Delete, false);
+    }
+}
+
+#[test]
+fn a_green_may_wait_behind_a_template_that_holds() {
+    let held = with("UpgradeStrategy: BlueGreen\n      Switchover: Hold");
+    assert_eq!(
+        steps(plan(&held, &[("r: Hold", "r: Automatic")]).expect("Orders", InPlace, true)),
+        [("switch over to green", true)]
+    );
+    plan(&held, &[("15.8", "15.4")]).expect("Orders", Unknown, false).says("removes the green");
+}
+
+#[test]
+fn a_password_stays_hidden_under_a_mistyped_name_and_wherever_its_parameter_is_used() {
+    let tagged = edited(&with("Tags: [{ Key: a, Value: !Ref Password }]"), &[("NoEcho: true, ", "")]);
+    let reports = [plan(SHOP, &[("Port: 5432", "MasterPasword: other-secret")]), plan_with(&tagged, SHOP, &[])];
+    let tag = plan(SHOP, &[("!Ref Password", "!tagged-secret x")]);
+    assert!(!format!("{reports:?}{tag:?}").contains("-secret"), "{reports:#?}{tag:#?}");
+}

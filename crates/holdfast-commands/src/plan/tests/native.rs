@@ -178,3 +178,38 @@ fn no_password_shows() {
     let literal = plan(SHOP, &[("!Ref Password", "fourth-secret")]);
     assert!(!format!("{report:?}{literal:?}").contains("-secret"), "{report:#?}{literal:#?}");
 }
+
+#[test]
+fn a_key_that_is_named_only_by_its_alias_is_followed() {
+    let keyed = "Resources:\n  Db: { Type: AWS::RDS::DBCluster, Properties: { KmsKeyId: alias/shop } }\n";
+    let key = "  Key: { Type: AWS::KMS::Key }\n  \
+        Alias: { Type: AWS::KMS::Alias, Properties: { AliasName: alias/shop, TargetKeyId: !Ref Key } }";
+    plan_with(&format!("{keyed}{key}"), keyed, &[]).expect("Db", Unchanged, false).says("KMS key Key is deleted");
+}
+
+#[test]
+fn a_dynamic_reference_is_followed_to_a_secret_or_parameter_that_changes() {
+    for (store, reference) in [
+        (
+            "AWS::SecretsManager::Secret, Properties: { SecretString: one }",
+            "!Sub '{{resolve:secretsmanager:${Store}}}'",
+        ),
+        ("AWS::SSM::Parameter, Properties: { Name: /shop/name, Value: one }", "'{{resolve:ssm:/shop/name}}'"),
+    ] {
+        let old = edited(SHOP, &[("orders", reference), ("  Key:", &format!("  Store: {{ Type: {store} }}\n  Key:"))]);
+        plan(&old, &[("Period: 7", "Period: 9")]).expect("Cluster", InPlace, true);
+        plan(&old, &[("one }", "two }")]).expect("Cluster", Unknown, false).says("read from Store");
+    }
+}
+
+#[test]
+fn a_replica_that_is_replaced_without_its_source_is_empty() {
+    let replica = edited(SHOP, &[("Engine: mysql", "SourceDBInstanceIdentifier: main, Engine: mysql")]);
+    plan_with(&replica, &edited(SHOP, &[("mysql", "mariadb")]), &[]).expect("Legacy", Replace, false).says("empty");
+}
+
+#[test]
+fn a_parameter_that_changes_its_type_may_change_its_value() {
+    let stored = ("Stage: { Type: String }", "Stage: { Type: 'AWS::SSM::Parameter::Value<String>' }");
+    plan(SHOP, &[stored]).expect("Legacy", Unknown, false);
+}

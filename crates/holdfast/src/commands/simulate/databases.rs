@@ -133,7 +133,7 @@ impl Database {
         }];
         if self.place == Place::OutsideStack {
             sentences.push("It is no resource of the stack, and costs money until it is deleted.".to_owned());
-        } else if self.kind == Kind::Cluster {
+        } else if self.kind == Kind::Cluster && self.place != Place::Deleted {
             sentences.push(self.downtime());
         }
         sentences.extend(self.snapshots.iter().map(|snapshot| format!("Snapshot {snapshot} can be restored.")));
@@ -146,7 +146,7 @@ impl Database {
         };
         let total = length(self.writer_away.iter().map(|absence| absence.seconds).sum());
         match self.writer_away.as_slice() {
-            [] => "Its writer was never away.".to_owned(),
+            [] => "No upgrade, restart or failover took its writer away.".to_owned(),
             [only] => format!("Its writer was away for {total} ({}).", only.cause),
             several => {
                 let parts: Vec<_> =

@@ -1,0 +1,29 @@
+//! Where a template holds passwords, which no output may show.
+
+use std::collections::BTreeSet;
+
+use holdfast_template::{Node, Template};
+
+/// The properties that hold a database's password.
+pub(crate) const PROPERTIES: [&str; 2] = ["MasterUserPassword", "TdeCredentialPassword"];
+/// With the usual slips, since a password under a mistyped name is still one.
+const TELLING_WORDS: [&str; 7] = ["passw", "pasw", "passo", "userpass", "pwd", "secretstring", "secretaccesskey"];
+
+/// Whether a name suggests that its value is a secret.
+pub(crate) fn is_telling(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    TELLING_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// The parameters that are `NoEcho`, or that give a password.
+pub(crate) fn secret_parameters(template: &Template) -> BTreeSet<String> {
+    let hidden = template.parameters().filter(|parameter| parameter.no_echo());
+    let mut names: BTreeSet<_> = hidden.map(|parameter| parameter.name().to_owned()).collect();
+    let mut pending: Vec<&Node> = template.resources().filter_map(|resource| resource.properties()).collect();
+    while let Some(node) = pending.pop() {
+        let passwords = PROPERTIES.iter().filter_map(|property| node.get(property));
+        names.extend(passwords.filter_map(|password| Some(password.get("Ref")?.as_text()?.to_owned())));
+        pending.extend(node.entries().map(|entry| entry.value()));
+    }
+    names
+}
