@@ -47,15 +47,19 @@ impl Error {
             || (self.code == "ValidationError" && self.message.contains("does not exist"))
     }
 
-    /// A write met a database that is not as it was observed: still busy, or already changed by an earlier try.
+    /// A write met a database that is still busy.
     pub(crate) fn is_untimely(&self) -> bool {
         let code = self.code.trim_end_matches("Fault");
         let is_wrong_state = code.starts_with("Invalid") && code.ends_with("State") && !code.contains("VPCNetwork");
-        let is_gone = ["DBCluster", "DBInstance", "DBClusterRole", "BlueGreenDeployment"]
-            .contains(&code.strip_suffix("NotFound").unwrap_or_default());
         // OpenSearch Service has no code for a busy domain.
-        let is_busy = ["in progress", "DP Nodes are OOS"].iter().any(|phrase| self.message.contains(phrase));
-        is_wrong_state || is_gone || is_busy || code.contains("AlreadyExists")
+        is_wrong_state || ["in progress", "DP Nodes are OOS"].iter().any(|phrase| self.message.contains(phrase))
+    }
+
+    /// A write found its subject gone or already there, as it may after an earlier try that does not show yet.
+    pub(crate) fn contradicts_the_observation(&self) -> bool {
+        let missing = self.code.trim_end_matches("Fault").strip_suffix("NotFound").unwrap_or_default();
+        ["DBCluster", "DBInstance", "DBClusterRole", "BlueGreenDeployment"].contains(&missing)
+            || self.code.contains("AlreadyExists")
     }
 
     /// AWS may quote a value that it rejects.

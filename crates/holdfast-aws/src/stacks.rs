@@ -1,11 +1,11 @@
 //! Reading CloudFormation: a stack's status, its resources and its template.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aws_sdk_cloudformation::types::{Parameter, TemplateStage};
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};
-use holdfast_template::{Cause, Evaluator, Inputs, Offline, Resource, Template, Value};
+use holdfast_template::{Cause, Evaluator, Inputs, MASK, Offline, Resource, Template, Value};
 use jiff::Timestamp;
 
 use crate::error::if_found;
@@ -117,14 +117,18 @@ pub async fn declarations(aws: &Aws, id: &StackId) -> Result<Declarations, Error
 
 pub fn declared_in(template: &Template, inputs: &Inputs) -> Declarations {
     let evaluator = Evaluator::new(template, inputs);
+    // AWS does not say whose parameters a stack shows while it rolls back, so no literal may rest on one.
+    let secrets: BTreeSet<_> = template.parameters().map(|parameter| parameter.name().to_owned()).collect();
+    let parameters = secrets.iter().map(|name| (name.clone(), MASK.to_owned())).collect();
+    let blind = Evaluator::new(template, &Inputs { parameters, secrets, resolved: BTreeMap::new(), ..inputs.clone() });
     let may_exist = |resource: &Resource<'_>| evaluator.exists(*resource).ok().and_then(|it| it.known()) != Some(false);
     let resources = template.resources().filter(may_exist);
     Declarations::Read(
-        resources.map(|resource| (resource.logical_id().into(), declared(&evaluator, resource))).collect(),
+        resources.map(|resource| (resource.logical_id().into(), declared(&evaluator, &blind, resource))).collect(),
     )
 }
 
-fn declared(evaluator: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
+fn declared(evaluator: &Evaluator<'_>, blind: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
     let policy = evaluator.deletion_policy(resource).ok();
     let is_retained = matches!(policy.as_ref().and_then(|it| it.as_text()), Some("Retain" | "RetainExceptOnCreate"));
     let type_name = resource.type_name();
@@ -138,6 +142,7 @@ fn declared(evaluator: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
     };
     // CloudFormation resolves some dynamic references before it sends a request.
     let literal = |value: &Value| Some(value.as_text().filter(|text| !text.contains("{{resolve:ssm:")).into());
-    let literals = properties.and_then(|properties| properties.json(&literal)).unwrap_or_default();
+    let literals =
+        properties.and_then(|_| blind.properties(resource, &Offline).ok()?.json(&literal)).unwrap_or_default();
     Declared { type_name: type_name.into(), is_retained, follows, literals }
 }

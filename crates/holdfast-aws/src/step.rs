@@ -4,6 +4,9 @@ use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Re
 
 use crate::{Aws, Depth, Error, carry_out, survey};
 
+/// Each try follows a fresh look, so by then it is not the look that is wrong.
+const MOST_CONTRADICTIONS: u32 = 3;
+
 #[derive(Debug)]
 pub struct Decision {
     pub step: Step,
@@ -20,6 +23,8 @@ pub enum Step {
     Ready(Box<Write>),
     /// The journal has something new, which must be stored before the next write.
     Recorded,
+    /// The last write may not show yet.
+    Settling,
     /// `is_optional`: the request has done its part, and may succeed if time runs out.
     Waiting {
         reason: String,
@@ -61,8 +66,7 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
     journal.name = Some(found.name);
     let attributes = Some(found.attributes);
     if journal.settles_in(aws.now()).is_some() {
-        let reason = "the last write may not show yet".into();
-        return Decision { attributes, ..only(Step::Waiting { reason, is_optional: false }) };
+        return Decision { attributes, ..only(Step::Settling) };
     }
     let Plan { next, notes, marks, .. } = match found.plan {
         Ok(plan) => plan,
@@ -113,6 +117,12 @@ impl Write {
                 Written::Accepted
             }
             Err(error) if error.is_transient() || error.is_untimely() => Written::NotNow(error),
+            Err(error)
+                if error.contradicts_the_observation()
+                    && journal.record_contradiction(self.action.key()) < MOST_CONTRADICTIONS =>
+            {
+                Written::NotNow(error)
+            }
             Err(error) if matches!(request.intent, Intent::Rollback { .. }) => {
                 journal.abandon(self.action.key(), error.to_string());
                 return Written::Abandoned(error);

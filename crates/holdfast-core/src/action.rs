@@ -36,6 +36,15 @@ impl Action {
             Self::Domain(action) => action.interrupts(),
         }
     }
+
+    /// Whether it restarts or removes something, which is safe only if the steps before it were made.
+    pub(crate) fn is_disruptive(&self) -> bool {
+        self.interrupts() || matches!(self, Self::Cluster(action) if action.takes_a_member_away())
+    }
+
+    pub(crate) fn removes_a_part(&self) -> bool {
+        matches!(self, Self::Cluster(cluster::Action::RemoveMember { .. }))
+    }
 }
 
 /// A phrase in the imperative, free of secrets.

@@ -13,6 +13,9 @@ pub struct Attributes {
     pub values: BTreeMap<String, String>,
     /// None that the finished database will have is still empty.
     pub are_complete: bool,
+    /// Those that the request is yet to change, where the spec tells to what.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub awaited: BTreeMap<String, String>,
 }
 
 impl Attributes {
@@ -23,6 +26,6 @@ impl Attributes {
             values.insert("EngineVersion".into(), database.version.to_string());
         }
         let are_complete = essential.iter().all(|name| values.get(*name).is_some_and(|value| !value.is_empty()));
-        Self { values, are_complete }
+        Self { values, are_complete, awaited: BTreeMap::new() }
     }
 }

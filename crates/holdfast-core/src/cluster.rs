@@ -111,6 +111,8 @@ impl Kind for Cluster {
             essential.push("MasterUserSecret.SecretArn");
         }
         let mut attributes = Attributes::new(ATTRIBUTES, &essential, live.map(Self::database));
+        let port = spec.settings.integer::<u16>("Port").map(|port| ("Endpoint.Port".to_owned(), port.to_string()));
+        attributes.awaited.extend(port.filter(|(name, port)| attributes.values[name] != *port));
         let members = declared_members(spec, name).into_iter();
         attributes.values.extend(members.map(|member| (format!("Instances.{}.Id", member.name), member.id)));
         if let Some(deployment) = live.and_then(|live| live.deployment.as_ref()).filter(|it| it.holds_green()) {
@@ -151,6 +153,10 @@ impl Kind for Cluster {
 
     fn delete(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {
         delete::plan(context, live, how, draft);
+    }
+
+    fn remove_new_parts(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+        delete::remove_new_members(context, live, draft);
     }
 
     fn confirm_deletion(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {

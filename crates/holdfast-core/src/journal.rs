@@ -26,6 +26,9 @@ pub struct Journal {
     /// Writes that a rollback gave up, by the action's key, with AWS's reason.
     #[serde(default)]
     abandoned: BTreeMap<String, String>,
+    /// How often AWS has said of a write that its subject is missing or already there, by the action's key.
+    #[serde(default)]
+    contradictions: BTreeMap<String, u32>,
     /// When a write was last sent, whether or not it took effect.
     #[serde(default)]
     attempted: Option<Timestamp>,
@@ -53,6 +56,7 @@ impl Journal {
             marks: BTreeSet::new(),
             writes: BTreeMap::new(),
             abandoned: BTreeMap::new(),
+            contradictions: BTreeMap::new(),
             attempted: None,
             waiting: None,
         }
@@ -98,6 +102,13 @@ impl Journal {
         let count = self.times_written(&key) + 1;
         self.writes.insert(key, Written { at, count });
         self.waiting = None;
+    }
+
+    /// Counts an answer that contradicts what was observed, and gives the count.
+    pub fn record_contradiction(&mut self, key: String) -> u32 {
+        let count = self.contradictions.entry(key).or_default();
+        *count += 1;
+        *count
     }
 
     pub fn abandon(&mut self, key: String, reason: String) {

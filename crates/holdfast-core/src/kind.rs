@@ -80,6 +80,9 @@ pub trait Kind: Sized + 'static {
     /// Plans a Delete of a database that is ours. With `Retain`, that is only the removal of its copy.
     fn delete(context: &Context<'_, Self>, live: &Self::Live, how: OnDelete, draft: &mut Draft);
 
+    /// Plans the removal of the parts that the running operation added to a database that stays.
+    fn remove_new_parts(_context: &Context<'_, Self>, _live: &Self::Live, _draft: &mut Draft) {}
+
     /// Looks after what a deleted database leaves behind.
     fn confirm_deletion(_context: &Context<'_, Self>, _draft: &mut Draft) -> Result<(), Unanswered> {
         Ok(())

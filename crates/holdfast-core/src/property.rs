@@ -38,6 +38,8 @@ pub struct Property {
     pub when_dropped: Option<Value>,
     /// The property, beside or above this one, that must be on for this one to apply. The two are sent together.
     pub switch: Option<&'static str>,
+    /// The properties beside this one that AWS wants in any call that changes it.
+    pub companions: &'static [&'static str],
     /// Changing it restarts something.
     pub interrupts: bool,
     /// AWS leaves it out of some answers, and then only the two declarations can be compared.
@@ -114,6 +116,7 @@ impl Property {
             is_required: false,
             when_dropped: None,
             switch: None,
+            companions: &[],
             interrupts: false,
             is_sometimes_hidden: false,
             remark: "",
@@ -169,6 +172,10 @@ impl Property {
         Self { switch: Some(switch), ..self }
     }
 
+    pub(crate) fn sent_with(self, companions: &'static [&'static str]) -> Self {
+        Self { companions, ..self }
+    }
+
     pub(crate) fn interrupts(self) -> Self {
         Self { interrupts: true, ..self }
     }
@@ -202,6 +209,18 @@ impl Shape {
             Self::Object(properties) => properties.iter().any(|property| property.shape.holds_password()),
             _ => false,
         }
+    }
+}
+
+impl Settings {
+    /// Without the values whose switch is off, which AWS would reject in a call that creates.
+    pub(crate) fn without_idle(mut self, properties: &[Property]) -> Self {
+        for property in properties {
+            if property.switch.is_some_and(|switch| !self.entry(switch).is_some_and(Value::is_on)) {
+                self.remove(property.key);
+            }
+        }
+        self
     }
 }
 

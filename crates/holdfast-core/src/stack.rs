@@ -57,7 +57,7 @@ pub struct Declared {
     pub is_retained: bool,
     /// For a relay, the logical id whose `Operation` it reads.
     pub follows: Option<String>,
-    /// Its properties as a request would carry them, with null wherever the template and its parameters do not tell.
+    /// Its properties as a request would carry them, with null wherever the template alone does not tell.
     pub literals: serde_json::Value,
 }
 

@@ -41,6 +41,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
             Progress::Finished(Verdict::success(format!("Time is up, and {reason}. AWS carries on.")))
         }
         Step::Waiting { reason, .. } => turn.waiting(reason),
+        Step::Settling => turn.waiting(turn.state.status.clone()),
         Step::Recorded | Step::Ready(_) if turn.is_out_of_time() => turn.waiting("work remains".into()),
         Step::Recorded => Progress::Again(SignedDuration::ZERO),
         Step::Ready(write) => make(turn, &request, &write).await?,

@@ -1,7 +1,7 @@
 //! How a request's work ends, and how its one answer is sent.
 
 use holdfast_aws::stacks;
-use holdfast_core::STALE_READ;
+use holdfast_core::{Attributes, STALE_READ};
 use jiff::SignedDuration;
 
 use crate::continuation::{Admission, Answer, Role};
@@ -68,18 +68,25 @@ impl Turn<'_> {
             && matches!(self.state.answer, Answer::Open)
             && self.state.adrift_since.is_none();
         let knows_enough = request.is_for_relay() || self.state.attributes.are_complete;
-        if can_be_relayed && knows_enough && self.is_followed_by_relay().await {
+        let has_relay = can_be_relayed && self.is_followed_by_relay().await;
+        if has_relay && knows_enough {
             let verdict = Verdict::success(format!("Handed over to the next relay, since {}.", self.state.status));
             if self.state.request.is_for_relay() {
                 return self.state.conclude(verdict);
             }
             self.state.request.log("handover", &verdict.reason);
             self.state.answer = Answer::Due(verdict);
+            let Attributes { values, awaited, .. } = &mut self.state.attributes;
+            values.append(awaited);
             return;
         }
         let way_forward = match self.state.role() {
             Some(Role::Rollback) => "",
             Some(Role::Delete(_)) => " Delete again to resume.",
+            _ if has_relay && self.state.request.is(RequestType::Update) => {
+                " No relay can take over, since this update adds an attribute that is not known yet. Deploy the new \
+                 version on its own first."
+            }
             _ if self.state.request.is(RequestType::Create) && !self.state.request.is_for_relay() => {
                 " Deploy again, with a longer ServiceTimeout if it was short. Relays (Custom::HoldfastRelay) add an hour \
                  each once the database has its endpoint."

@@ -91,7 +91,8 @@ impl Turn<'_> {
 
     async fn advance(&mut self) -> Result<Progress, holdfast_aws::Error> {
         let Some(admission) = &self.state.admission else { return self.admit().await };
-        if self.now().duration_since(admission.confirmed) >= CONFIRMATION_INTERVAL
+        let was_seen_too_early = admission.confirmed.duration_since(self.seen) < STALE_READ && self.age() >= STALE_READ;
+        if (was_seen_too_early || self.now().duration_since(admission.confirmed) >= CONFIRMATION_INTERVAL)
             && let Some(instead) = self.confirm().await?
         {
             return Ok(instead);

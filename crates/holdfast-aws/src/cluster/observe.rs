@@ -51,12 +51,15 @@ pub(super) async fn describe(aws: &Aws, name: &str) -> Result<Option<DbCluster>,
     Ok(answer.and_then(|answer| answer.db_clusters?.into_iter().next()))
 }
 
-/// A cluster that never used blue/green is spared the call.
+/// A request that neither upgrades nor uses blue/green is spared the call.
 fn may_involve_green(request: &Request) -> bool {
     Cluster::upgrades_a_copy(&request.spec)
         || match &request.intent {
             Intent::Create => false,
-            Intent::Update { previous: other } | Intent::Rollback { failed: other } => Cluster::upgrades_a_copy(other),
+            Intent::Update { previous } => {
+                Cluster::upgrades_a_copy(previous) || previous.version() != request.spec.version()
+            }
+            Intent::Rollback { failed } => Cluster::upgrades_a_copy(failed),
             Intent::Delete(_) => true,
         }
 }

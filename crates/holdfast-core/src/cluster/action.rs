@@ -147,6 +147,14 @@ impl Action {
         }
     }
 
+    /// For a while or for good, whether it writes or reads.
+    pub(crate) fn takes_a_member_away(&self) -> bool {
+        match self {
+            Self::ModifyMember { changes, .. } => changes.interrupts(),
+            other => matches!(other, Self::Reboot { .. } | Self::RemoveMember { .. }),
+        }
+    }
+
     /// Whether the writer is away for a while. Work on a reader does not count.
     pub(crate) fn interrupts(&self) -> bool {
         match self {

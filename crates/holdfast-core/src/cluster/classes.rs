@@ -6,6 +6,8 @@ use super::roster::{DeclaredMember, Roster, Seat};
 use super::{Context, Live, Offer};
 use crate::{Draft, Refusal, Unanswered, Version};
 
+const SERVERLESS: &str = "db.serverless";
+
 /// The first of `versions` for which AWS does not offer the class.
 fn first_gap<'a>(
     context: &Context<'_>,
@@ -49,8 +51,8 @@ pub(super) fn vet_changes(
         roster.seats.iter().filter(|seat| seat.changes.payload.has(CLASS)).filter_map(|seat| seat.declared.as_ref());
     let can_scale = context.spec.settings.has(SCALING) || live.is_some_and(|live| live.database.settings.has(SCALING));
     for declared in resized.chain(&roster.additions) {
-        if declared.class() == Some("db.serverless") && !can_scale {
-            let predicate = format!("db.serverless needs the cluster's {SCALING}");
+        if declared.class() == Some(SERVERLESS) && !can_scale {
+            let predicate = format!("{SERVERLESS} needs the cluster's {SCALING}");
             draft.refuse(Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Declare it."));
         }
         let Some(version) = version else { continue };
@@ -61,6 +63,29 @@ pub(super) fn vet_changes(
         {
             continue;
         }
+        vet(context, declared, &[version], draft)?;
+    }
+    Ok(())
+}
+
+/// Vets a resize that must precede the first hop, and so happens on the live version, before any other change.
+pub(super) fn vet_early_resize(
+    context: &Context<'_>,
+    live: &Live,
+    seat: &Seat<'_>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let (Some(declared), version) = (&seat.declared, &live.database.version) else { return Ok(()) };
+    if declared.class() == Some(SERVERLESS) && !live.database.settings.has(SCALING) {
+        let predicate =
+            format!("must change before the upgrade, and {SERVERLESS} needs the cluster's {SCALING} by then");
+        draft.refuse(Refusal::of(
+            &format!("{}.{CLASS}", declared.path),
+            predicate,
+            "Declare that in an earlier deployment.",
+        ));
+    }
+    if first_gap(context, seat.member.class(), &[version])?.is_none() {
         vet(context, declared, &[version], draft)?;
     }
     Ok(())

@@ -19,6 +19,7 @@ pub(super) fn plan(
     refuse_unsupported(live, draft);
     snapshot::mention(context, draft);
     green::mention_blue(context, draft);
+    green::mention_loss(context, live, draft);
     let mut roster = Roster::draw_up(context, live, draft)?;
 
     if let Some(deployment) = &live.deployment {

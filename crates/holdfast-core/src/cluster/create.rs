@@ -14,7 +14,8 @@ use crate::{Draft, Refusal, Unanswered, Version};
 const DEFAULT_KEY: &str = "alias/aws/rds";
 
 pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
-    let mut settings = context.spec.settings.resolved(context.facts, draft)?;
+    let mut settings =
+        context.spec.settings.resolved(context.facts, draft)?.without_idle(&context.spec.resource_type.properties);
     vet_password(&settings, draft);
     let source_cluster = settings.text("SourceDBClusterIdentifier").or(settings.text("SourceDbClusterResourceId"));
     let start = match (settings.text("SnapshotIdentifier"), source_cluster) {

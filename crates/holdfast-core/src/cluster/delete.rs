@@ -1,6 +1,7 @@
 //! Deleting a cluster. Everything is checked before anything is removed.
 
-use super::{Action, Context, Live, green, snapshot};
+use super::{Action, Context, Live, Member, green, snapshot};
+use crate::ownership::Origin;
 use crate::{Activity, Draft, OnDelete, Refusal};
 
 pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {
@@ -34,6 +35,20 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
     let final_snapshot = (how == OnDelete::Snapshot).then(|| snapshot::expect_final(context, draft));
     let deletes_backups = context.spec.settings.is_on("DeleteAutomatedBackups");
     draft.act(Action::Delete { cluster: context.name.into(), final_snapshot, deletes_backups });
+}
+
+pub(super) fn remove_new_members(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    let is_new = |member: &&Member| member.tagged().ownership(context.request).is_newly(Origin::Created);
+    for Member { id, status, is_writer, .. } in live.members.iter().filter(is_new) {
+        match status.activity(&format!("the member {id}")) {
+            _ if *is_writer => draft.note(format!("The new member {id} is kept, since it is the writer.")),
+            Activity::Leaving(_) => {}
+            Activity::Idle | Activity::Stuck(_) => {
+                draft.act(Action::RemoveMember { member: id.clone(), is_writer: false })
+            }
+            Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) => draft.wait(work),
+        }
+    }
 }
 
 fn check(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {

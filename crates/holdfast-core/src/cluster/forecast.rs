@@ -96,6 +96,9 @@ fn release(premises: &mut Premises<'_>, version: &Version) -> Release {
     match premises.upgrade() {
         Some((from, to)) if from == *version => {
             premises.assume(format!("AWS offers {from} to {to} as one hop; it may take several, or have no route"));
+            if to.satisfies(&from) {
+                premises.assume(format!("the live version behind {from} is older than {to}; otherwise it stays"));
+            }
             hops.push(Hop { is_major: is_major_upgrade(&from, &to), to });
         }
         None if premises.sketch.is_none() => premises.assume(format!("AWS offers {version}")),

@@ -1,12 +1,14 @@
 //! Blue/green: building a green, switching over to it, and removing one that is no longer wanted.
 
+use std::collections::BTreeSet;
+
 use jiff::SignedDuration;
 
 use super::action::SWITCH_OVER;
 use super::member_properties::MEMBER_GROUP;
-use super::properties::CLUSTER_GROUP;
+use super::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
 use super::roster::Roster;
-use super::{Action, Cluster, Context, Deployment, GreenStatus, Groups, Live, is_major_upgrade};
+use super::{Action, Cluster, Context, Deployment, GreenStatus, Groups, Live, declared_members, is_major_upgrade};
 use crate::ownership::Owner;
 use crate::property::Changes;
 use crate::{Draft, Kind, Mode, Refusal, Unanswered, Version, name};
@@ -137,6 +139,20 @@ fn refuse_other_changes(
     if context.spec.tags() != context.previous.tags() && !context.journal.has_attempted() {
         properties.push("Tags");
     }
+    // Green's groups are left out of the differences, so only the two declarations show an edit to them.
+    if context.spec.version() == context.previous.version() {
+        let groups = |spec| -> BTreeSet<_> {
+            declared_members(spec, context.name)
+                .iter()
+                .map(|it| (it.id.clone(), it.group().map(String::from)))
+                .collect()
+        };
+        let is_edited = |key: &&str| context.spec.settings.get(key) != context.previous.settings.get(key);
+        properties.extend([CLUSTER_GROUP, UPGRADE_MEMBER_GROUP].into_iter().filter(is_edited));
+        if groups(context.spec) != groups(context.previous) || !roster.retags.is_empty() {
+            properties.push("Instances");
+        }
+    }
     for property in properties {
         let way_forward = format!("Switch over first, with no other change. {TO_REMOVE}");
         draft.refuse(Refusal::of(property, "cannot change while a green cluster waits", way_forward));
@@ -159,6 +175,17 @@ pub(super) fn retire(context: &Context<'_>, deployment: &Deployment, draft: &mut
             }
             draft.act(Action::DiscardGreen { deployment: id() });
         }
+    }
+}
+
+/// A rollback does not build again the green that its update removed.
+pub(super) fn mention_loss(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    let awaited = context.spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
+    if let Some(wanted) =
+        awaited.filter(|_| context.mode == Mode::Rollback && holds(context) && live.deployment.is_none())
+    {
+        let version = &live.database.version;
+        draft.note(format!("No green on {wanted} waits any more. Declare {version}, then raise it to build another."));
     }
 }
 

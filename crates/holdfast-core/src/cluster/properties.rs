@@ -150,7 +150,7 @@ fn operations() -> Vec<Property> {
             .when_dropped(Value::List(Vec::new())),
         Property::choice("DatabaseInsightsMode", &["standard", "advanced"])
             .default("standard")
-            .only_while("PerformanceInsightsEnabled"),
+            .sent_with(&["PerformanceInsightsEnabled", "PerformanceInsightsRetentionPeriod"]),
     ];
     properties.extend(monitoring("PerformanceInsightsEnabled", "PerformanceInsightsKmsKeyId"));
     properties

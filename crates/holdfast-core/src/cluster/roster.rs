@@ -94,15 +94,11 @@ impl<'a> Roster<'a> {
         let is_leaving = is_leaving(context, member);
         let mut seat = Seat { member, declared: None, changes: Changes::default(), needs_reboot: false, is_leaving };
 
-        let Some(declared) = declaration_in(context.spec, context.name, &member.id) else {
-            if context.mode == Mode::Rollback
-                && has_left_the_spec(context, member)
-                && ownership.is_newly(Origin::Adopted)
-            {
-                self.claims.extend(tagged.hand_back());
-            }
+        if context.mode == Mode::Rollback && ownership.is_newly(Origin::Adopted) {
+            self.claims.extend(tagged.hand_back());
             return Ok(seat);
-        };
+        }
+        let Some(declared) = declaration_in(context.spec, context.name, &member.id) else { return Ok(seat) };
         let previous = declaration_in(context.previous, context.name, &member.id).map_or(&NOTHING, |it| it.settings);
         let declared_tags = tags::declared_in(declared.settings);
         if ownership.is_ours() {
@@ -169,7 +165,7 @@ impl DeclaredMember<'_> {
 
     /// Without its group, the member starts on the default one.
     pub(super) fn addition(&self, context: &Context<'_>, with_group: bool) -> Action {
-        let mut settings = self.settings.clone();
+        let mut settings = self.settings.clone().without_idle(&ALL);
         if !with_group {
             settings.remove(MEMBER_GROUP);
         }

@@ -19,7 +19,7 @@ pub(super) fn plan(
     let (cluster, settings) = (|| context.name.to_owned(), &live.database.settings);
     let data_api = changes.take("EnableHttpEndpoint");
     let roles = changes.take(ROLES);
-    complete_password_change(context, settings, &mut changes.payload, draft)?;
+    complete_password_change(context, settings, &mut changes, draft)?;
     vet_password(&changes.payload, draft);
 
     if !changes.is_empty() {
@@ -68,9 +68,10 @@ fn roles_in(list: &[Value]) -> Vec<Role> {
 fn complete_password_change(
     context: &Context<'_>,
     live: &Settings,
-    payload: &mut Settings,
+    changes: &mut Changes,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
+    let payload = &mut changes.payload;
     if !live.is_on(MANAGED) {
         return Ok(());
     }
@@ -80,11 +81,15 @@ fn complete_password_change(
         let declared = Settings::new().with(PASSWORD, context.spec.settings.get(PASSWORD).cloned());
         match declared.resolved(context.facts, draft)?.remove(PASSWORD) {
             Some(password) => payload.insert(PASSWORD, password),
-            None => draft.refuse(Refusal::of(
-                MANAGED,
-                "cannot be turned off without a password",
-                "Declare MasterUserPassword.",
-            )),
+            None => {
+                // A rollback goes on, and AWS would reject its other changes along with this one.
+                changes.take(MANAGED);
+                draft.refuse(Refusal::of(
+                    MANAGED,
+                    "cannot be turned off without a password",
+                    "Declare MasterUserPassword.",
+                ));
+            }
         }
     }
     Ok(())

@@ -32,7 +32,11 @@ pub(super) fn plan(
     }
     let mut resize_before = Vec::new();
     for seat in &roster.seats {
-        resize_before.push(classes::legs_before_resize(context, seat, &stops, draft)?);
+        let legs = classes::legs_before_resize(context, seat, &stops, draft)?;
+        if legs == 0 {
+            classes::vet_early_resize(context, live, seat, draft)?;
+        }
+        resize_before.push(legs);
     }
 
     for (index, (leg, groups)) in legs.iter().zip(groups).enumerate() {

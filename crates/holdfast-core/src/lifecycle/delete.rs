@@ -37,7 +37,8 @@ pub(super) fn plan<K: Kind>(
     } else if is_rollback && !is_new {
         let claimed = K::parts(live).into_iter().filter(|part| part.ownership(request).is_newly(Origin::Adopted));
         draft.retag(claimed.filter_map(|part| part.hand_back()));
-        "it is older than the Create that is rolling back"
+        K::remove_new_parts(&context, live, draft);
+        "it is older than the Create that is rolling back, whose changes to its settings stay"
     } else if origin == Origin::Adopted && (spec.adopts() || is_rollback) {
         K::delete(&context, live, OnDelete::Retain, draft);
         hand_back::<K>(request, live, draft);

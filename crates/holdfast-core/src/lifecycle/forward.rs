@@ -6,7 +6,7 @@ use super::{adoption, compare, safeguards, versions};
 use crate::action::CREATE;
 use crate::ownership::{Origin, Ownership};
 use crate::property::Settings;
-use crate::{Activity, Context, Draft, Intent, Kind, Mode, Refusal, Situation, Spec, Unanswered, Wanted};
+use crate::{Action, Activity, Context, Draft, Intent, Kind, Mode, Refusal, Situation, Spec, Unanswered, Wanted};
 
 /// A database can be missing for a moment just after its creation, and while a switchover renames it.
 const LONGEST_ABSENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -54,7 +54,14 @@ pub(super) fn plan<K: Kind>(
         return converge(&situation.meeting(spec, sent, Mode::Create), live, draft);
     }
     safeguards::check(&update, Some(live), draft)?;
-    converge(&update, live, draft)
+    converge(&update, live, draft)?;
+    // A rollback hands back what its update claimed. Taken for an update, it would keep that, or remove it.
+    let differs_from_a_rollback =
+        (previous.adopts() && !spec.adopts()) || draft.actions.iter().any(Action::removes_a_part);
+    if differs_from_a_rollback && !situation.reads_have_caught_up() {
+        draft.wait("the stack may be rolling back and not show it yet");
+    }
+    Ok(())
 }
 
 /// Plans the way from a database that is ours to its spec.

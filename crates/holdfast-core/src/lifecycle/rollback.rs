@@ -68,17 +68,19 @@ fn give_up_the_impossible<K: Kind>(context: &Context<'_, K>, activity: &Activity
         draft.note(format!("Not put back: {}.", cause.trim_end_matches('.')));
     }
     let abandoned = context.journal.abandoned();
+    let mut has_given_up = !abandoned.is_empty();
     for action in std::mem::take(&mut draft.actions) {
         let reason = match (abandoned.get(&action.key()), activity) {
             (Some(reason), _) | (None, Activity::Stuck(reason) | Activity::Leaving(reason)) => reason,
             _ if has_no_effect(context, &action) => "AWS accepts the call, but does not show the result",
-            // A restart may be safe only after the step that was given up, such as adding a reader.
-            _ if action.interrupts() && !abandoned.is_empty() => "an earlier step was given up",
+            // A restart or a removal may be safe only after the step that was given up, such as adding a member.
+            _ if action.is_disruptive() && has_given_up => "an earlier step was given up",
             _ => {
                 draft.actions.push(action);
                 continue;
             }
         };
+        has_given_up = true;
         draft.note(format!("Could not {action}: {}.", reason.trim_end_matches('.')));
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn judge<'a, K: Kind>(
 
 pub(super) fn difference<K: Kind>(context: &Context<'_, K>, live: &Version, wanted: &Version) -> Difference {
     let property = context.spec.resource_type.version_property();
-    Difference { interrupts: true, ..Difference::new(property, Some(live.clone().into()), wanted.clone()) }
+    Difference::new(property, Some(live.clone().into()), wanted.clone())
 }
 
 pub(super) fn ahead<K: Kind>(context: &Context<'_, K>, live: &Version, wanted: &Version) -> String {

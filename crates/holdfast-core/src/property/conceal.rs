@@ -54,6 +54,10 @@ impl Concealed {
                 }
             }
             (_, json) if shape.holds_password() => self.0.push((pointer, std::mem::replace(json, MASK.into()))),
+            // It is refused for its shape, and may hold anything.
+            (Shape::Policy | Shape::Map { .. }, _) => {}
+            (_, Json::Object(entries)) => entries.clear(),
+            (_, Json::Array(items)) => items.clear(),
             _ => {}
         }
     }

@@ -99,6 +99,7 @@ impl Walk<'_> {
                 scope.parent.is_some()
                     || property.change == Change::CallOption
                     || other.switch == Some(property.key)
+                    || other.companions.contains(&property.key)
                     || property.switch == Some(other.key)
             };
             if changed.iter().any(belongs_with) {
@@ -112,7 +113,7 @@ impl Walk<'_> {
         let is_known = [field.wanted, field.live].iter().all(|value| !matches!(value, Some(Value::Unknown(_))));
         match (&field.property.change, &field.property.shape) {
             (Change::Planned | Change::Instruction | Change::Refused(_), _) => Ok(Finding::Silent),
-            _ if field.switch == Switch::Off => Ok(Finding::Silent),
+            _ if field.switch == Switch::Off => Ok(self.idle(field)),
             (Change::CallOption, _) => Ok(field.wanted.cloned().map_or(Finding::Silent, Finding::Agrees)),
             (Change::Origin, _) => Ok(self.origin(field)),
             (Change::WriteOnly, _) => Ok(self.hidden(field)),
@@ -196,6 +197,16 @@ impl Walk<'_> {
     fn differs(&mut self, field: &Field<'_>, wanted: &Value) -> Finding {
         self.differences.push(field.difference(wanted));
         Finding::Differs(wanted.clone())
+    }
+
+    /// A value whose switch is off.
+    fn idle(&mut self, field: &Field<'_>) -> Finding {
+        let is_asked_for =
+            field.wanted.is_some() && field.wanted != field.property.default.as_ref() && field.was_edited();
+        if let Some(switch) = field.property.switch.filter(|_| is_asked_for && self.comparison.mode == Mode::Update) {
+            self.draft.note(format!("{} has no effect while {switch} is off.", field.path));
+        }
+        Finding::Silent
     }
 
     /// A value that AWS does not show.

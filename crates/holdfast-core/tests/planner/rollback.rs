@@ -1,3 +1,4 @@
+use holdfast_core::Departure;
 use holdfast_core::cluster::{Cluster, Status, live_version};
 use holdfast_core::ownership::Origin;
 use jiff::SignedDuration;
@@ -88,4 +89,43 @@ fn it_does_not_start_an_upgrade_that_is_queued() {
         .journal
         .record_wait("orders has an upgrade to 15.10 pending", scene.journal.started() - SignedDuration::from_mins(3));
     scene.only_notes(&["15.10", "BackupRetentionPeriod"]);
+}
+
+#[test]
+fn a_member_is_not_removed_when_its_successor_cannot_be_added() {
+    let mut swap =
+        undoing(json!({"Instances": [member("a", "db.large")]}), json!({"Instances": [member("b", "db.large")]}));
+    swap.live().members[0].tags = swap.tags_of("orders-b", Origin::Created, RUNNING);
+    swap.does(&["add the member orders-a", "fail over", "remove the reader orders-b"]);
+    swap.journal.abandon("add:orders-a".into(), "no capacity".into());
+    swap.only_notes(&["no capacity", "Could not remove the reader orders-b"]);
+}
+
+#[test]
+fn a_setting_that_cannot_be_put_back_does_not_hold_up_the_others() {
+    let managed = |is_managed: bool, days: u32| json!({"MasterUserPassword": null, "ManageMasterUserPassword": is_managed, "BackupRetentionPeriod": days});
+    assert_eq!(
+        undoing(managed(false, 7), managed(true, 9)).actions(),
+        ["modify orders, setting BackupRetentionPeriod to 7"]
+    );
+}
+
+#[test]
+fn a_claimed_member_is_handed_back_even_if_both_templates_declare_it() {
+    let mut scene = undoing(json!({}), json!({}));
+    scene.live().members[1].tags = scene.tags_of("orders-b", Origin::Adopted, RUNNING);
+    scene.does(&["change the Tags of orders-b"]);
+}
+
+#[test]
+fn an_update_that_may_be_a_rollback_removes_nothing_yet() {
+    let shrinking = cluster(json!({})).update(json!({"Instances": [member("a", "db.large")]}));
+    shrinking.with(|it| it.now = it.journal.started()).waits(&["may be rolling back"]);
+}
+
+#[test]
+fn the_rollback_of_a_returning_create_removes_the_member_that_it_added() {
+    let mut scene = cluster(json!({})).delete(Departure::CreateRolledBack);
+    scene.live().members[1].tags = scene.tags_of("orders-b", Origin::Created, RUNNING);
+    scene.does(&["remove the reader orders-b"]);
 }

@@ -167,3 +167,11 @@ fn a_user_name_that_came_from_a_secret_is_not_echoed() {
     let scene = scene.with(|it| it.live().database.settings.insert("MasterUsername", "resolved-name"));
     scene.update(json!({"MasterUsername": "root"})).is_refused(&[r#"(live (hidden), template "root")"#]);
 }
+
+#[test]
+fn a_value_whose_switch_is_off_is_noted_and_the_insights_mode_is_always_sent() {
+    cluster(json!({})).update(json!({"PerformanceInsightsRetentionPeriod": 31})).only_notes(&["has no effect"]);
+    cluster(json!({"DatabaseInsightsMode": "advanced", "PerformanceInsightsEnabled": true}))
+        .update(json!({"DatabaseInsightsMode": "standard", "PerformanceInsightsEnabled": false}))
+        .does(&["modify orders, setting DatabaseInsightsMode"]);
+}

@@ -162,3 +162,12 @@ fn a_restore_makes_the_first_hop_and_never_goes_back() {
     restore(json!({"MasterUsername": "root", "StorageEncrypted": false}))
         .is_refused(&["MasterUsername", "StorageEncrypted"]);
 }
+
+#[test]
+fn a_major_version_has_two_numbers_only_before_ten() {
+    use holdfast_core::cluster::{is_major_upgrade, live_version};
+    for (from, to, is_major) in [("8.0.mysql_aurora.3.10.0", "8.4.mysql_aurora.8.4.8", true), ("10.4", "10.21", false)]
+    {
+        assert_eq!(is_major_upgrade(&live_version(from), &live_version(to)), is_major, "{from}");
+    }
+}
