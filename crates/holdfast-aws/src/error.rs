@@ -56,10 +56,13 @@ impl Error {
     }
 
     /// A write found its subject gone or already there, as it may after an earlier try that does not show yet.
+    ///
+    /// The role asks for tags, which a database that is gone does not have. So IAM may answer before the service does.
     pub(crate) fn contradicts_the_observation(&self) -> bool {
         let missing = self.code.trim_end_matches("Fault").strip_suffix("NotFound").unwrap_or_default();
         ["DBCluster", "DBInstance", "DBClusterRole", "BlueGreenDeployment"].contains(&missing)
             || self.code.contains("AlreadyExists")
+            || self.code.starts_with("AccessDenied")
     }
 
     /// AWS may quote a value that it rejects.

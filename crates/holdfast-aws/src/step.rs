@@ -4,8 +4,8 @@ use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Re
 
 use crate::{Aws, Depth, Error, carry_out, survey};
 
-/// Each try follows a fresh look, so by then it is not the look that is wrong.
-const MOST_CONTRADICTIONS: u32 = 3;
+/// The second try follows a look that cannot be stale, so then it is not the look that is wrong.
+const MOST_CONTRADICTIONS: u32 = 2;
 
 #[derive(Debug)]
 pub struct Decision {

@@ -15,8 +15,6 @@ pub(crate) struct Evidence {
     /// In the order of time.
     pub(crate) notes: Vec<Note>,
     pub(crate) record: Record,
-    /// What the function needed, and its role did not allow.
-    pub(crate) denials: BTreeSet<String>,
     pub(crate) log: Vec<(Duration, String)>,
     /// When nothing was left to happen.
     pub(crate) account: Account,

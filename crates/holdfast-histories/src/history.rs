@@ -47,7 +47,6 @@ impl History {
             moments: std::mem::take(&mut stage.moments),
             notes: std::mem::take(&mut stage.notes),
             record: std::mem::take(&mut cloud.record),
-            denials: cloud.role.denials().clone(),
             log: log.take(),
             account: cloud.account.clone(),
             leftovers,

@@ -21,6 +21,8 @@ pub(crate) enum Ruling<T> {
     Adrift,
     /// What the stack shows may be from before the request, and would give it the wrong role.
     TooSoonToTell,
+    /// It was admitted on a stale read, under the operation before its own.
+    Misplaced,
     /// It is too late, and fails without a further write.
     Overtaken(&'static str),
     /// It succeeds without a write, since failing it could strand the stack.
@@ -65,20 +67,34 @@ pub(crate) async fn admit(
     Ok(Ruling::Proceed(Admission { role, operation, stack_tags, issued, confirmed: aws.now() }))
 }
 
-/// Whether to act on a phase that may have ended. A stack that is being deleted sends nothing else, and an Update that
-/// is wrongly taken to go forward is found out before it fails. Any other mistake could remove a database that was
-/// to be kept, or answer SUCCESS for work that was never done. A relay does neither.
+/// Whether to act on a phase that may have ended. A stack that is being deleted sends nothing else, an Update that is
+/// misread is found out before that matters, and a relay writes nothing. A Create would record the wrong operation as
+/// its database's origin, and any other mistake could remove a database that was to be kept.
 fn is_safe_to_believe(event: &Event, phase: Phase) -> bool {
-    let expected = if event.is(RequestType::Delete) { Phase::Deleting } else { Phase::Advancing };
-    phase == expected || event.is_for_relay()
+    let is_expected = match event.request_type {
+        Some(RequestType::Delete) => phase == Phase::Deleting,
+        Some(RequestType::Update) => phase == Phase::Advancing,
+        _ => false,
+    };
+    is_expected || event.is_for_relay()
 }
 
 /// Whether the admitted operation is still the running one.
-pub(crate) async fn confirm(aws: &Aws, event: &Event, admission: &Admission) -> Result<Ruling<()>, Error> {
+pub(crate) async fn confirm(
+    aws: &Aws,
+    event: &Event,
+    admission: &Admission,
+    seen: Timestamp,
+) -> Result<Ruling<()>, Error> {
     let Standing { phase, operation, .. } = Standing::read(aws, event).await?;
     let is_same = operation == admission.operation;
     Ok(match (admission.role, phase) {
         (Role::Forward, Phase::RollingBack) if operation.0 >= admission.operation.0 => Ruling::Overtaken(BY_ROLLBACK),
+        _ if admission.is_in_doubt(seen)
+            && (admission.operation.0 + 1..=seen.as_millisecond()).contains(&operation.0) =>
+        {
+            Ruling::Misplaced
+        }
         _ if operation.0 > admission.operation.0 => Ruling::Overtaken(BY_LATER_OPERATION),
         (Role::Forward, Phase::Advancing) | (Role::Rollback, Phase::RollingBack) if is_same => Ruling::Proceed(()),
         (Role::Delete(_), phase) if is_same && phase != Phase::AtRest => Ruling::Proceed(()),

@@ -1,7 +1,7 @@
 //! What travels from one invocation to the next. It is a stored format, and it holds no secret.
 
 use holdfast_core::stack::OperationStamp;
-use holdfast_core::{Attributes, Departure, Journal, Tags};
+use holdfast_core::{Attributes, Departure, Journal, STALE_READ, Tags};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +62,13 @@ pub(crate) enum Answer {
     Open,
     Due(Verdict),
     Given,
+}
+
+impl Admission {
+    /// Whether every look at the stack so far may have shown it as it was before `seen`.
+    pub(crate) fn is_in_doubt(&self, seen: Timestamp) -> bool {
+        self.confirmed.duration_since(seen) < STALE_READ
+    }
 }
 
 impl Continuation {

@@ -45,8 +45,7 @@ impl Turn<'_> {
     /// `phases` are those in which this may be a rollback. An error is one that waiting mends.
     async fn second_look(&self, phases: &[Phase]) -> Result<SecondLook, holdfast_aws::Error> {
         let (aws, request) = (&self.provider.aws, &self.state.request);
-        let is_in_doubt =
-            |it: &Admission| it.role == Role::Forward && it.confirmed.duration_since(self.seen) < STALE_READ;
+        let is_in_doubt = |it: &Admission| it.role == Role::Forward && it.is_in_doubt(self.seen);
         if !request.is(RequestType::Update) || !self.state.admission.as_ref().is_none_or(is_in_doubt) {
             return Ok(SecondLook::GoesForward);
         }

@@ -91,7 +91,7 @@ impl Turn<'_> {
 
     async fn advance(&mut self) -> Result<Progress, holdfast_aws::Error> {
         let Some(admission) = &self.state.admission else { return self.admit().await };
-        let was_seen_too_early = admission.confirmed.duration_since(self.seen) < STALE_READ && self.age() >= STALE_READ;
+        let was_seen_too_early = admission.is_in_doubt(self.seen) && self.age() >= STALE_READ;
         if (was_seen_too_early || self.now().duration_since(admission.confirmed) >= CONFIRMATION_INTERVAL)
             && let Some(instead) = self.confirm().await?
         {
@@ -118,7 +118,7 @@ impl Turn<'_> {
     /// Makes sure that the request is still wanted. If it is not, says what to do instead.
     pub(crate) async fn confirm(&mut self) -> Result<Option<Progress>, holdfast_aws::Error> {
         let Some(admission) = &self.state.admission else { return Ok(Some(Progress::Waiting)) };
-        let ruling = admission::confirm(&self.provider.aws, &self.state.request, admission).await?;
+        let ruling = admission::confirm(&self.provider.aws, &self.state.request, admission, self.seen).await?;
         let instead = self.follow(ruling).await.err();
         let now = self.now();
         if let Some(admission) = self.state.admission.as_mut().filter(|_| instead.is_none()) {
@@ -132,6 +132,10 @@ impl Turn<'_> {
         Err(match ruling {
             Ruling::Proceed(proof) => return Ok(proof),
             Ruling::TooSoonToTell => Progress::Again(STALE_READ - self.age()),
+            Ruling::Misplaced => {
+                self.state.admission = None;
+                Progress::Again(SignedDuration::ZERO)
+            }
             Ruling::Overtaken(reason) => Progress::Finished(Verdict::failure(reason)),
             Ruling::Excused(reason) => {
                 database::refresh_attributes(self).await;

@@ -14,6 +14,9 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     for asked in &case.requests {
         let at = asked.request.at;
         violations.extend(flaw(asked).map(|flaw| AnswersComeInTime.broken(at, format!("{asked} {flaw}"))));
+        if let Some(answer) = asked.answer.as_ref().filter(|answer| answer.reason().contains("AccessDenied")) {
+            violations.push(TheRoleSuffices.broken(answer.at, format!("{asked} says: {}", answer.reason())));
+        }
         let is_rollback = asked.verb() == Verb::Update && asked.request.rolling_back;
         if let Some(answer) = asked.answer.as_ref().filter(|answer| is_rollback && !answer.is_success) {
             violations.push(RollbacksSucceed.broken(answer.at, format!("{asked} failed: {}", answer.reason())));
@@ -24,9 +27,6 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
             violations.push(RollbacksSucceed.broken(entry.at, format!("{stack} ended in {status}")));
         }
     }
-    let end = case.evidence.operations.last().map(|operation| operation.ended).unwrap_or_default();
-    let denials = case.evidence.denials.iter().map(|denial| format!("the role does not allow {denial}"));
-    violations.extend(denials.map(|detail| TheRoleSuffices.broken(end, detail)));
     violations
 }
 

@@ -25,7 +25,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     for asked in case.requests.iter().filter(|asked| asked.goes_forward() && case.is_awaited(asked)) {
         let (Some(answer), Some(account)) = (asked.success(), case.account_at_answer(asked)) else { continue };
         let Some(subject) = vouched_for(case, asked) else { continue };
-        let claim = Claim { case, asked: subject, account, is_out_of_time: asked.is_at_its_deadline() };
+        let claim = Claim { case, asked: subject, account, is_out_of_time: subject.is_at_its_deadline() };
         let mut untruths = claim.untruths();
         let is_meddled_with = case.saw(Sort::Outsider, subject.request.at..=answer.at);
         // Somebody else can make a database busy just after the last look.

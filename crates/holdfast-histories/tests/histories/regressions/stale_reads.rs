@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use holdfast_sim::{Caller, Fate, StackStatus};
+use holdfast_sim::{Caller, Durations, Fate, Service, StackStatus};
 use serde_json::json;
 
 use super::bench::{Bench, NAME, STACK, STALE, cluster};
@@ -64,4 +64,32 @@ fn a_group_that_does_not_show_yet_does_not_fail_the_create() {
     let mut bench = Bench::new();
     bench.strike("DescribeDBClusterParameterGroups", STALE);
     assert_eq!(bench.deploy(&template), StackStatus::CreateComplete);
+}
+
+#[test]
+fn a_request_right_after_another_deployment_is_not_taken_for_part_of_that() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 9 }))), StackStatus::UpdateComplete);
+    let mut reads = 0..2;
+    bench.intercept(move |call| {
+        (call.action == "DescribeStacks" && reads.next().is_some()).then_some(Fate::Stale(Duration::from_secs(10)))
+    });
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 10 }))), StackStatus::UpdateComplete);
+}
+
+#[test]
+fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    bench.0.cloud().settings.durations = Durations::all(Duration::from_secs(1));
+    let mut crashed = None;
+    bench.intercept(move |call| match (call.action.as_str(), crashed) {
+        ("DeleteDBInstance", None) => {
+            crashed = Some(call.at);
+            Some(Fate::CrashAfter)
+        }
+        (_, Some(at)) if call.service == Service::Rds && call.at < at + Duration::from_secs(30) => Some(STALE),
+        _ => None,
+    });
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert_eq!(bench.0.cloud().role.denials().len(), 1);
 }
