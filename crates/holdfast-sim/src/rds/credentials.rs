@@ -1,6 +1,6 @@
 //! The master password, and the secret in which RDS can keep it.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::errors::{bad_combination, bad_value};
 use super::{Cluster, Engine, fields};
@@ -40,6 +40,14 @@ pub(super) fn update(cloud: &Cloud, cluster: &mut Cluster, input: Input<'_>) -> 
         cluster.password = None;
     }
     Ok(password.is_some() || managed != was_managed)
+}
+
+/// Shows a secret that `next` has gained as `creating`, and gives the field as it will be.
+pub(super) fn hold_back_new_secret(live: &Cluster, next: &mut Cluster) -> Option<(String, Value)> {
+    let secret = next.fields.get_mut(SECRET).filter(|_| !live.fields.contains_key(SECRET))?;
+    let active = secret.clone();
+    secret["SecretStatus"] = "creating".into();
+    Some((SECRET.to_owned(), active))
 }
 
 fn check(password: &str, engine: Engine) -> Result<(), ApiError> {

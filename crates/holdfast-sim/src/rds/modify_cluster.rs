@@ -50,7 +50,8 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let regrouped = next.parameter_group != live.parameter_group;
     let takes_time =
         next.fields.iter().any(|(name, value)| live.field(name) != value && !INSTANT.contains(&name.as_str()));
-    let late = hold_back(&live, &mut next);
+    let mut late = hold_back(&live, &mut next);
+    late.extend(credentials::hold_back_new_secret(&live, &mut next));
     if input.has("MasterUserPassword") {
         next.pending.insert("MasterUserPassword".to_owned(), "****".into());
     }
