@@ -63,7 +63,10 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
         Ok(found) => found,
         Err(error) => return only(obstructed(request, &error)),
     };
-    journal.name = Some(found.name);
+    // A Delete has several names to try, and the right one may not show yet.
+    if found.is_own || !matches!(request.intent, Intent::Delete(_)) {
+        journal.name = Some(found.name);
+    }
     let attributes = Some(found.attributes);
     if journal.settles_in(aws.now()).is_some() {
         return Decision { attributes, ..only(Step::Settling) };

@@ -15,6 +15,7 @@ pub struct Survey {
     pub name: String,
     /// It may belong to someone else.
     pub database: Option<Database>,
+    pub(crate) is_own: bool,
     /// Empty unless the database is the request's own.
     pub attributes: Attributes,
     /// The observation stands even if a further fact could not be had.
@@ -38,6 +39,7 @@ async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, 
     Ok(Survey {
         attributes: K::attributes(&request.spec, &name, own),
         database: live.as_ref().map(|live| K::database(live).clone()),
+        is_own: own.is_some(),
         secrets: inquiry.facts.secrets.answers().flatten().cloned().collect(),
         name,
         plan,

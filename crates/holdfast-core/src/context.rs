@@ -6,6 +6,10 @@ use crate::property::{Comparison, Property, Settings};
 use crate::tags::Tagged;
 use crate::{Draft, Facts, Journal, Kind, Request, Retag, STALE_READ, Spec, Tags};
 
+/// A request writes on for one stale read after its rollback begins, and that write hides for another. The rest allows
+/// for the retries between its last look at the stack and its write.
+const OVERTAKEN_WRITES: SignedDuration = SignedDuration::from_secs(2 * STALE_READ.as_secs() + 15);
+
 /// The planner's input, apart from the live database.
 pub struct Situation<'a, K: Kind> {
     pub request: &'a Request,
@@ -45,6 +49,16 @@ impl<'a, K: Kind> Situation<'a, K> {
     /// Whether reads must by now show whatever was written before this request began.
     pub(crate) fn reads_have_caught_up(&self) -> bool {
         self.now.duration_since(self.journal.started()) >= STALE_READ
+    }
+
+    /// Whether reads must by now show all that was written by the request which this one rolls back.
+    pub(crate) fn sees_all_that_it_undoes(&self) -> bool {
+        self.now.duration_since(self.journal.started()) >= OVERTAKEN_WRITES
+    }
+
+    /// Whether AWS may have accepted this write, and a read still show the time before it began the work.
+    pub(crate) fn has_just_written(&self, key: &str) -> bool {
+        self.journal.horizon_of(key).is_some_and(|written| self.now.duration_since(written) < STALE_READ * 2)
     }
 
     /// Waits for `reason`, unless it has already held for `patience`. Says whether it waits.

@@ -5,6 +5,7 @@ use super::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
 use super::roster::{DeclaredMember, Roster, Seat, declared_members};
 use super::route::{self, Leg};
 use super::{Context, Group, Groups, Level, Live};
+use crate::action::MODIFY;
 use crate::property::Changes;
 use crate::{Draft, Mode, Refusal, Unanswered, Version};
 
@@ -200,6 +201,10 @@ pub(super) fn assign_reboots(
     let regroups_cluster = changes.payload.has(CLUSTER_GROUP) || carried.cluster.as_deref().is_some_and(is_custom);
     if regroups_cluster || (is_edited(CLUSTER_GROUP) && context.spec.settings.has(CLUSTER_GROUP)) {
         draft.mark(REGROUPED);
+    }
+    // The new group shows at once, but the need for a reboot only when RDS has got round to it.
+    if context.journal.has_mark(REGROUPED) && context.has_just_written(MODIFY) {
+        draft.wait(format!("the members of {} may not show their new parameter group yet", context.name));
     }
     for Seat { member, declared, changes, needs_reboot, .. } in &mut roster.seats {
         let mark = format!("{REGROUPED}:{}", member.id);

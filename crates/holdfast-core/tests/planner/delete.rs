@@ -59,7 +59,9 @@ fn the_rollback_of_a_create_does_not_believe_an_early_not_found() {
     let early =
         |departure| cluster(json!({})).delete(departure).with(|it| (it.live, it.now) = (None, it.journal.started()));
     early(CreateRolledBack).waits(&["may not show yet"]);
-    early(CreateRolledBack).with(|it| it.now += SignedDuration::from_secs(30)).does(&[]);
+    // The Create may write for 30 seconds more on a stale view of the stack, and that may hide for another 30.
+    early(CreateRolledBack).with(|it| it.now += SignedDuration::from_secs(60)).waits(&["may not show yet"]);
+    early(CreateRolledBack).with(|it| it.now += SignedDuration::from_secs(75)).does(&[]);
     early(CreateRolledBack).update(json!({"Engine": "oracle"})).does(&[]);
     early(StackDeleted).does(&[]);
 }

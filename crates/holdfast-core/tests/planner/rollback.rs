@@ -1,6 +1,6 @@
-use holdfast_core::Departure;
 use holdfast_core::cluster::{Cluster, Status, live_version};
 use holdfast_core::ownership::Origin;
+use holdfast_core::{Departure, STALE_READ};
 use jiff::SignedDuration;
 use serde_json::{Value as Json, json};
 
@@ -48,7 +48,7 @@ fn it_does_not_wait_for_an_upgrade_that_held_back_the_other_changes() {
 #[test]
 fn it_waits_for_a_change_that_may_not_show_yet() {
     let overtaken = || cluster(json!({})).roll_back(json!({}), json!({"BackupRetentionPeriod": 9}));
-    overtaken().with(|it| it.now = it.journal.started()).waits(&["may not show yet"]);
+    overtaken().with(|it| it.now = it.journal.started() + STALE_READ * 2).waits(&["may not show yet"]);
     overtaken().with(|it| it.live().status = Status::new("modifying")).waits(&["modifying"]);
     overtaken().with(|it| it.live().status = Status::new("maintenance")).does(&[]);
     retention().with(|it| it.live().status = Status::new("maintenance")).waits(&["maintenance"]);

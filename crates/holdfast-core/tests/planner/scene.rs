@@ -121,7 +121,7 @@ impl<K: Answering> Scene<K> {
             },
             live: None,
             journal: Journal::new(started),
-            now: started + SignedDuration::from_mins(1),
+            now: started + SignedDuration::from_mins(2),
             stacks: BTreeMap::new(),
             snapshot: None,
             events: Vec::new(),

@@ -66,6 +66,12 @@ pub(super) fn cluster(changes: Value) -> Value {
     template("Custom::RdsCluster", properties, changes)
 }
 
+pub(super) fn with_group(mut template: Value) -> Value {
+    let properties = json!({ "Description": "d", "Family": "aurora-postgresql16" });
+    template["Resources"]["Group"] = json!({ "Type": "AWS::RDS::DBClusterParameterGroup", "Properties": properties });
+    template
+}
+
 fn template(type_name: &str, mut properties: Value, changes: Value) -> Value {
     properties["ServiceToken"] = SERVICE_TOKEN.into();
     properties.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());

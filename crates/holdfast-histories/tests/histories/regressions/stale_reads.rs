@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use holdfast_sim::{Caller, Durations, Fate, Service, StackStatus};
+use holdfast_sim::{Caller, Deployment, Durations, Fate, Service, StackStatus};
 use serde_json::json;
 
-use super::bench::{Bench, NAME, STACK, STALE, cluster};
+use super::bench::{Bench, NAME, STACK, STALE, cluster, deployment, with_group};
 
 #[test]
 fn a_vault_that_does_not_show_yet_does_not_fail_the_request() {
@@ -58,9 +58,7 @@ fn a_duplicate_that_sees_its_ended_execution_as_running_leaves_no_secret() {
 
 #[test]
 fn a_group_that_does_not_show_yet_does_not_fail_the_create() {
-    let mut template = cluster(json!({ "DBClusterParameterGroupName": { "Ref": "Group" } }));
-    let properties = json!({ "Description": "d", "Family": "aurora-postgresql16" });
-    template["Resources"]["Group"] = json!({ "Type": "AWS::RDS::DBClusterParameterGroup", "Properties": properties });
+    let template = with_group(cluster(json!({ "DBClusterParameterGroupName": { "Ref": "Group" } })));
     let mut bench = Bench::new();
     bench.strike("DescribeDBClusterParameterGroups", STALE);
     assert_eq!(bench.deploy(&template), StackStatus::CreateComplete);
@@ -92,4 +90,48 @@ fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
     });
     assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
     assert_eq!(bench.0.cloud().role.denials().len(), 1);
+}
+
+/// Attaches a parameter group. From the call `trigger` on, every read of the cluster is stale.
+fn reboots_after_regrouping(trigger: &'static str, each_step: Duration) -> usize {
+    let mut template = with_group(cluster(json!({})));
+    let mut bench = Bench::with(&template);
+    bench.0.cloud().settings.durations = Durations::all(each_step);
+    let mut is_stale = false;
+    bench.intercept(move |call| {
+        is_stale |= call.action == trigger;
+        (is_stale && call.action == "DescribeDBClusters").then_some(Fate::Stale(Duration::from_secs(29)))
+    });
+    template["Resources"]["Database"]["Properties"]["DBClusterParameterGroupName"] = json!({ "Ref": "Group" });
+    assert_eq!(bench.deploy(&template), StackStatus::UpdateComplete);
+    bench.0.cloud().record.database_writes().filter(|call| call.action == "RebootDBInstance").count()
+}
+
+#[test]
+fn a_reboot_that_does_not_show_yet_is_not_made_again() {
+    assert_eq!(reboots_after_regrouping("RebootDBInstance", Duration::from_secs(10)), 1);
+}
+
+#[test]
+fn a_need_for_a_reboot_that_does_not_show_yet_is_not_missed() {
+    assert_eq!(reboots_after_regrouping("ModifyDBCluster", Duration::from_secs(40)), 1);
+}
+
+#[test]
+fn the_rollback_of_a_cancelled_create_keeps_looking_under_the_derived_name() {
+    let mut template = with_group(cluster(json!({})));
+    template["Resources"]["Database"]["Properties"].as_object_mut().unwrap().remove("DBClusterIdentifier");
+    let mut bench = Bench::with(&with_group(json!({})));
+    let mut is_created = false;
+    // The Create misses the cancellation and writes, and its cluster hides from the Delete's first look.
+    bench.intercept(move |call| {
+        is_created |= call.action == "CreateDBCluster";
+        let hidden = if is_created { "DescribeDBClusters" } else { "DescribeStack" };
+        call.action.starts_with(hidden).then_some(STALE)
+    });
+    let cancelled = Deployment { cancel_after: Some(Duration::from_secs(25)), ..deployment(&template) };
+    assert_eq!(bench.0.deploy(cancelled), Ok(StackStatus::UpdateRollbackComplete));
+    let cloud = bench.0.cloud();
+    assert!(cloud.record.database_writes().any(|call| call.action == "CreateDBCluster"));
+    assert_eq!(cloud.account.rds.clusters().count(), 0);
 }
