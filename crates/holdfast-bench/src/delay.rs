@@ -72,6 +72,7 @@ fn watch(simulation: &mut Simulation, database: &Database, stage: Stage) -> anyh
     let replies = cloud.record.requests.iter().flat_map(|request| &request.replies);
     let mut outcomes = replies.filter(|reply| reply.at > started && !reply.body.contains("Handed over"));
     let replied = outcomes.next().with_context(|| format!("{work} had no reply"))?.at;
+    ensure!(finished > started, "{work} was never seen to keep AWS busy");
     ensure!(replied >= finished, "{work} was answered before AWS had finished");
     Ok(Sample { work, finished: (finished - started).as_secs_f64(), replied: (replied - started).as_secs_f64() })
 }

@@ -146,7 +146,7 @@ impl Cloud {
         let answer = match api::handler(call.service, &call.action) {
             _ if let Some(denial) = denial => Err(denial),
             Some(Handler::Read(read)) => read(self.account_as_of(staleness), input),
-            Some(Handler::Write(write)) => write(self, input),
+            Some(Handler::Write(write)) => write(self, input).inspect(|_| self.notify()),
             None => Err(ApiError::new("InvalidAction", format!("{} is not simulated.", call.action))),
         };
         self.log(call, answer.as_ref().err().cloned(), position);

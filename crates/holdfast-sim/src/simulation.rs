@@ -115,7 +115,7 @@ impl Simulation {
         self.run(self.world.wait(duration));
     }
 
-    /// Lets time pass until `look` finds something. It looks after each change that AWS or a stack makes.
+    /// Lets time pass until `look` finds something. It looks after each change that a call, AWS or a stack makes.
     pub fn run_until<T>(&mut self, mut look: impl FnMut(&Cloud) -> Option<T>) -> T {
         let world = self.world.clone();
         self.run(world.until(|cloud| look(cloud)))
