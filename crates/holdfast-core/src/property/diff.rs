@@ -85,14 +85,14 @@ impl Walk<'_> {
     /// The payload for one object, empty if nothing in it differs.
     fn object(&mut self, scope: &Scope<'_>) -> Result<Settings, Unanswered> {
         let (mut payload, mut agreeing) = (Settings::new(), Vec::new());
-        for property in scope.properties {
+        for property in scope.declared() {
             match self.field(&scope.field(property, property.key, property.name), scope)? {
                 Finding::Differs(value) => payload.insert(property.key, value),
                 Finding::Agrees(value) => agreeing.push((property, value)),
                 Finding::Silent => {}
             }
         }
-        let changed: Vec<_> = scope.properties.iter().filter(|property| payload.has(property.key)).collect();
+        let changed: Vec<_> = scope.declared().filter(|property| payload.has(property.key)).collect();
         for (property, value) in agreeing {
             // AWS validates a nested object as a whole, and a switch together with what it governs.
             let belongs_with = |other: &&Property| {
@@ -291,6 +291,12 @@ impl Walk<'_> {
 }
 
 impl<'a> Scope<'a> {
+    /// What neither template declares is not managed.
+    fn declared(&self) -> impl Iterator<Item = &'a Property> {
+        let is_declared = |key| self.wanted.entry(key).or(self.previous.entry(key)).is_some();
+        self.properties.iter().filter(move |property| is_declared(property.key))
+    }
+
     fn field(&self, property: &'a Property, key: &str, name: &str) -> Field<'a> {
         Field {
             property,
