@@ -217,6 +217,8 @@ pub(super) fn assign_reboots(
         }
         let waits = (member.cluster_group_needs_reboot && context.has_mark(REGROUPED, draft))
             || (member.own_group_needs_reboot && context.has_mark(&mark, draft));
-        *needs_reboot = !member.is_autoscaled() && (waits || regroups_cluster || regroups_member);
+        // A resize restarts the member by itself. If a reboot is still due after it, the next look finds that.
+        let is_spared = member.is_autoscaled() || changes.payload.has("DBInstanceClass");
+        *needs_reboot = !is_spared && (waits || regroups_cluster || regroups_member);
     }
 }

@@ -77,6 +77,13 @@ fn a_reboot_that_someone_else_left_pending_is_not_ours_to_make() {
 }
 
 #[test]
+fn a_resize_stands_in_for_the_reboot_that_a_new_group_needs() {
+    let mut edits = members("ab", "db.xlarge");
+    edits["DBClusterParameterGroupName"] = json!("tuned15");
+    cluster(json!({})).update(edits).does(&["modify orders", "modify the reader", "fail over", "modify the reader"]);
+}
+
+#[test]
 fn an_id_that_is_taken_or_too_long_is_refused() {
     let taken = json!({"Name": "c", "DBInstanceClass": "db.large", "DBInstanceIdentifier": "taken"});
     let long = member(&"x".repeat(60), "db.large");
