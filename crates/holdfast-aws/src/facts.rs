@@ -24,6 +24,7 @@ pub(crate) async fn answer(aws: &Aws, facts: &mut Facts) -> Result<bool, Error> 
     Ok(fill(&mut facts.resources, async |stack| stacks::resources(aws, &stack).await).await?
         || fill(&mut facts.templates, async |stack| stacks::declarations(aws, &stack).await).await?
         || fill(&mut facts.holders, async |id| stacks::holder(aws, &id).await).await?
+        || fill(&mut facts.returns, async |(owner, asker)| stacks::may_return(aws, &owner, &asker).await).await?
         || fill(&mut facts.keys, |key| key_arn(aws, key)).await?
         || fill(&mut facts.secrets, async |secret| secrets::resolve(aws, &secret).await).await?)
 }

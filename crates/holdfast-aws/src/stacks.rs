@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aws_sdk_cloudformation::types::{Parameter, TemplateStage};
+use holdfast_core::ownership::Owner;
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};
 use holdfast_template::{Cause, Evaluator, Inputs, MASK, Offline, Resource, Template, Value};
@@ -83,6 +84,17 @@ pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error>
         })
     });
     Ok(held.collect())
+}
+
+/// Whether a rollback may yet bring a resource back, in a deployment that `asker` has no part in.
+pub(crate) async fn may_return(aws: &Aws, owner: &Owner, asker: &StackId) -> Result<bool, Error> {
+    let is_undecided = |stack: &Stack| {
+        stack.status == "UPDATE_IN_PROGRESS" || stack.status.contains("ROLLBACK") && stack.status.ends_with("PROGRESS")
+    };
+    let Some(theirs) = describe(aws, owner.stack.as_str()).await?.filter(is_undecided) else { return Ok(false) };
+    let top = |stack: Stack| stack.root.unwrap_or(stack.id);
+    let is_shared = describe(aws, asker.as_str()).await?.map(top) == Some(top(theirs));
+    Ok(!is_shared && resource_state(aws, &owner.stack, &owner.logical_id).await?.is_some())
 }
 
 /// The stack that lists a resource with this physical id.

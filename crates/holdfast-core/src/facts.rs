@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use crate::Secret;
+use crate::ownership::Owner;
 use crate::stack::{Declarations, Listed, StackId};
 
 /// The planner needs a fact that it was not given. The question waits in its [`Lookup`].
@@ -53,6 +54,9 @@ pub struct Facts {
     pub templates: Lookup<StackId, Declarations>,
     /// The stack that lists a resource with this physical id.
     pub holders: Lookup<String, Option<StackId>>,
+    /// Whether a resource that has left its template is still in a deployment that can be rolled back. One that the
+    /// second stack is itself part of does not count, since both would roll back together.
+    pub returns: Lookup<(Owner, StackId), bool>,
     /// The ARN of the KMS key with this id, alias or ARN.
     pub keys: Lookup<String, Option<String>>,
     /// A secret with its references resolved, or why that failed.

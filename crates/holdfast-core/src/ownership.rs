@@ -23,7 +23,7 @@ const WAS: &str = "holdfast:was:";
 const LONGEST_KEY: usize = 128;
 
 /// A resource of a stack.
-#[derive(Clone, Debug, Eq, PartialEq)]
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct Owner {
     pub stack: StackId,
     pub logical_id: String,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::dice::Dice;
 
 /// How stale a read the provider promises to bear, in seconds.
-const MOST_STALE: u64 = 30;
+pub(crate) const MOST_STALE: u64 = 30;
 /// Lambda tries an event three times and the machine a step seven times, ever more slowly. With no more setbacks than
 /// this to one request, a try is always left, and the retries fit into the minute before the deadline.
 const MOST_SETBACKS: usize = 2;

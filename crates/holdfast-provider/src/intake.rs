@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use aws_smithy_async::rt::sleep::AsyncSleep;
+use holdfast_core::STALE_READ;
 use jiff::SignedDuration;
 use serde_json::Value as Json;
 
@@ -44,11 +45,18 @@ pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error
         Ok(None) | Err(_) => {}
     }
     let Err(error) = start(provider, event, &secrets, &serde_json::to_string(&state)?).await else { return Ok(()) };
-    match provider.executions.describe(&name).await {
+    let is_duplicate = error.code() == "ExecutionAlreadyExists";
+    let mut execution = provider.executions.describe(&name).await;
+    // That read was stale, and this may be Lambda's last retry.
+    if let (true, Ok(None), Some(sleep)) = (is_duplicate, &execution, aws.config().sleep_impl()) {
+        sleep.sleep(STALE_READ.unsigned_abs()).await;
+        execution = provider.executions.describe(&name).await;
+    }
+    match execution {
         Ok(Some(Execution::Ended { .. })) => return Ok(vault::empty(aws, event).await?),
         // The execution answers. It may have ended unseen, so Lambda's retry looks at the vault once more.
         Ok(Some(Execution::Running)) => return Err(error.into()),
-        _ if error.code() == "ExecutionAlreadyExists" => return Err(error.into()),
+        _ if is_duplicate => return Err(error.into()),
         _ => {}
     }
 

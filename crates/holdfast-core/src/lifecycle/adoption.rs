@@ -53,16 +53,18 @@ pub(super) fn plan<K: Kind>(
 }
 
 fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft: &mut Draft) -> Result<(), Unanswered> {
-    let obstacle = match context.facts.templates.ask(&owner.stack)?.get(&owner.logical_id) {
+    const REMOVE_IT: &str = "Remove that resource first, without an OnDelete other than Retain.";
+    let (facts, own_stack) = (context.facts, &context.request.owner.stack);
+    let (obstacle, way_forward) = match facts.templates.ask(&owner.stack)?.get(&owner.logical_id) {
+        Ok(None) if owner.stack != *own_stack && *facts.returns.ask(&(owner.clone(), own_stack.clone()))? => {
+            ("whose deployment may still be rolled back".into(), "Deploy again when that has ended.")
+        }
         Ok(None) => return Ok(()),
-        Ok(Some(_)) => "which its template still declares".into(),
-        Err(reason) => format!("whose template cannot be read ({reason})"),
+        Ok(Some(_)) => ("which its template still declares".into(), REMOVE_IT),
+        Err(reason) => (format!("whose template cannot be read ({reason})"), REMOVE_IT),
     };
-    let owner = owner.seen_from(&context.request.owner.stack);
-    draft.refuse(Refusal::new(
-        format!("The {} {} belongs to {owner}, {obstacle}", K::NOUN, context.name),
-        "Remove that resource first, without an OnDelete other than Retain.",
-    ));
+    let cause = format!("The {} {} belongs to {}, {obstacle}", K::NOUN, context.name, owner.seen_from(own_stack));
+    draft.refuse(Refusal::new(cause, way_forward));
     Ok(())
 }
 

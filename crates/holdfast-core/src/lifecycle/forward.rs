@@ -41,7 +41,12 @@ pub(super) fn plan<K: Kind>(
         return Ok(());
     }
     if spec.adopts() && (!ownership.is_ours() || ownership.is_newly(Origin::Adopted)) {
-        return adoption::plan(&situation.meeting(spec, spec, Mode::Claim), live, &ownership, draft);
+        adoption::plan(&situation.meeting(spec, spec, Mode::Claim), live, &ownership, draft)?;
+        // A claim is dated by the stack's operation. On a stale view, this Update would pass for the one that claimed.
+        if !is_create && !situation.reads_have_caught_up() {
+            draft.wait("the stack may not show its new operation yet");
+        }
+        return Ok(());
     }
     if !ownership.is_ours() {
         draft.refuse(taken(situation, &ownership));

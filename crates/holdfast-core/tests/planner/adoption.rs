@@ -129,6 +129,7 @@ fn a_database_is_not_taken_from_a_resource_that_is_still_declared() {
     };
     held(Some("Delete")).is_refused(&["Ledger in the stack billing", "still declares"]);
     held(None).does(&["change the Tags of orders"]);
+    held(None).with(|it| it.are_others_deploying = true).is_refused(&["stack billing", "may still be rolled back"]);
     let unreadable = held(None)
         .with(|it| it.stacks.get_mut(&stack("billing")).unwrap().1 = Declarations::Unreadable("denied".into()));
     unreadable.is_refused(&["cannot be read (denied)"]);

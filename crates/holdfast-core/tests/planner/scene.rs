@@ -41,6 +41,8 @@ pub(crate) struct Scene<K: Kind> {
     pub now: Timestamp,
     /// By stack: what it lists, and what its template declares.
     pub stacks: BTreeMap<StackId, (Vec<Listed>, Declarations)>,
+    /// Every other stack is in a deployment that can be rolled back.
+    pub are_others_deploying: bool,
     /// The status of every snapshot that is asked for.
     pub snapshot: Option<&'static str>,
     pub events: Vec<String>,
@@ -123,6 +125,7 @@ impl<K: Answering> Scene<K> {
             journal: Journal::new(started),
             now: started + SignedDuration::from_mins(2),
             stacks: BTreeMap::new(),
+            are_others_deploying: false,
             snapshot: None,
             events: Vec::new(),
             history: Vec::new(),
@@ -224,6 +227,7 @@ impl<K: Answering> Scene<K> {
             || fill(&mut facts.holders, |id| {
                 self.stacks.iter().find(|(_, it)| holds(&it.0, id)).map(|(stack, _)| stack.clone())
             })
+            || fill(&mut facts.returns, |_| self.are_others_deploying)
             || fill(&mut facts.keys, |alias| Some(format!("arn:aws:kms:::key/{}", alias.trim_start_matches("alias/"))))
             || fill(&mut facts.secrets, |secret| Ok(secret.clone()))
     }

@@ -1,5 +1,7 @@
 //! When a request succeeds, its database is what the template says.
 
+use std::time::Duration;
+
 use holdfast_sim::{Account, Call, Cluster, Domain, Status};
 use serde_json::Value;
 
@@ -9,6 +11,7 @@ use super::live::{self, Live, is_green_of};
 use super::version::Version;
 use super::{Case, Violation};
 use crate::evidence::Sort;
+use crate::faults::MOST_STALE;
 
 /// Properties that RDS shows under their own names.
 const CLUSTER_SETTINGS: [&str; 4] =
@@ -27,8 +30,9 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         let Some(subject) = vouched_for(case, asked) else { continue };
         let claim = Claim { case, asked: subject, account, is_out_of_time: subject.is_at_its_deadline() };
         let mut untruths = claim.untruths();
-        let is_meddled_with = case.saw(Sort::Outsider, subject.request.at..=answer.at);
-        // Somebody else can make a database busy just after the last look.
+        // Somebody else can make a database busy after the last look, or so shortly before that no read shows it.
+        let unseen_from = subject.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
+        let is_meddled_with = case.saw(Sort::Outsider, unseen_from..=answer.at);
         untruths.retain(|untruth| !(is_meddled_with && untruth.ends_with(BUSY)));
         let told = |untruth| SuccessIsTrue.broken(answer.at, format!("{asked} succeeded, but {untruth}"));
         violations.extend(untruths.into_iter().map(told));

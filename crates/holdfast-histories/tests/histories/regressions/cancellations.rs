@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use holdfast_sim::{ApiError, Caller, Deployment, Fate, StackStatus};
+use holdfast_sim::{ApiError, Caller, Deployment, Fate, SERVICE_TOKEN, StackStatus};
 use serde_json::json;
 
 use super::bench::{Bench, cluster, deployment};
@@ -23,4 +23,19 @@ fn an_update_that_arrives_during_its_own_rollback_writes_nothing() {
         let mut callers = cloud.record.database_writes().skip(earlier).map(|call| &call.caller);
         assert!(!callers.any(|caller| matches!(caller, Caller::Function { request_id, .. } if request_id == first)));
     }
+}
+
+#[test]
+fn a_database_is_not_adopted_from_a_stack_that_may_still_want_it_back() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    bench.0.cloud().settings.durations.create_domain = Duration::from_mins(20);
+    let properties = json!({ "ServiceToken": SERVICE_TOKEN, "EngineVersion": "OpenSearch_2.19" });
+    let without_it =
+        json!({ "Resources": { "Slow": { "Type": "Custom::OpenSearchDomain", "Properties": properties } } });
+    let leaving = bench.0.start_deployment(deployment(&without_it)).unwrap();
+
+    let adoption = |stack: &str| Deployment { stack: stack.into(), ..deployment(&cluster(json!({ "Adopt": true }))) };
+    assert_eq!(bench.0.deploy(adoption("early")), Ok(StackStatus::RollbackComplete));
+    assert_eq!(bench.0.wait_for(&leaving), Ok(StackStatus::UpdateComplete));
+    assert_eq!(bench.0.deploy(adoption("later")), Ok(StackStatus::CreateComplete));
 }

@@ -57,6 +57,21 @@ fn a_duplicate_that_sees_its_ended_execution_as_running_leaves_no_secret() {
 }
 
 #[test]
+fn a_duplicate_that_does_not_see_its_execution_leaves_no_secret_without_a_retry() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let mut repeat = Some(Fate::Repeat(Duration::from_secs(10)));
+    let first_retry = bench.0.cloud().elapsed() + Duration::from_mins(1);
+    bench.intercept(move |call| match call.caller {
+        Caller::CloudFormation => repeat.take(),
+        _ if call.at >= first_retry => Some(Fate::CrashBefore),
+        _ => (call.action == "DescribeExecution").then_some(STALE),
+    });
+    assert_eq!(bench.deploy(&cluster(json!({ "OnDelete": "Retain" }))), StackStatus::UpdateComplete);
+    bench.0.settle();
+    assert!(bench.0.cloud().account.secrets.is_empty());
+}
+
+#[test]
 fn a_group_that_does_not_show_yet_does_not_fail_the_create() {
     let template = with_group(cluster(json!({ "DBClusterParameterGroupName": { "Ref": "Group" } })));
     let mut bench = Bench::new();
@@ -73,6 +88,17 @@ fn a_request_right_after_another_deployment_is_not_taken_for_part_of_that() {
         (call.action == "DescribeStacks" && reads.next().is_some()).then_some(Fate::Stale(Duration::from_secs(10)))
     });
     assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 10 }))), StackStatus::UpdateComplete);
+}
+
+#[test]
+fn an_update_right_after_an_adoption_is_not_taken_for_that_adoption() {
+    let mut bench = Bench::with(&cluster(json!({ "OnDelete": "Retain" })));
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert_eq!(bench.deploy(&cluster(json!({ "Adopt": true }))), StackStatus::CreateComplete);
+    bench.strike("DescribeStacks", Fate::Stale(Duration::from_secs(10)));
+    let tagged = cluster(json!({ "Adopt": true, "Tags": [{ "Key": "team", "Value": "shop" }] }));
+    assert_eq!(bench.deploy(&tagged), StackStatus::UpdateComplete);
+    assert!(bench.0.cloud().account.rds.cluster(NAME).unwrap().tags.contains_key("team"));
 }
 
 #[test]
