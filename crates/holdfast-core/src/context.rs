@@ -51,9 +51,9 @@ impl<'a, K: Kind> Situation<'a, K> {
         self.now.duration_since(self.journal.started()) >= STALE_READ
     }
 
-    /// Whether reads must by now show all that was written by the request which this one rolls back.
-    pub(crate) fn sees_all_that_it_undoes(&self) -> bool {
-        self.now.duration_since(self.journal.started()) >= OVERTAKEN_WRITES
+    /// Whether a rollback that has found nothing to undo so far may only be looking too early.
+    pub(crate) fn may_miss_what_it_undoes(&self) -> bool {
+        !self.journal.has_attempted() && self.now.duration_since(self.journal.started()) < OVERTAKEN_WRITES
     }
 
     /// Whether AWS may have accepted this write, and a read still show the time before it began the work.

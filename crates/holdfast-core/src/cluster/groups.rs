@@ -203,7 +203,7 @@ pub(super) fn assign_reboots(
         draft.mark(REGROUPED);
     }
     // The new group shows at once, but the need for a reboot only when RDS has got round to it.
-    if context.journal.has_mark(REGROUPED) && context.has_just_written(MODIFY) {
+    if context.journal.has_mark(REGROUPED) && !roster.seats.is_empty() && context.has_just_written(MODIFY) {
         draft.wait(format!("the members of {} may not show their new parameter group yet", context.name));
     }
     for Seat { member, declared, changes, needs_reboot, .. } in &mut roster.seats {

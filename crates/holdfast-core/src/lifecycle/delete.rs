@@ -17,7 +17,7 @@ pub(super) fn plan<K: Kind>(
 
     let found = live.map(|live| (live, K::database(live).tagged().ownership(request)));
     let Some((live, Ownership::Ours { origin, is_new })) = found else {
-        if is_rollback && spec.problems.is_empty() && !situation.sees_all_that_it_undoes() {
+        if is_rollback && spec.problems.is_empty() && situation.may_miss_what_it_undoes() {
             draft.wait(unseen_writes(situation));
         }
         match live {

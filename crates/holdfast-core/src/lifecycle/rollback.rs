@@ -23,7 +23,7 @@ pub(super) fn plan<K: Kind>(
         return Ok(());
     }
     if !ownership.is_ours() {
-        if failed.adopts() && !situation.sees_all_that_it_undoes() {
+        if failed.adopts() && situation.may_miss_what_it_undoes() {
             draft.wait(unseen_writes(situation));
         }
         return Ok(());
@@ -94,7 +94,7 @@ fn wait_if_needed<K: Kind>(context: &Context<'_, K>, activity: Activity, draft: 
     match activity {
         Activity::Changing(work) if has_work || may_be_unseen => draft.wait(work),
         Activity::Upgrading(work) | Activity::Busy(work) if needs_idle => draft.wait(work),
-        _ if may_be_unseen && !has_work && !context.sees_all_that_it_undoes() => draft.wait(unseen_writes(context)),
+        _ if may_be_unseen && !has_work && context.may_miss_what_it_undoes() => draft.wait(unseen_writes(context)),
         _ => {}
     }
 }

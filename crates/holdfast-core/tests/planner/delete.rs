@@ -62,6 +62,7 @@ fn the_rollback_of_a_create_does_not_believe_an_early_not_found() {
     // The Create may write for 30 seconds more on a stale view of the stack, and that may hide for another 30.
     early(CreateRolledBack).with(|it| it.now += SignedDuration::from_secs(60)).waits(&["may not show yet"]);
     early(CreateRolledBack).with(|it| it.now += SignedDuration::from_secs(75)).does(&[]);
+    early(CreateRolledBack).with(|it| it.journal.record_attempt(it.now)).does(&[]);
     early(CreateRolledBack).update(json!({"Engine": "oracle"})).does(&[]);
     early(StackDeleted).does(&[]);
 }
