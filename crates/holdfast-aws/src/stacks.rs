@@ -58,6 +58,15 @@ pub async fn describe(aws: &Aws, stack: &str) -> Result<Option<Stack>, Error> {
     Ok((stack.status != GONE).then_some(stack))
 }
 
+/// Of a stack or a resource. A review waits for a person, and does not count.
+pub fn is_running(status: &str) -> bool {
+    status.ends_with("_IN_PROGRESS") && status != "REVIEW_IN_PROGRESS"
+}
+
+pub fn is_rolling_back(status: &str) -> bool {
+    is_running(status) && status.contains("ROLLBACK")
+}
+
 pub async fn resource_state(aws: &Aws, stack: &StackId, logical_id: &str) -> Result<Option<ResourceState>, Error> {
     let call =
         aws.cloudformation().describe_stack_resource().stack_name(stack.as_str()).logical_resource_id(logical_id);
@@ -88,9 +97,7 @@ pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error>
 
 /// Whether a rollback may yet bring a resource back, in a deployment that `asker` has no part in.
 pub(crate) async fn may_return(aws: &Aws, owner: &Owner, asker: &StackId) -> Result<bool, Error> {
-    let is_undecided = |stack: &Stack| {
-        stack.status == "UPDATE_IN_PROGRESS" || stack.status.contains("ROLLBACK") && stack.status.ends_with("PROGRESS")
-    };
+    let is_undecided = |stack: &Stack| stack.status == "UPDATE_IN_PROGRESS" || is_rolling_back(&stack.status);
     let Some(theirs) = describe(aws, owner.stack.as_str()).await?.filter(is_undecided) else { return Ok(false) };
     let top = |stack: Stack| stack.root.unwrap_or(stack.id);
     let is_shared = describe(aws, asker.as_str()).await?.map(top) == Some(top(theirs));

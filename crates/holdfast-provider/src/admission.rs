@@ -1,13 +1,14 @@
 //! Ties a request to the stack operation that sent it, and lets it write only while that operation runs.
 
-use holdfast_aws::{Aws, Error, stacks};
+use holdfast_aws::stacks::{self, is_running};
+use holdfast_aws::{Aws, Error};
 use holdfast_core::{Departure, STALE_READ};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::continuation::{Admission, Role};
 use crate::direction::is_the_rollback;
 use crate::event::{Event, RequestType};
-use crate::standing::{Phase, Standing, is_running};
+use crate::standing::{Phase, Standing};
 
 /// Lambda drops an event after six hours, so an older signature tells nothing about this delivery.
 const OLDEST_SIGNATURE: SignedDuration = SignedDuration::from_hours(7);

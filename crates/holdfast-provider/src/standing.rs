@@ -1,6 +1,6 @@
 //! Where a stack stands. No request says whether it is a rollback, or whether its operation still runs.
 
-use holdfast_aws::stacks::{self, ResourceState};
+use holdfast_aws::stacks::{self, ResourceState, is_rolling_back, is_running};
 use holdfast_aws::{Aws, Error};
 use holdfast_core::Tags;
 use holdfast_core::stack::OperationStamp;
@@ -63,12 +63,7 @@ impl Standing {
     }
 }
 
-pub(crate) fn is_running(status: &str) -> bool {
-    status.ends_with("_IN_PROGRESS") && status != "REVIEW_IN_PROGRESS"
-}
-
 fn phase(stack: &str, root: Option<&str>, resource: Option<&str>) -> Phase {
-    let is_rolling_back = |status: &str| is_running(status) && status.contains("ROLLBACK");
     match (stack, root.unwrap_or(stack)) {
         (_, "DELETE_IN_PROGRESS") => Phase::Deleting,
         _ if [Some(stack), root, resource].into_iter().flatten().any(is_rolling_back) => Phase::RollingBack,

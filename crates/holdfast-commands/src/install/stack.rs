@@ -172,9 +172,8 @@ impl<'a> Stack<'a> {
     }
 }
 
-/// `REVIEW_IN_PROGRESS` waits for a person, and so may never end.
 fn is_busy(status: &StackStatus) -> bool {
-    status.as_str().ends_with("_IN_PROGRESS") && *status != StackStatus::ReviewInProgress
+    holdfast_aws::stacks::is_running(status.as_str())
 }
 
 /// CloudFormation gives every such answer the same code, `ValidationError`.

@@ -1,6 +1,6 @@
 //! Parameter groups: which fit a version, which an upgrade carries, and who must be rebooted for them.
 
-use super::member_properties::MEMBER_GROUP;
+use super::member_properties::{CLASS, MEMBER_GROUP};
 use super::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
 use super::roster::{DeclaredMember, Roster, Seat, declared_members};
 use super::route::{self, Leg};
@@ -218,7 +218,7 @@ pub(super) fn assign_reboots(
         let waits = (member.cluster_group_needs_reboot && context.has_mark(REGROUPED, draft))
             || (member.own_group_needs_reboot && context.has_mark(&mark, draft));
         // A resize restarts the member by itself. If a reboot is still due after it, the next look finds that.
-        let is_spared = member.is_autoscaled() || changes.payload.has("DBInstanceClass");
+        let is_spared = member.is_autoscaled() || changes.payload.has(CLASS);
         *needs_reboot = !is_spared && (waits || regroups_cluster || regroups_member);
     }
 }

@@ -85,14 +85,15 @@ impl Walk<'_> {
     /// The payload for one object, empty if nothing in it differs.
     fn object(&mut self, scope: &Scope<'_>) -> Result<Settings, Unanswered> {
         let (mut payload, mut agreeing) = (Settings::new(), Vec::new());
-        for property in scope.declared() {
+        let declared: Vec<_> = scope.declared().collect();
+        for &property in &declared {
             match self.field(&scope.field(property, property.key, property.name), scope)? {
                 Finding::Differs(value) => payload.insert(property.key, value),
                 Finding::Agrees(value) => agreeing.push((property, value)),
                 Finding::Silent => {}
             }
         }
-        let changed: Vec<_> = scope.declared().filter(|property| payload.has(property.key)).collect();
+        let changed: Vec<_> = declared.into_iter().filter(|property| payload.has(property.key)).collect();
         for (property, value) in agreeing {
             // AWS validates a nested object as a whole, and a switch together with what it governs.
             let belongs_with = |other: &&Property| {
