@@ -13,8 +13,8 @@ use crate::iam::Role;
 use crate::record::{Call, Caller, Entry, Event, Record, Served};
 use crate::settings::Settings;
 
-/// How far back a stale read can see: twice the 30 s that the provider must bear.
-const MEMORY: Duration = Duration::from_mins(1);
+/// How far back a stale read can see: the two minutes that the provider must bear.
+const MEMORY: Duration = Duration::from_mins(2);
 
 type Change = Box<dyn FnOnce(&mut Cloud) + Send>;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::account::Account;
 use crate::api::ApiError;
+use crate::opensearch::DomainScript;
 use crate::record::Call;
 
 /// Sees each call that the SDK makes, each reply, and each invocation of the function, before it takes effect.
@@ -57,6 +58,7 @@ pub struct Script {
     pub rejected_domain_changes: VecDeque<String>,
     /// One reason is taken for each switchover, which times out and reverts.
     pub failed_switchovers: VecDeque<String>,
+    pub domains: DomainScript,
 }
 
 impl Script {

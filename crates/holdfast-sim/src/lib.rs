@@ -56,7 +56,7 @@ pub use cloudformation::{Deployment, Rejection, ResourceStatus, SERVICE_TOKEN, S
 pub use faults::{Fate, Script, UpgradeFailure};
 pub use iam::{PROVIDER_TEMPLATE, Role};
 pub use kms::Kms;
-pub use opensearch::{Domain, DomainPhase, DomainVersion};
+pub use opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};
 pub use rds::{BlueGreen, Cluster, Engine, GroupKind, Instance, ParameterGroup, Rds, Snapshot, Status, Version};
 pub use record::{Call, Caller, Entry, Event, Outage, OutageCause, Record, Reply, Request, Served};
 pub use secrets_manager::Secret;

@@ -5,11 +5,14 @@ mod changes;
 mod domain;
 mod lifecycle;
 mod options;
+mod script;
 mod tagging;
 mod upgrades;
 mod version;
 
 pub use domain::{Domain, DomainPhase};
+pub(crate) use lifecycle::BY_NATIVE_HANDLER;
+pub use script::{DomainScript, DroppedUpgrade, PassingError};
 pub use version::DomainVersion;
 
 use crate::api::Handler;
@@ -18,6 +21,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
     use Handler::{Read, Write};
     Some(match action {
         "AddTags" => Write(tagging::add),
+        "CancelDomainConfigChange" => Write(changes::cancel),
         "CreateDomain" => Write(lifecycle::create),
         "DeleteDomain" => Write(lifecycle::delete),
         "DescribeDomain" => Read(domain::describe),

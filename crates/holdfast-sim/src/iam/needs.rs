@@ -191,7 +191,8 @@ impl Asked<'_> {
         let by_name = self.text("/DomainName").map(|name| arn("es", format_args!("domain/{name}")));
         let resource = by_name.or_else(|| self.text("/ARN")).unwrap_or_else(|| "*".into());
         let domain = resource.rsplit_once('/').and_then(|(_, name)| self.account.domains.get(name));
-        let mut needs = vec![Need::new(&self.action, &resource).tagged(domain.map(|domain| &domain.tags))];
+        let tags = domain.map(|domain| domain.tags_seen_by_iam(self.account.now));
+        let mut needs = vec![Need::new(&self.action, &resource).tagged(tags)];
         needs.extend(self.text("/TagList").map(|_| Need::new("es:AddTags", &resource)));
         needs.extend(self.lending("/EncryptionAtRestOptions/KmsKeyId", None));
         needs.extend(self.passing("/CognitoOptions/RoleArn", "opensearchservice"));

@@ -43,6 +43,8 @@ pub struct Domain {
     pub(super) changing: bool,
     /// Tagging fails for a little while after an upgrade.
     pub(super) taggable_from: SystemTime,
+    /// Earlier tags, and until when IAM decides by them.
+    pub(super) cached_tags: (Tags, SystemTime),
 }
 
 pub(super) fn invalid(message: impl Into<String>) -> ApiError {
@@ -80,6 +82,11 @@ impl Domain {
     /// Whether it is active, with no change on its way.
     pub fn is_idle(&self) -> bool {
         self.phase == DomainPhase::Active && !self.changing
+    }
+
+    pub(crate) fn tags_seen_by_iam(&self, now: SystemTime) -> &Tags {
+        let (cached, until) = &self.cached_tags;
+        if now < *until { cached } else { &self.tags }
     }
 
     pub(super) fn idle(&self) -> Result<&Self, ApiError> {

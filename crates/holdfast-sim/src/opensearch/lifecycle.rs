@@ -1,10 +1,13 @@
 //! Creating and deleting a domain.
 
 use super::domain::{find, invalid};
-use super::{Domain, DomainPhase, options, version};
+use super::{Domain, DomainPhase, PassingError, changes, options, version};
 use crate::account::Tags;
 use crate::api::{Answer, Input, tags};
 use crate::cloud::Cloud;
+
+/// Marks the call that stands for CloudFormation's own handler, which is taken to work around the service's quirks.
+pub(crate) const BY_NATIVE_HANDLER: &str = "ByNativeHandler";
 
 /// Creating under a name that is taken has been seen to overwrite that domain's settings, so that is what happens.
 pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
@@ -18,7 +21,11 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     }
     let existing = cloud.account.domains.get(name).cloned();
     if existing.as_ref().is_some_and(|domain| domain.phase == DomainPhase::Deleting) {
-        return Err(invalid("Domain is being deleted"));
+        return Err(PassingError::StillBeingDeleted.into());
+    }
+    let is_native = input.is_on(BY_NATIVE_HANDLER);
+    if !is_native {
+        cloud.script.domains.admit(cloud.account.now)?;
     }
     let mut domain = match existing.clone() {
         Some(domain) => domain,
@@ -34,16 +41,26 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
             attempts: Vec::new(),
             changing: false,
             taggable_from: cloud.account.now,
+            cached_tags: (Tags::new(), cloud.account.now + cloud.script.domains.tag_lag),
         },
     };
-    domain.options = options::updated(&cloud.account, &domain, input)?;
+    let options = options::updated(&cloud.account, &domain, input)?;
+    if !is_native {
+        options::check_superfluous(&domain, &options, input)?;
+    }
+    domain.options = options;
     domain.tags = tags::merged(&domain.tags, tags::read(input, "TagList"), "ValidationException")?;
     let (data, answer) = (domain.data, domain.show_status());
     cloud.account.domains.insert(name.to_owned(), domain);
-    if existing.is_none() {
-        cloud.after(cloud.settings.durations.create_domain, move |cloud| {
+    if existing.is_some() {
+        return Ok(answer);
+    }
+    let rejection = if is_native { None } else { cloud.script.domains.rejected_creations.pop_front() };
+    match rejection {
+        Some(reason) => changes::reject_creation(cloud, data, reason),
+        None => cloud.after(cloud.settings.durations.create_domain, move |cloud| {
             cloud.edit_domain(data, |domain| domain.phase = DomainPhase::Active)
-        });
+        }),
     }
     Ok(answer)
 }

@@ -16,8 +16,10 @@ const AT_REST: &str = "/EncryptionAtRestOptions/Enabled";
 const NODE_TO_NODE: &str = "/NodeToNodeEncryptionOptions/Enabled";
 const FINE_GRAINED: &str = "/AdvancedSecurityOptions/Enabled";
 const HTTPS: &str = "/DomainEndpointOptions/EnforceHTTPS";
+const OFF_PEAK: &str = "/OffPeakWindowOptions/Enabled";
 /// From this version on, the one-way settings can be turned on after creation.
 const ENABLES_LATER: DomainVersion = DomainVersion::Elasticsearch(6, 7);
+const HAS_COLD_STORAGE: DomainVersion = DomainVersion::Elasticsearch(7, 9);
 
 pub(super) fn defaults() -> Value {
     json!({
@@ -113,6 +115,24 @@ fn check(options: &Value, input: Input<'_>, version: DomainVersion) -> Result<()
     Ok(())
 }
 
+/// Refuses values that mean nothing on this domain, though ignoring them would do no harm.
+pub(super) fn check_superfluous(domain: &Domain, new: &Value, input: Input<'_>) -> Result<(), ApiError> {
+    if domain.version < HAS_COLD_STORAGE && input.within("ClusterConfig").has("ColdStorageOptions") {
+        return Err(invalid(
+            "Your domain's Elasticsearch version does not support cold storage options. Upgrade to Elasticsearch 7.9 \
+             or later.",
+        ));
+    }
+    let was_dropped = |name: &&str| input.within("EBSOptions").has(name) && new["EBSOptions"].get(name).is_none();
+    if let Some(name) = ["Iops", "Throughput"].into_iter().find(was_dropped) {
+        return Err(invalid(format!("{name} cannot be set for this volume type.")));
+    }
+    if is_on(&domain.options, OFF_PEAK) && !is_on(new, OFF_PEAK) {
+        return Err(invalid("The off-peak window cannot be disabled."));
+    }
+    Ok(())
+}
+
 /// Adds what the service derives, and drops what a switch has made meaningless.
 fn add_what_follows(options: &mut Value) {
     let mut dependent = |parent: &str, is_on: &dyn Fn(&Value) -> bool, fields: Value| {
@@ -138,6 +158,9 @@ fn add_what_follows(options: &mut Value) {
     dependent("EBSOptions", &|it| it["VolumeType"] == "gp3", json!({ "Throughput": 125 }));
     let application = json!({ "IdentityCenterApplicationARN": arn("sso", "application/simulated"), "IdentityStoreId": "d-simulated" });
     dependent("IdentityCenterOptions", &|it| it["EnabledAPIAccess"] == true, application);
+    if let Some(nodes) = options.pointer_mut("/ClusterConfig/NodeOptions").and_then(Value::as_array_mut) {
+        nodes.retain(|node| is_on(node, "/NodeConfig/Enabled"));
+    }
     if let Some(vpc) = options.get_mut("VPCOptions").and_then(Value::as_object_mut) {
         let subnets = vpc.get("SubnetIds").and_then(Value::as_array).map_or(0, Vec::len);
         vpc.insert(

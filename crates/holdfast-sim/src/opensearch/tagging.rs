@@ -23,7 +23,9 @@ fn change(cloud: &mut Cloud, input: Input<'_>, edit: impl FnOnce(Tags) -> Result
         ));
     }
     let tags = edit(domain.tags.clone())?;
-    cloud.edit_domain(domain.data, |domain| domain.tags = tags);
+    let now = cloud.account.now;
+    let cached = (domain.tags_seen_by_iam(now).clone(), now + cloud.script.domains.tag_lag);
+    cloud.edit_domain(domain.data, |domain| (domain.tags, domain.cached_tags) = (tags, cached));
     Ok(json!({}))
 }
 

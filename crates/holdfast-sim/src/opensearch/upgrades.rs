@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use super::domain::{find, invalid};
-use super::{DomainPhase, DomainVersion, version};
+use super::{DomainPhase, DomainVersion, DroppedUpgrade, version};
 use crate::account::{Account, Data};
 use crate::api::{Answer, ApiError, Input, page, time};
 use crate::cloud::Cloud;
@@ -68,8 +68,6 @@ pub(super) fn upgrade(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         return Err(invalid(format!("Upgrade from {from} to {target} is not supported.")));
     }
     let is_check = input.is_on("PerformCheckOnly");
-    let fails_check = matches!(cloud.script.upgrades.front(), Some(Some(UpgradeFailure::Precheck(_))));
-    let failure = if fails_check || !is_check { cloud.script.next_upgrade() } else { None };
     let attempt = Attempt {
         name: format!("{} from {from} to {target}", if is_check { "Pre-Upgrade Check" } else { "Upgrade" }),
         started: cloud.account.now,
@@ -77,6 +75,15 @@ pub(super) fn upgrade(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         finished: 0,
         issue: None,
     };
+    let answer = json!({ "DomainName": name, "TargetVersion": target.to_string(), "PerformCheckOnly": is_check, "UpgradeId": cloud.random_uuid() });
+    if !is_check && let Some(dropped) = cloud.script.domains.dropped_upgrades.pop_front() {
+        if dropped == DroppedUpgrade::ListedAsRunning {
+            cloud.edit_domain(data, |domain| domain.attempts.push(attempt));
+        }
+        return Ok(answer);
+    }
+    let fails_check = matches!(cloud.script.upgrades.front(), Some(Some(UpgradeFailure::Precheck(_))));
+    let failure = if fails_check || !is_check { cloud.script.next_upgrade() } else { None };
     let durations = cloud.settings.durations;
     let step_times = if is_check || fails_check {
         vec![durations.check_domain]
@@ -97,7 +104,6 @@ pub(super) fn upgrade(cloud: &mut Cloud, input: Input<'_>) -> Answer {
             cloud.edit_domain(data, |domain| domain.attempts.last_mut().into_iter().for_each(|it| it.finished += 1))
         });
     }
-    let answer = json!({ "DomainName": name, "TargetVersion": target.to_string(), "PerformCheckOnly": is_check, "UpgradeId": cloud.random_uuid() });
     cloud.after(at, move |cloud| {
         let message = match (&failure, is_check) {
             (None, true) => format!("passed the check for {target}"),

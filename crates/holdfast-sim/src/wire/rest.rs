@@ -15,6 +15,7 @@ pub(super) fn decode(request: &Request<Vec<u8>>) -> Result<(String, Value), ApiE
         ("DELETE", ["opensearch", "domain", name]) => ("DeleteDomain", Some(name)),
         ("GET", ["opensearch", "domain", name, "config"]) => ("DescribeDomainConfig", Some(name)),
         ("POST", ["opensearch", "domain", name, "config"]) => ("UpdateDomainConfig", Some(name)),
+        ("POST", ["opensearch", "domain", name, "config", "cancel"]) => ("CancelDomainConfigChange", Some(name)),
         ("GET", ["opensearch", "domain", name, "progress"]) => ("DescribeDomainChangeProgress", Some(name)),
         ("GET", ["opensearch", "compatibleVersions"]) => ("GetCompatibleVersions", None),
         ("POST", ["opensearch", "upgradeDomain"]) => ("UpgradeDomain", None),

@@ -1,6 +1,7 @@
 //! The simulator on its own: each test plays the provider's part by hand.
 
 mod aurora;
+mod domain_faults;
 mod domains;
 mod executions;
 mod stacks;

@@ -9,7 +9,7 @@ use crate::account::{Account, Tags};
 use crate::api::{Answer, Input, Service, tags, text_of};
 use crate::cloudformation::StackResource;
 use crate::cloudformation::stack::Policy;
-use crate::opensearch::DomainPhase;
+use crate::opensearch::{BY_NATIVE_HANDLER, DomainPhase};
 use crate::rds::Status;
 
 /// AWS's handlers poll this often.
@@ -148,6 +148,7 @@ fn domain_call(parameters: &mut Value, is_legacy: bool) -> &'static str {
             restore_types(name, options);
         }
     }
+    parameters[BY_NATIVE_HANDLER] = true.into();
     "CreateDomain"
 }
 
