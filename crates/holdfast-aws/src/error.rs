@@ -1,5 +1,7 @@
 //! A failed call to AWS, and whether waiting can help.
 
+mod remedy;
+
 use std::fmt::Debug;
 
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
@@ -8,8 +10,8 @@ use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 use aws_smithy_types::error::operation::BuildError;
 use holdfast_core::Secret;
 
-const THROTTLING_CODES: [&str; 5] =
-    ["Throttling", "ThrottlingException", "TooManyRequestsException", "RequestLimitExceeded", "RequestThrottled"];
+use self::remedy::Meaning;
+pub use self::remedy::Remedy;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{call} failed with {code}: {message}")]
@@ -17,7 +19,7 @@ pub struct Error {
     call: &'static str,
     code: String,
     message: String,
-    is_transient: bool,
+    meaning: Meaning,
 }
 
 impl Error {
@@ -27,7 +29,7 @@ impl Error {
             call,
             code: "IncompleteAnswer".into(),
             message: format!("the answer has no {missing}"),
-            is_transient: true,
+            meaning: Meaning::Unavailable,
         }
     }
 
@@ -35,34 +37,22 @@ impl Error {
         &self.code
     }
 
+    pub fn remedy(&self) -> Remedy {
+        self.meaning.remedy()
+    }
+
     /// Throttling, a server's error or a lost connection.
     pub fn is_transient(&self) -> bool {
-        self.is_transient
+        self.remedy() == Remedy::WaitOut
     }
 
-    /// The thing that was asked for does not exist. CloudFormation has no code for that, only its message.
+    /// The thing that was asked for does not exist.
     pub fn is_not_found(&self) -> bool {
-        self.code.contains("NotFound")
-            || self.code.ends_with("DoesNotExist")
-            || (self.code == "ValidationError" && self.message.contains("does not exist"))
+        self.meaning == Meaning::NotFound
     }
 
-    /// A write met a database that is still busy.
-    pub(crate) fn is_untimely(&self) -> bool {
-        let code = self.code.trim_end_matches("Fault");
-        let is_wrong_state = code.starts_with("Invalid") && code.ends_with("State") && !code.contains("VPCNetwork");
-        // OpenSearch Service has no code for a busy domain.
-        is_wrong_state || ["in progress", "DP Nodes are OOS"].iter().any(|phrase| self.message.contains(phrase))
-    }
-
-    /// A write found its subject gone or already there, as it may after an earlier try that does not show yet.
-    ///
-    /// The role asks for tags, which a database that is gone does not have. So IAM may answer before the service does.
-    pub(crate) fn contradicts_the_observation(&self) -> bool {
-        let missing = self.code.trim_end_matches("Fault").strip_suffix("NotFound").unwrap_or_default();
-        ["DBCluster", "DBInstance", "DBClusterRole", "BlueGreenDeployment"].contains(&missing)
-            || self.code.contains("AlreadyExists")
-            || self.code.starts_with("AccessDenied")
+    pub(crate) fn is_throttling(&self) -> bool {
+        self.meaning == Meaning::Throttled
     }
 
     /// AWS may quote a value that it rejects.
@@ -79,28 +69,32 @@ where
     E: ProvideErrorMetadata + std::error::Error + Debug + 'static,
 {
     fn from(error: SdkError<E, HttpResponse>) -> Self {
-        // The SDK names each call's error type after the call.
-        let call = std::any::type_name::<E>().rsplit("::").next().unwrap_or_default().trim_end_matches("Error");
+        // The SDK names each call's error type `aws_sdk_<service>::…::<Call>Error`.
+        let path = std::any::type_name::<E>();
+        let service = path.trim_start_matches("aws_sdk_").split("::").next().unwrap_or_default();
+        let call = path.rsplit("::").next().unwrap_or_default().trim_end_matches("Error");
         let SdkError::ServiceError(answer) = &error else {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-            return Self {
-                call,
-                code: "NoAnswer".into(),
-                message,
-                is_transient: !matches!(error, SdkError::ConstructionFailure(_)),
-            };
+            let was_sent = !matches!(error, SdkError::ConstructionFailure(_));
+            let meaning = if was_sent { Meaning::Unavailable } else { Meaning::Final };
+            return Self { call, code: "NoAnswer".into(), message, meaning };
         };
         let status = answer.raw().status().as_u16();
         let code = error.code().map_or_else(|| format!("HTTP {status}"), str::to_owned);
-        let is_transient = status >= 500 || status == 429 || THROTTLING_CODES.contains(&code.as_str());
-        Self { call, code, message: error.message().unwrap_or("no message").into(), is_transient }
+        let message = error.message().unwrap_or("no message");
+        Self { call, meaning: Meaning::of(service, status, &code, message), code, message: message.into() }
     }
 }
 
 impl From<BuildError> for Error {
     fn from(error: BuildError) -> Self {
-        Self { call: "Building a call", code: "MissingValue".into(), message: error.to_string(), is_transient: false }
+        Self {
+            call: "Building a call",
+            code: "MissingValue".into(),
+            message: error.to_string(),
+            meaning: Meaning::Final,
+        }
     }
 }
 

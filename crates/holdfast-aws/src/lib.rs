@@ -15,7 +15,7 @@ mod survey;
 mod time;
 
 pub use clients::Aws;
-pub use error::{Error, if_found};
+pub use error::{Error, Remedy, if_found};
 pub use inquiry::Depth;
 pub use service::{Service, carry_out};
 pub use step::{Decision, Outcome, Step, Write, Written, decide};

@@ -1,11 +1,10 @@
 //! One step: it is short, never sleeps, and can be repeated or killed at any point.
 
-use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Request, Secret};
+use holdfast_core::staleness::{self, Hold};
+use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Request, Secret, WaitReason};
+use jiff::Timestamp;
 
-use crate::{Aws, Depth, Error, carry_out, survey};
-
-/// The second try follows a look that cannot be stale, so then it is not the look that is wrong.
-const MOST_CONTRADICTIONS: u32 = 2;
+use crate::{Aws, Depth, Error, Remedy, carry_out, survey};
 
 #[derive(Debug)]
 pub struct Decision {
@@ -43,6 +42,8 @@ pub enum Outcome {
 #[derive(Debug)]
 pub struct Write {
     pub action: Action,
+    /// The next write does not depend on this one, and can follow without a pause.
+    pub is_followed_at_once: bool,
     secrets: Vec<Secret>,
 }
 
@@ -61,19 +62,23 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
     let only = |step| Decision { step, attributes: None, remaining: Vec::new(), notes: Vec::new() };
     let found = match survey(aws, request, journal, Depth::NextAction).await {
         Ok(found) => found,
-        Err(error) => return only(obstructed(request, &error)),
+        Err(error) => return only(obstructed(request, &error, journal, aws.now())),
     };
     // A Delete has several names to try, and the right one may not show yet.
     if found.is_own || !matches!(request.intent, Intent::Delete(_)) {
         journal.name = Some(found.name);
     }
     let attributes = Some(found.attributes);
-    if journal.settles_in(aws.now()).is_some() {
-        return Decision { attributes, ..only(Step::Settling) };
+    match staleness::hold(found.plan.as_ref().ok().map(|plan| &plan.next), journal, aws.now()) {
+        Some(Hold::Settling) => return Decision { attributes, ..only(Step::Settling) },
+        Some(Hold::Doubt(reason)) => {
+            return Decision { attributes, ..only(Step::Waiting { reason, is_optional: false }) };
+        }
+        None => {}
     }
     let Plan { next, notes, marks, .. } = match found.plan {
         Ok(plan) => plan,
-        Err(error) => return Decision { attributes, ..only(obstructed(request, &error)) },
+        Err(error) => return Decision { attributes, ..only(obstructed(request, &error, journal, aws.now())) },
     };
 
     let has_new_marks = journal.add_marks(&marks);
@@ -86,10 +91,11 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
     let step = match next {
         Next::Act(_) if has_new_marks => Step::Recorded,
         Next::Act(mut actions) => {
-            Step::Ready(Box::new(Write { action: actions.swap_remove(0), secrets: found.secrets }))
+            let is_followed_at_once = actions.get(..2).is_some_and(|pair| pair.iter().all(Action::adds_a_part));
+            Step::Ready(Box::new(Write { action: actions.swap_remove(0), is_followed_at_once, secrets: found.secrets }))
         }
         Next::Wait(waiting) => {
-            journal.record_wait(&waiting.reason, aws.now());
+            journal.start_timer(&waiting.cause, aws.now());
             Step::Waiting { reason: waiting.reason, is_optional: waiting.is_optional }
         }
         Next::Done => Step::Finished(Outcome::Done),
@@ -99,35 +105,43 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
     Decision { step, attributes, remaining, notes }
 }
 
-fn obstructed(request: &Request, error: &Error) -> Step {
+fn obstructed(request: &Request, error: &Error, journal: &mut Journal, now: Timestamp) -> Step {
     let is_forward = matches!(request.intent, Intent::Create | Intent::Update { .. });
     if is_forward && !request.spec.problems.is_empty() {
         Step::Finished(Outcome::Refused(request.spec.problems.clone()))
-    } else if error.is_transient() {
+    } else if error.remedy() != Remedy::LookAgain && is_worth_a_retry(error, &WaitReason::ReadRejected, journal, now) {
         Step::Waiting { reason: error.to_string(), is_optional: false }
     } else {
         Step::Finished(Outcome::Failed(error.to_string()))
     }
 }
 
+/// Runs the timer of an error that may pass, and says whether it has time left.
+fn is_worth_a_retry(error: &Error, timer: &WaitReason, journal: &mut Journal, now: Timestamp) -> bool {
+    if !error.is_transient() {
+        journal.start_timer(timer, now);
+    }
+    journal.waited_for(timer, now) < error.remedy().patience()
+}
+
 impl Write {
     pub async fn make(&self, aws: &Aws, request: &Request, journal: &mut Journal) -> Written {
-        let sent = aws.now();
+        let (sent, key) = (aws.now(), self.action.key());
+        let rejected = WaitReason::WriteRejected { write: key.clone() };
         let result = carry_out(aws, &self.action).await.map_err(|error| error.hiding(&self.secrets));
         let written = match result {
             Ok(()) => {
-                journal.record_write(self.action.key(), sent);
+                journal.record_write(key, sent);
                 Written::Accepted
             }
-            Err(error) if error.is_transient() || error.is_untimely() => Written::NotNow(error),
-            Err(error)
-                if error.contradicts_the_observation()
-                    && journal.record_contradiction(self.action.key()) < MOST_CONTRADICTIONS =>
-            {
+            Err(error) if is_worth_a_retry(&error, &rejected, journal, sent) => {
+                if !error.is_throttling() {
+                    journal.record_contradiction(key);
+                }
                 Written::NotNow(error)
             }
             Err(error) if matches!(request.intent, Intent::Rollback { .. }) => {
-                journal.abandon(self.action.key(), error.to_string());
+                journal.abandon(key, error.to_string());
                 return Written::Abandoned(error);
             }
             Err(error) => return Written::Rejected(error),

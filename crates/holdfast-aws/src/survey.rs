@@ -63,7 +63,7 @@ async fn preview_as<K: Service>(aws: &Aws, request: &Request, around: Surroundin
     let first = inquiry.ask(&journal, plan).await?;
     let Next::Wait(waiting) = &first.next else { return Ok(first) };
     // Some waits end when patience does, as that for a change which is queued for the maintenance window.
-    journal.record_wait(&waiting.reason, Timestamp::UNIX_EPOCH);
+    journal.start_timer(&waiting.cause, Timestamp::UNIX_EPOCH);
     inquiry.ask(&journal, plan).await
 }
 

@@ -42,6 +42,11 @@ impl Action {
         self.interrupts() || matches!(self, Self::Cluster(action) if action.takes_a_member_away())
     }
 
+    /// Parts are built side by side, so one addition need not wait for another.
+    pub fn adds_a_part(&self) -> bool {
+        matches!(self, Self::Cluster(cluster::Action::AddMember { .. }))
+    }
+
     pub(crate) fn removes_a_part(&self) -> bool {
         matches!(self, Self::Cluster(cluster::Action::RemoveMember { .. }))
     }

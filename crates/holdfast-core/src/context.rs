@@ -4,11 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::property::{Comparison, Property, Settings};
 use crate::tags::Tagged;
-use crate::{Draft, Facts, Journal, Kind, Request, Retag, STALE_READ, Spec, Tags};
-
-/// A request writes on for one stale read after its rollback begins, and that write hides for another. The rest allows
-/// for the retries between its last look at the stack and its write.
-const OVERTAKEN_WRITES: SignedDuration = SignedDuration::from_secs(2 * STALE_READ.as_secs() + 15);
+use crate::{Draft, Facts, Journal, Kind, Request, Retag, Spec, Tags, WaitReason};
 
 /// The planner's input, apart from the live database.
 pub struct Situation<'a, K: Kind> {
@@ -46,24 +42,9 @@ impl<'a, K: Kind> Situation<'a, K> {
         Context { situation: self, mode, spec, previous }
     }
 
-    /// Whether reads must by now show whatever was written before this request began.
-    pub(crate) fn reads_have_caught_up(&self) -> bool {
-        self.now.duration_since(self.journal.started()) >= STALE_READ
-    }
-
-    /// Whether a rollback that has found nothing to undo so far may only be looking too early.
-    pub(crate) fn may_miss_what_it_undoes(&self) -> bool {
-        !self.journal.has_attempted() && self.now.duration_since(self.journal.started()) < OVERTAKEN_WRITES
-    }
-
-    /// Whether AWS may have accepted this write, and a read still show the time before it began the work.
-    pub(crate) fn has_just_written(&self, key: &str) -> bool {
-        self.journal.horizon_of(key).is_some_and(|written| self.now.duration_since(written) < STALE_READ * 2)
-    }
-
     /// Waits for `reason`, unless it has already held for `patience`. Says whether it waits.
-    pub(crate) fn waits_up_to(&self, patience: SignedDuration, reason: String, draft: &mut Draft) -> bool {
-        let is_patient = self.journal.waited_for(&reason, self.now).is_none_or(|waited| waited < patience);
+    pub(crate) fn waits_up_to(&self, patience: SignedDuration, reason: WaitReason, draft: &mut Draft) -> bool {
+        let is_patient = self.journal.waited_for(&reason, self.now) < patience;
         if is_patient {
             draft.wait(reason);
         }

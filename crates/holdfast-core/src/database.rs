@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::property::Settings;
 use crate::tags::Tagged;
-use crate::{Tags, Version};
+use crate::{Tags, Version, WaitReason};
 
 #[derive(Clone, Debug)]
 pub struct Database {
@@ -33,6 +33,11 @@ pub enum Activity {
     Upgrading(String),
     /// Other work that ends by itself.
     Busy(String),
+    /// Changes are accepted and not begun. They are about to begin, or are queued for the maintenance window.
+    Pending {
+        cause: WaitReason,
+        description: String,
+    },
     /// Being deleted.
     Leaving(String),
     /// Stopped or broken: waiting will not help.
@@ -40,12 +45,18 @@ pub enum Activity {
 }
 
 impl Activity {
+    pub(crate) fn pending(database: &str, upgrade: Option<&Version>) -> Self {
+        let cause = WaitReason::Pending { database: database.into(), upgrade: upgrade.map(ToString::to_string) };
+        Self::Pending { description: cause.to_string(), cause }
+    }
+
     pub fn description(&self) -> Option<&str> {
         match self {
             Self::Idle => None,
             Self::Changing(text)
             | Self::Upgrading(text)
             | Self::Busy(text)
+            | Self::Pending { description: text, .. }
             | Self::Leaving(text)
             | Self::Stuck(text) => Some(text),
         }

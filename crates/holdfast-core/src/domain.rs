@@ -18,7 +18,8 @@ pub use version::live_version;
 use crate::name::NameRule;
 use crate::ownership::{Origin, tags_for};
 use crate::{
-    Activity, Attributes, Database, Departure, Draft, Kind, KindId, OnDelete, ResourceType, Spec, Unanswered, Wanted,
+    Activity, Attributes, Database, Departure, Draft, Kind, KindId, OnDelete, ResourceType, Spec, Unanswered,
+    WaitReason, Wanted,
 };
 
 type Context<'a> = crate::Context<'a, Domain>;
@@ -99,7 +100,7 @@ impl Kind for Domain {
         let settings = spec.settings.resolved(context.facts, draft)?;
         // Creating a domain that exists may overwrite it, so a stale "not found" must not be believed.
         if spec.name().is_some() && !context.reads_have_caught_up() {
-            draft.wait(format!("the name {name} may be taken and not show yet"));
+            draft.wait(WaitReason::NameNotShown { name: name.into() });
         }
         let tags = tags_for(context.request, name, Origin::Created, &spec.tags());
         draft.act(Action::Create { domain: name.into(), version: spec.version().cloned(), settings, tags });
@@ -118,7 +119,7 @@ impl Kind for Domain {
     fn delete(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {
         match (how, live.activity(None)) {
             (OnDelete::Retain | OnDelete::Snapshot, _) => {}
-            (OnDelete::Delete, Activity::Leaving(work)) => draft.wait(work),
+            (OnDelete::Delete, Activity::Leaving(work)) => draft.wait_while(work),
             (OnDelete::Delete, _) => draft.act(Action::Delete { domain: context.name.into() }),
         }
     }

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-/// How far behind any read may be, and so how long to wait after a write before trusting one.
-pub const STALE_READ: SignedDuration = SignedDuration::from_secs(30);
+use crate::{STALE_READ, WaitReason};
 
 /// Allowed between our clock and AWS's, some of whose times are cut to whole seconds.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(2);
@@ -26,14 +25,18 @@ pub struct Journal {
     /// Writes that a rollback gave up, by the action's key, with AWS's reason.
     #[serde(default)]
     abandoned: BTreeMap<String, String>,
-    /// How often AWS has said of a write that its subject is missing or already there, by the action's key.
+    /// How often a write was sent without being accepted, though an earlier try may have been. By the action's key.
     #[serde(default)]
     contradictions: BTreeMap<String, u32>,
     /// When a write was last sent, whether or not it took effect.
     #[serde(default)]
     attempted: Option<Timestamp>,
+    /// What has been waited for since AWS last accepted a write or showed work under way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    timers: Vec<Timer<WaitReason>>,
+    /// The one timer that version 0.1 kept, under its reason's sentence. The next wait takes it over.
     #[serde(default)]
-    waiting: Option<Wait>,
+    waiting: Option<Timer<String>>,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -43,8 +46,8 @@ struct Written {
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-struct Wait {
-    reason: String,
+struct Timer<R> {
+    reason: R,
     since: Timestamp,
 }
 
@@ -58,6 +61,7 @@ impl Journal {
             abandoned: BTreeMap::new(),
             contradictions: BTreeMap::new(),
             attempted: None,
+            timers: Vec::new(),
             waiting: None,
         }
     }
@@ -84,6 +88,15 @@ impl Journal {
         self.writes.contains_key(key)
     }
 
+    /// Whether this write may have taken effect, even if AWS never said so.
+    pub(crate) fn has_tried(&self, key: &str) -> bool {
+        self.has_written(key) || self.contradictions.contains_key(key)
+    }
+
+    pub(crate) fn last_attempt(&self) -> Option<Timestamp> {
+        self.attempted
+    }
+
     /// Whether any write may have taken effect.
     pub fn has_attempted(&self) -> bool {
         self.attempted.is_some()
@@ -101,11 +114,12 @@ impl Journal {
     pub fn record_write(&mut self, key: String, at: Timestamp) {
         let count = self.times_written(&key) + 1;
         self.writes.insert(key, Written { at, count });
-        self.waiting = None;
+        (self.timers, self.waiting) = (Vec::new(), None);
     }
 
-    /// Counts an answer that contradicts what was observed, and gives the count.
+    /// Counts a write that AWS did not accept, although it or an earlier try may have taken effect. Gives the count.
     pub fn record_contradiction(&mut self, key: String) -> u32 {
+        self.timers.retain(|timer| !matches!(&timer.reason, WaitReason::Repeat { write } if *write == key));
         let count = self.contradictions.entry(key).or_default();
         *count += 1;
         *count
@@ -135,14 +149,27 @@ impl Journal {
         self.marks.len() > known
     }
 
-    pub fn record_wait(&mut self, reason: &str, now: Timestamp) {
-        if self.waited_for(reason, now).is_none() {
-            self.waiting = Some(Wait { reason: reason.into(), since: now });
+    /// Starts the reason's timer, unless it runs already. Work under way stops every timer, since it explains the wait.
+    pub fn start_timer(&mut self, reason: &WaitReason, now: Timestamp) {
+        if matches!(reason, WaitReason::Work(_)) {
+            self.timers.clear();
+        } else if self.timers.iter().all(|timer| timer.reason != *reason) {
+            self.timers.push(Timer { reason: reason.clone(), since: now - self.waited_for(reason, now) });
         }
+        self.waiting = None;
     }
 
-    /// For how long the request has waited for this very reason, without a break.
-    pub(crate) fn waited_for(&self, reason: &str, now: Timestamp) -> Option<SignedDuration> {
-        self.waiting.as_ref().filter(|wait| wait.reason == reason).map(|wait| now.duration_since(wait.since))
+    /// For how long the reason's timer has run.
+    pub fn waited_for(&self, reason: &WaitReason, now: Timestamp) -> SignedDuration {
+        let typed = self.timers.iter().find(|timer| timer.reason == *reason).map(|timer| timer.since);
+        let worded = || self.waiting.as_ref().filter(|timer| timer.reason == reason.to_string()).map(|it| it.since);
+        typed.or_else(worded).map_or(SignedDuration::ZERO, |since| now.duration_since(since))
+    }
+
+    /// [`Self::start_timer`] for a caller that has only the reason's sentence.
+    pub fn record_wait(&mut self, reason: &str, now: Timestamp) {
+        if self.waiting.as_ref().is_none_or(|timer| timer.reason != reason) {
+            self.waiting = Some(Timer { reason: reason.into(), since: now });
+        }
     }
 }

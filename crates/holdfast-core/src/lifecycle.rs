@@ -11,16 +11,12 @@ mod versions;
 pub(crate) use adoption::check_native_holders;
 pub use audit::{Audit, audit};
 
-use jiff::SignedDuration;
-
 use crate::action::MODIFY;
 use crate::property::{Changes, Comparison};
-use crate::{Action, Context, Draft, Intent, Kind, Mode, Plan, STALE_READ, Situation, Unanswered};
+use crate::{Action, Context, Draft, Intent, Kind, Mode, Plan, Situation, Unanswered};
 
 /// A write that AWS has accepted this often without effect will not have one.
 const MOST_TRIES: u32 = 3;
-/// One read may show a restart as over, while another still shows what called for it.
-const DOUBT_BEFORE_A_REPEAT: SignedDuration = SignedDuration::from_secs(2 * STALE_READ.as_secs());
 
 /// Every remaining action of a request. `live` is the database that has the situation's name, whoever owns it.
 ///
@@ -36,17 +32,13 @@ pub fn plan<K: Kind>(situation: &Situation<'_, K>, live: Option<&K::Live>) -> Re
     if draft.waiting.is_none() {
         drafted?;
     }
-    if let Some(action) = draft.actions.first().filter(|action| disrupts_again(situation, action)) {
-        situation.waits_up_to(DOUBT_BEFORE_A_REPEAT, format!("the call to {action} may not show yet"), &mut draft);
-    }
-    if let Some(action) = draft.actions.first().filter(|action| has_no_effect(situation, action)) {
-        draft.fail(format!("AWS accepted {MOST_TRIES} calls to {action}, but does not show the result."));
+    if let Some(action) = draft.actions.first().cloned() {
+        situation.doubt_a_repeat(&action, &mut draft);
+        if has_no_effect(situation, &action) {
+            draft.fail(format!("AWS accepted {MOST_TRIES} calls to {action}, but does not show the result."));
+        }
     }
     Ok(draft.finish())
-}
-
-fn disrupts_again<K: Kind>(situation: &Situation<'_, K>, action: &Action) -> bool {
-    action.is_disruptive() && situation.journal.has_written(&action.key())
 }
 
 fn has_no_effect<K: Kind>(situation: &Situation<'_, K>, action: &Action) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::property::Difference;
-use crate::{Action, Refusal, Retag};
+use crate::{Action, Refusal, Retag, WaitReason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
@@ -31,7 +31,8 @@ pub enum Next {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waiting {
-    /// A clause such as "orders is backing-up".
+    pub cause: WaitReason,
+    /// The cause as a clause, such as "orders is backing-up".
     pub reason: String,
     /// The request has done its part, and may succeed if time runs out.
     pub is_optional: bool,
@@ -86,18 +87,23 @@ impl Draft {
     }
 
     /// Holds back every action. The first reason stands, and a refused request has nothing to wait for.
-    pub(crate) fn wait(&mut self, reason: impl Into<String>) {
-        self.wait_with(reason.into(), false);
+    pub(crate) fn wait(&mut self, cause: WaitReason) {
+        self.wait_with(cause, false);
     }
 
-    /// Waits for as long as the request has time.
-    pub(crate) fn wait_if_possible(&mut self, reason: impl Into<String>) {
-        self.wait_with(reason.into(), true);
+    /// Waits for the work that `clause` describes.
+    pub(crate) fn wait_while(&mut self, clause: impl Into<String>) {
+        self.wait(WaitReason::Work(clause.into()));
     }
 
-    fn wait_with(&mut self, reason: String, is_optional: bool) {
+    /// Waits for that work for as long as the request has time.
+    pub(crate) fn wait_if_possible(&mut self, clause: impl Into<String>) {
+        self.wait_with(WaitReason::Work(clause.into()), true);
+    }
+
+    fn wait_with(&mut self, cause: WaitReason, is_optional: bool) {
         if self.refusals.is_empty() && self.failure.is_none() {
-            self.waiting.get_or_insert(Waiting { reason, is_optional, then: Vec::new() });
+            self.waiting.get_or_insert(Waiting { reason: cause.to_string(), cause, is_optional, then: Vec::new() });
         }
     }
 

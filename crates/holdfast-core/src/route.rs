@@ -80,5 +80,6 @@ pub(crate) fn check_consent(spec: &Spec, from: &Version, route: &[Hop]) -> Optio
             format!("goes from {from} to {end}, a major upgrade that cannot be undone"),
             "Set AllowMajorVersionUpgrade to true to go ahead.",
         )
+        .decided_by(["AllowMajorVersionUpgrade"])
     })
 }

@@ -82,7 +82,7 @@ async fn make(turn: &mut Turn<'_>, request: &Request, write: &Write) -> Result<P
         Written::Accepted => {
             turn.state.request.log("action", &action.to_string());
             turn.state.status = format!("AWS is working on the call to {action}");
-            Progress::Again(STALE_READ)
+            Progress::Again(if write.is_followed_at_once { SignedDuration::ZERO } else { STALE_READ })
         }
         Written::NotNow(error) => {
             turn.state.report("waiting", format!("the call to {action} has to wait ({error})"));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use holdfast_core::property::{UNKNOWN, Unknowns};
-use holdfast_core::{Refusal, relay};
+use holdfast_core::{Refusal, RefusalKind, relay};
 use holdfast_template::{Error, Node, Resource, Span};
 use serde_json::{Value as Json, json};
 
@@ -46,8 +46,9 @@ fn alarms_of(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Vec<A
         for refusal in refusals(sort, &json) {
             let place = reading.place_of(&refusal);
             // A member's index depends on the sides taken before it, so it does not tell two faults apart.
-            let predicate = refusal.cause.rsplit_once(']').map_or(&*refusal.cause, |(_, rest)| rest).to_owned();
-            if seen.insert((place.map(|place| place.value), predicate)) {
+            let predicate = refusal.predicate().to_owned();
+            let name = refusal.property.as_deref().and_then(|path| path.rsplit(']').next()).map(str::to_owned);
+            if seen.insert((place.map(|place| place.value), name, predicate)) {
                 alarms.push(alarm(refusal, place, resource, &view.qualifier(&given)));
             }
         }
@@ -65,14 +66,13 @@ fn refusals(sort: Sort, properties: &Json) -> Vec<Refusal> {
 }
 
 fn alarm(refusal: Refusal, place: Option<Place>, resource: Resource<'_>, qualifier: &str) -> Alarm {
-    let says = |phrase| refusal.cause.contains(phrase);
     let fix = match refusal.way_forward.as_str() {
-        "" if says("is required") => "Add it.",
+        "" if refusal.kind == RefusalKind::Missing => "Add it.",
         "" => "See docs/properties.md for what Holdfast accepts.",
         way_forward => way_forward,
     };
     // As in the provider, the value of a property that is not read may be a misplaced password.
-    let is_unread = says("is not a known property") || says("is not supported");
+    let is_unread = refusal.kind == RefusalKind::Unread;
     let span = place.map_or(resource.span(), |place| if is_unread { place.key } else { place.value });
     let message = format!("{}{qualifier}", refusal.cause);
     Alarm::error(Rule::Property, span, message, fix).concealing(place.filter(|_| is_unread).map(|place| place.value))

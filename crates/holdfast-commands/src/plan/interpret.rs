@@ -1,6 +1,7 @@
 //! Turns the planner's answer into a verdict. The planner takes an unknown at face value, which a verdict must not.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use holdfast_core::forecast::Sketch;
 use holdfast_core::property::{Change as Mutability, Property, Shape};
@@ -31,6 +32,7 @@ pub(super) fn conclude(
     };
     entry.steps = actions.iter().map(|action| step(action, request)).collect();
     entry.notes.extend(plan.notes.iter().cloned());
+    let mut doubted = BTreeSet::new();
     match request.intent {
         Intent::Create => {
             entry.verdict = Verdict::Create;
@@ -38,7 +40,7 @@ pub(super) fn conclude(
             entry.notes.extend((request.spec.has_origin() && !request.spec.adopts()).then(|| follow_up.into()));
         }
         Intent::Delete(_) => conclude_delete(actions, &mut entry),
-        _ => conclude_update(edit, update, request, actions, &mut entry),
+        _ => doubted = conclude_update(edit, update, request, actions, &mut entry),
     }
     if edit.stack.is_some() {
         list_drift(update, &plan, &mut entry);
@@ -47,7 +49,9 @@ pub(super) fn conclude(
         entry.verdict = Verdict::Unknown;
     }
     match &plan.next {
-        Next::Refuse(refusals) => refusals.iter().for_each(|it| weigh(edit, update, (request, sketch), it, &mut entry)),
+        Next::Refuse(refusals) => {
+            refusals.iter().for_each(|it| weigh(edit, update, (request, sketch), it, &mut doubted, &mut entry));
+        }
         Next::Fail(reason) => entry.refuse(reason),
         Next::Wait(waiting) if waiting.is_optional => entry.notes.push(format!("It waits while {}.", waiting.reason)),
         Next::Wait(waiting) => {
@@ -85,7 +89,15 @@ fn conclude_delete(actions: &[Action], entry: &mut Entry) {
     }
 }
 
-fn conclude_update(edit: &Edit<'_>, update: &Update<'_>, request: &Request, actions: &[Action], entry: &mut Entry) {
+/// Gives the properties whose change it could not judge.
+fn conclude_update(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    request: &Request,
+    actions: &[Action],
+    entry: &mut Entry,
+) -> BTreeSet<String> {
+    let mut doubted = BTreeSet::new();
     let resource_type = request.spec.resource_type;
     let unseen: Vec<_> = update.changes.iter().filter(|edited| holds_opaque(edit, &edited.new)).collect();
     entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
@@ -100,6 +112,7 @@ fn conclude_update(edit: &Edit<'_>, update: &Update<'_>, request: &Request, acti
     for edited in &update.changes {
         let is_unseen = holds_opaque(edit, &edited.new) || (lacks_origin(&edited) && !edited.new.is_absent());
         if is_unseen && !is_always_accepted(&resource_type.properties, &edited.path) {
+            doubted.insert(edited.property().to_owned());
             let matter = format!("What the change to {} does cannot be told", edited.path);
             entry.doubt(match edited.old.is_absent() && edited.new.is_known() {
                 true => format!("{matter}, since the old template does not say what is live. Plan with --stack."),
@@ -111,6 +124,7 @@ fn conclude_update(edit: &Edit<'_>, update: &Update<'_>, request: &Request, acti
         entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
     }
     warn_of_upgrade(edit, update, actions, entry);
+    doubted
 }
 
 /// Under `Switchover: Hold`, the old template's version may be that of a green that waits, and not the live one.
@@ -200,29 +214,29 @@ fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
     }
 }
 
-/// A refusal stands unless it names a property that the planner could not see, or that may not change at all.
+/// A refusal stands unless it depends on a property that the planner could not see, or that may not change at all.
+/// `doubted` are the properties for which the entry already says so.
 fn weigh(
     edit: &Edit<'_>,
     update: &Update<'_>,
     (request, sketch): (&Request, Option<&Sketch>),
     refusal: &Refusal,
+    doubted: &mut BTreeSet<String>,
     entry: &mut Entry,
 ) {
-    let text = refusal.to_string();
-    let is_named =
-        |property: &&Property| text.split(|it: char| !it.is_alphanumeric()).any(|word| word == property.name);
+    let decides = |property: &&Property| refusal.properties.iter().any(|name| name == property.name);
     let specs = [Some(&request.spec), sketch.map(|sketch| &sketch.spec).filter(|_| edit.stack.is_none())];
     let is_in_doubt = |property: &&Property| {
         let mut changes = update.changes.iter().filter(|edited| edited.property() == property.name).peekable();
         let is_unknown =
             specs.iter().flatten().any(|it| it.settings.get(property.key).is_some_and(|it| it.holds_unknown()));
-        let is_explained = entry.reasons.iter().any(|reason| reason.contains(&format!("change to {} ", property.name)));
-        is_explained || if changes.peek().is_some() { changes.all(|edited| !edited.is_certain) } else { is_unknown }
+        doubted.contains(property.name)
+            || if changes.peek().is_some() { changes.all(|edited| !edited.is_certain) } else { is_unknown }
     };
     let is_fault = request.spec.problems.contains(refusal);
-    match request.spec.resource_type.properties.iter().filter(|_| !is_fault).filter(is_named).find(is_in_doubt) {
-        None => entry.refuse(text),
-        Some(property) if entry.reasons.iter().any(|reason| reason.contains(property.name)) => {}
+    match request.spec.resource_type.properties.iter().filter(|_| !is_fault).filter(decides).find(is_in_doubt) {
+        None => entry.refuse(refusal.to_string()),
+        Some(property) if !doubted.insert(property.name.into()) => {}
         Some(property) => {
             let values = update.before.iter().chain(&update.after).map(|declaration| declaration.at(property.name));
             entry

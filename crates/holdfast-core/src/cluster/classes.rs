@@ -53,7 +53,9 @@ pub(super) fn vet_changes(
     for declared in resized.chain(&roster.additions) {
         if declared.class() == Some(SERVERLESS) && !can_scale {
             let predicate = format!("{SERVERLESS} needs the cluster's {SCALING}");
-            draft.refuse(Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Declare it."));
+            draft.refuse(
+                Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Declare it.").decided_by([SCALING]),
+            );
         }
         let Some(version) = version else { continue };
         // AWS lists no class at all for a version that it has withdrawn, and yet resizes its clusters.

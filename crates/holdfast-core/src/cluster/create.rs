@@ -70,7 +70,10 @@ fn check_empty(context: &Context<'_>, draft: &mut Draft) -> Result<Stops, Unansw
             || settings.text("MasterUserAuthenticationType") == Some("iam-db-auth");
         if !has_credentials {
             let way_forward = "Declare it, or set ManageMasterUserPassword to true.";
-            draft.refuse(Refusal::of("MasterUserPassword", "is required for a new cluster", way_forward));
+            draft.refuse(
+                Refusal::of("MasterUserPassword", "is required for a new cluster", way_forward)
+                    .decided_by(["ManageMasterUserPassword"]),
+            );
         }
     }
     let is_clone = settings.text("RestoreType") == Some("copy-on-write");
@@ -124,16 +127,15 @@ fn check_restore(
             // A cluster that another account shares can be cloned, but not described.
             return Ok(Stops { first: None, last: wanted.cloned() });
         }
-        draft.refuse(Refusal::of(
-            property,
-            format!("{name} does not exist"),
-            "Check the name, the account and the Region.",
-        ));
+        draft.refuse(
+            Refusal::of(property, format!("{name} does not exist"), "Check the name, the account and the Region.")
+                .may_be_stale(),
+        );
         return Ok(Stops::default());
     };
     check_inherited(source, settings, draft);
     if matches!(id, SourceId::Snapshot(_)) && !source.status.is_available() && !source.status.is_stuck() {
-        draft.wait(format!("the snapshot {name} is {}", source.status));
+        draft.wait_while(format!("the snapshot {name} is {}", source.status));
     }
 
     let Some(wanted) = wanted.filter(|wanted| !source.version.satisfies(wanted)) else {

@@ -8,7 +8,7 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
     green::mention_blue(context, draft);
     let is_removed = how != OnDelete::Retain;
     if is_removed && live.status.is_deleting() {
-        return draft.wait(format!("{} is {}", context.name, live.status));
+        return draft.wait_while(format!("{} is {}", context.name, live.status));
     }
     if is_removed {
         check(context, live, how, draft);
@@ -23,7 +23,7 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
     let members = live.members.iter().map(|member| member.status.activity(&format!("the member {}", member.id)));
     for activity in [live.status.activity(context.name)].into_iter().chain(members) {
         if let Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) = activity {
-            draft.wait(work);
+            draft.wait_while(work);
         }
     }
     // The writer goes last, so that no reader is promoted on the way.
@@ -43,10 +43,10 @@ pub(super) fn remove_new_members(context: &Context<'_>, live: &Live, draft: &mut
         match status.activity(&format!("the member {id}")) {
             _ if *is_writer => draft.note(format!("The new member {id} is kept, since it is the writer.")),
             Activity::Leaving(_) => {}
-            Activity::Idle | Activity::Stuck(_) => {
+            Activity::Idle | Activity::Pending { .. } | Activity::Stuck(_) => {
                 draft.act(Action::RemoveMember { member: id.clone(), is_writer: false })
             }
-            Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) => draft.wait(work),
+            Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) => draft.wait_while(work),
         }
     }
 }

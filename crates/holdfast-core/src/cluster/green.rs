@@ -11,7 +11,8 @@ use super::roster::Roster;
 use super::{Action, Cluster, Context, Deployment, GreenStatus, Groups, Live, declared_members, is_major_upgrade};
 use crate::ownership::Owner;
 use crate::property::Changes;
-use crate::{Draft, Kind, Mode, Refusal, Unanswered, Version, name};
+use crate::staleness::WRITE_SURELY_SHOWS;
+use crate::{Draft, Kind, Mode, Refusal, Unanswered, Version, WaitReason, name};
 
 /// On the deployment, the version that green is built for. Green itself is on blue's version at first.
 pub const VERSION_TAG: &str = "holdfast:version";
@@ -19,7 +20,7 @@ pub const VERSION_TAG: &str = "holdfast:version";
 const BLUE: &str = "blue:";
 const LONGEST_DEPLOYMENT_NAME: usize = 60;
 /// How long a deployment may stay as it was after an accepted switchover.
-const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(2);
+const LONGEST_SILENCE: SignedDuration = WRITE_SURELY_SHOWS;
 const TO_REMOVE: &str = "To remove green, set EngineVersion and the parameter groups back to their live values.";
 
 /// A cluster has at most one deployment of ours, so a later request finds it by name. A stored format.
@@ -82,7 +83,7 @@ pub(super) fn advance(
     let Some(wanted) = context.spec.version().filter(|_| context.mode != Mode::Rollback) else { return Ok(()) };
     let (name, status) = (context.name, deployment.status.as_str());
     if matches!(deployment.status, GreenStatus::Switching | GreenStatus::Switched) {
-        draft.wait(format!("{name} is switching over to its green on {wanted}"));
+        draft.wait_while(format!("{name} is switching over to its green on {wanted}"));
         return Ok(());
     }
     leave_groups_to_green(&live.database.version, wanted, &mut changes, &mut roster);
@@ -96,13 +97,17 @@ pub(super) fn advance(
             draft.fail(format!("The green cluster on {wanted} failed ({status}), and {stays} {TO_REMOVE}"))
         }
         GreenStatus::Building(_) if holds(context) => draft.wait_if_possible(building),
-        GreenStatus::Building(_) => draft.wait(building),
+        GreenStatus::Building(_) => draft.wait_while(building),
         _ if holds(context) => {
             draft.note(format!("A green cluster on {wanted} waits. Set Switchover to Automatic to switch."))
         }
         _ if context.journal.has_written(SWITCH_OVER) => {
             let has_failed = deployment.status == GreenStatus::SwitchoverFailed
-                || !context.waits_up_to(LONGEST_SILENCE, format!("the switchover of {name} has not begun"), draft);
+                || !context.waits_up_to(
+                    LONGEST_SILENCE,
+                    WaitReason::SwitchoverNotStarted { cluster: name.into() },
+                    draft,
+                );
             if has_failed {
                 draft.fail(format!("The switchover to {wanted} failed, and {stays}"));
             }
@@ -155,7 +160,8 @@ fn refuse_other_changes(
     }
     for property in properties {
         let way_forward = format!("Switch over first, with no other change. {TO_REMOVE}");
-        draft.refuse(Refusal::of(property, "cannot change while a green cluster waits", way_forward));
+        let refusal = Refusal::of(property, "cannot change while a green cluster waits", way_forward);
+        draft.refuse(refusal.decided_by(["EngineVersion"]).may_be_stale());
     }
 }
 
@@ -163,8 +169,10 @@ fn refuse_other_changes(
 pub(super) fn retire(context: &Context<'_>, deployment: &Deployment, draft: &mut Draft) {
     let id = || deployment.id.clone();
     match deployment.status {
-        GreenStatus::Switching => draft.wait(format!("{} is switching over", context.name)),
-        GreenStatus::Deleting => draft.wait(format!("the blue/green deployment {} is being deleted", deployment.id)),
+        GreenStatus::Switching => draft.wait_while(format!("{} is switching over", context.name)),
+        GreenStatus::Deleting => {
+            draft.wait_while(format!("the blue/green deployment {} is being deleted", deployment.id))
+        }
         GreenStatus::Switched => {
             draft.mark(format!("{BLUE}{}", deployment.blue));
             draft.act(Action::CloseDeployment { deployment: id() });

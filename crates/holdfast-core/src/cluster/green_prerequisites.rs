@@ -22,34 +22,45 @@ pub(super) fn check(
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let Some(first) = legs.first() else { return Ok(()) };
-    let mut needs = |what: String, way_forward: &str| {
-        draft.refuse(Refusal::new(format!("Blue/green needs {what}"), format!("{way_forward}, {OR_IN_PLACE}")));
+    let mut needs = |property: &str, what: String, way_forward: &str| {
+        let refusal = Refusal::new(format!("Blue/green needs {what}"), format!("{way_forward}, {OR_IN_PLACE}"));
+        draft.refuse(refusal.decided_by([property, "UpgradeStrategy"]));
     };
     let will_have = |key| changes.payload.get(key).or(live.database.settings.get(key)).is_some_and(Value::is_on);
     if legs.len() > 1 {
         needs(
+            "EngineVersion",
             format!("a route of one hop, but this one leads by way of {}", first.to),
             &format!("Upgrade to {} first", first.to),
         );
     }
     if roster.declared().next().is_none() {
         needs(
+            "Instances",
             "Instances, since a switchover replaces native members behind CloudFormation's back".into(),
             "Declare them",
         );
     }
     if will_have("ManageMasterUserPassword") {
-        needs("ManageMasterUserPassword to be false".into(), "Declare a MasterUserPassword");
+        needs(
+            "ManageMasterUserPassword",
+            "ManageMasterUserPassword to be false".into(),
+            "Declare a MasterUserPassword",
+        );
     }
     if will_have("BacktrackWindow") {
-        needs("a BacktrackWindow of 0, since green would lose Backtrack".into(), "Set it to 0");
+        needs("BacktrackWindow", "a BacktrackWindow of 0, since green would lose Backtrack".into(), "Set it to 0");
     }
     if live.has_cross_region_replica {
-        needs("a cluster without replicas in other Regions".into(), "Promote or delete them");
+        needs("UpgradeStrategy", "a cluster without replicas in other Regions".into(), "Promote or delete them");
     }
     if changes.payload.get(CLUSTER_GROUP).is_none() && !context.journal.has_attempted() {
         for member in live.members.iter().filter(|member| member.cluster_group_needs_reboot) {
-            needs(format!("its parameters in effect, but {} waits for a reboot", member.id), "Reboot it");
+            needs(
+                CLUSTER_GROUP,
+                format!("its parameters in effect, but {} waits for a reboot", member.id),
+                "Reboot it",
+            );
         }
     }
 
@@ -77,10 +88,15 @@ fn check_replication(context: &Context<'_>, group: &str, draft: &mut Draft) -> R
     let value =
         if groups::is_custom(group) { context.kind_facts.parameters.ask(&group.into())?.get(parameter) } else { None };
     if value.is_none_or(|value| matches!(value.to_ascii_lowercase().as_str(), "0" | "off" | "false")) {
-        draft.refuse(Refusal::new(
-            format!("Blue/green needs {parameter} to be on, and the cluster parameter group {group} has it off"),
-            format!("Set {parameter} to {on} in a custom group, in a deployment of its own, and reboot the members."),
-        ));
+        draft.refuse(
+            Refusal::new(
+                format!("Blue/green needs {parameter} to be on, and the cluster parameter group {group} has it off"),
+                format!(
+                    "Set {parameter} to {on} in a custom group, in a deployment of its own, and reboot the members."
+                ),
+            )
+            .decided_by([CLUSTER_GROUP]),
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::route::{self, Leg};
 use super::{Context, Group, Groups, Level, Live};
 use crate::action::MODIFY;
 use crate::property::Changes;
-use crate::{Draft, Mode, Refusal, Unanswered, Version};
+use crate::{Draft, Mode, Refusal, Unanswered, Version, WaitReason};
 
 const DEFAULT_PREFIX: &str = "default.";
 /// This request changes the cluster's group; with `:<id>`, that member's own.
@@ -30,14 +30,18 @@ pub(super) struct Families<'a> {
 }
 
 impl Families<'_> {
-    /// Why the group does not fit, completing "The group …".
-    fn misfit(&self, level: Level, name: &str) -> Result<Option<String>, Unanswered> {
+    /// `None` if the group does not exist.
+    fn family<'a>(&'a self, level: Level, name: &'a str) -> Result<Option<&'a str>, Unanswered> {
         // A default group exists only once it has been used.
-        let family = match name.strip_prefix(DEFAULT_PREFIX) {
+        Ok(match name.strip_prefix(DEFAULT_PREFIX) {
             Some(family) => Some(family),
             None => self.context.kind_facts.families.ask(&Group { level, name: name.into() })?.as_deref(),
-        };
-        let Some(family) = family else { return Ok(Some("does not exist".into())) };
+        })
+    }
+
+    /// Why the group does not fit, completing "The group …".
+    fn misfit(&self, level: Level, name: &str) -> Result<Option<String>, Unanswered> {
+        let Some(family) = self.family(level, name)? else { return Ok(Some("does not exist".into())) };
         let Some(version) = self.version else { return Ok(None) };
         let needed = route::family_of(self.context, version)?.filter(|needed| *needed != family);
         Ok(needed.map(|needed| format!("is of the family {family}, but {version} needs {needed}")))
@@ -58,7 +62,9 @@ impl Families<'_> {
             draft.note(format!("{path} {name} {misfit}, so the live group stays."));
             draft.differences.retain(|difference| difference.path != path);
         } else {
-            draft.refuse(Refusal::of(path, format!("{name} {misfit}"), "Name a group of the version's family."));
+            let refusal = Refusal::of(path, format!("{name} {misfit}"), "Name a group of the version's family.");
+            let is_absent = self.family(level, name)?.is_none();
+            draft.refuse(if is_absent { refusal.may_be_stale() } else { refusal });
         }
         Ok(false)
     }
@@ -138,10 +144,13 @@ pub(super) fn along(
 
     let family = legs[last_major].family.as_deref().unwrap_or("new");
     let mut refuse_loss = |property: &str, holder: &str, group: &str| {
-        draft.refuse(Refusal::new(
-            format!("{holder} would lose the settings of its parameter group {group} in a major upgrade"),
-            format!("Set {property} to a group of the {family} family."),
-        ));
+        draft.refuse(
+            Refusal::new(
+                format!("{holder} would lose the settings of its parameter group {group} in a major upgrade"),
+                format!("Set {property} to a group of the {family} family."),
+            )
+            .decided_by([property]),
+        );
     };
     if let (None, Some(group)) = (cluster, live.database.settings.text(CLUSTER_GROUP).filter(|it| is_custom(it))) {
         refuse_loss(CLUSTER_GROUP, context.name, group);
@@ -204,7 +213,7 @@ pub(super) fn assign_reboots(
     }
     // The new group shows at once, but the need for a reboot only when RDS has got round to it.
     if context.journal.has_mark(REGROUPED) && !roster.seats.is_empty() && context.has_just_written(MODIFY) {
-        draft.wait(format!("the members of {} may not show their new parameter group yet", context.name));
+        draft.wait(WaitReason::RebootsNotShown { cluster: context.name.into() });
     }
     for Seat { member, declared, changes, needs_reboot, .. } in &mut roster.seats {
         let mark = format!("{REGROUPED}:{}", member.id);

@@ -1,14 +1,9 @@
 //! Changes members one at a time: new ones, the readers, one failover, the former writer, and last those that leave.
 
-use jiff::SignedDuration;
-
 use super::groups::Families;
 use super::roster::{Roster, Seat};
 use super::{Action, Context};
 use crate::{Draft, Unanswered};
-
-/// The cluster may be `available` again before it names its new writer.
-const LONGEST_FAILOVER: SignedDuration = SignedDuration::from_mins(5);
 
 /// Plans all the work that the roster holds. `families` tells which groups a new member can start on.
 pub(super) fn plan(
@@ -37,7 +32,7 @@ pub(super) fn change(context: &Context<'_>, seats: &[Seat<'_>], newcomers: &[Str
         if writer.is_leaving || writer.needs_reboot || writer.changes.interrupts() {
             match successor(&readers).or(newcomers.first()) {
                 Some(successor) => {
-                    fail_over(context, successor, draft);
+                    draft.act(Action::Failover { cluster: context.name.into(), to: successor.clone() });
                     stays_writer = false;
                 }
                 None if writer.is_leaving => draft.note(format!("{} is left without a writer.", context.name)),
@@ -80,15 +75,4 @@ fn successor<'a>(readers: &[&Seat<'a>]) -> Option<&'a String> {
         (seat.declared.is_none(), tier, &seat.member.id)
     };
     staying.min_by_key(rank).map(|seat| &seat.member.id)
-}
-
-fn fail_over(context: &Context<'_>, to: &str, draft: &mut Draft) {
-    let failover = Action::Failover { cluster: context.name.into(), to: to.into() };
-    if !context.journal.has_written(&failover.key()) {
-        draft.act(failover);
-    } else if !context.waits_up_to(LONGEST_FAILOVER, format!("{to} is not the writer yet"), draft) {
-        draft.fail(format!("AWS accepted a failover to {to}, but it did not become the writer."));
-        // A rollback goes on after a failure, and must not restart the writer on the strength of this failover.
-        draft.halt();
-    }
 }

@@ -5,7 +5,7 @@ use super::{Action, Cluster, Context, Live, Member};
 use crate::lifecycle::check_native_holders;
 use crate::ownership::{Origin, tags_for};
 use crate::property::{Changes, Comparison, Difference, Settings};
-use crate::{Draft, Kind, Mode, Refusal, Retag, Spec, Unanswered, tags};
+use crate::{Draft, Kind, Mode, Refusal, Retag, Spec, Unanswered, WaitReason, tags};
 
 const NATIVE_TYPE: &str = "AWS::RDS::DBInstance";
 static NOTHING: Settings = Settings::new();
@@ -130,7 +130,7 @@ impl<'a> Roster<'a> {
                 Ok(()) if self.additions.iter().any(|other| other.id == *id) => Some("as another member has".into()),
                 Ok(()) => match context.kind_facts.instances.ask(id)? {
                     Some(Some(cluster)) if cluster == context.name => {
-                        draft.wait(format!("the member {id} is not listed yet"));
+                        draft.wait(WaitReason::MemberNotListed { member: id.clone() });
                         None
                     }
                     Some(_) => Some("which an instance outside this cluster has taken".into()),
@@ -140,7 +140,10 @@ impl<'a> Roster<'a> {
             match obstacle {
                 Some(obstacle) => {
                     let way_forward = "Give it another Name or DBInstanceIdentifier.";
-                    draft.refuse(Refusal::of(path, format!("would have the id {id}, {obstacle}"), way_forward));
+                    draft.refuse(
+                        Refusal::of(path, format!("would have the id {id}, {obstacle}"), way_forward)
+                            .decided_by(["DBClusterIdentifier"]),
+                    );
                 }
                 None => self.additions.push(declared),
             }

@@ -1,16 +1,13 @@
 //! The snapshots that Holdfast takes: one before an upgrade, and one when a cluster is deleted.
 
-use jiff::SignedDuration;
-
 use super::{Action, Cluster, Context, SourceId};
-use crate::{Draft, Kind, Request, Unanswered, name, tags};
+use crate::staleness::WRITE_SURELY_SHOWS;
+use crate::{Draft, Kind, Request, Unanswered, WaitReason, name, tags};
 
 /// The snapshot before the upgrade has been seen finished.
 const SAVED: &str = "saved";
 /// This request deletes the cluster with a final snapshot.
 const LEAVES_SNAPSHOT: &str = "leaves-snapshot";
-/// A final snapshot is listed long before its cluster is gone, so a short wait covers any stale read.
-const LONGEST_ABSENCE: SignedDuration = SignedDuration::from_mins(2);
 const HASH_LENGTH: usize = 8;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -57,7 +54,7 @@ pub(super) fn before_upgrade(context: &Context<'_>, draft: &mut Draft) -> Result
         Some(found) if found.status.is_stuck() => {
             draft.fail(format!("The snapshot {snapshot} is {}, so the upgrade was not started.", found.status));
         }
-        Some(found) => draft.wait(format!("the snapshot {snapshot} is {}", found.status)),
+        Some(found) => draft.wait_while(format!("the snapshot {snapshot} is {}", found.status)),
     }
     Ok(())
 }
@@ -81,6 +78,7 @@ pub(super) fn confirm_final(context: &Context<'_>, draft: &mut Draft) -> Result<
         return Ok(());
     }
     let snapshot = Purpose::Final.snapshot_name(context.name, context.request);
+    let not_listed = WaitReason::SnapshotNotListed { snapshot: snapshot.clone() };
     let state = match context.kind_facts.sources.ask(&SourceId::Snapshot(snapshot.clone()))? {
         Some(found) if found.status.is_available() => {
             draft.note(format!("The data of {} is in the snapshot {snapshot}.", context.name));
@@ -88,10 +86,10 @@ pub(super) fn confirm_final(context: &Context<'_>, draft: &mut Draft) -> Result<
         }
         Some(found) if found.status.is_stuck() => found.status.to_string(),
         Some(found) => {
-            draft.wait(format!("the snapshot {snapshot} is {}", found.status));
+            draft.wait_while(format!("the snapshot {snapshot} is {}", found.status));
             return Ok(());
         }
-        None if context.waits_up_to(LONGEST_ABSENCE, format!("the snapshot {snapshot} is not listed yet"), draft) => {
+        None if context.waits_up_to(WRITE_SURELY_SHOWS, not_listed, draft) => {
             return Ok(());
         }
         None => "missing".into(),

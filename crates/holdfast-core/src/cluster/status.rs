@@ -2,14 +2,9 @@
 
 use std::fmt;
 
-use jiff::SignedDuration;
-
 use super::{Context, Live, Member, action, roster};
 use crate::Activity;
 use crate::action::MODIFY;
-
-/// An accepted change starts within this time. One that is still pending then is queued for the maintenance window.
-const START_OF_WORK: SignedDuration = SignedDuration::from_mins(3);
 
 /// The status of a cluster, a member or a snapshot. AWS adds new ones, which count as busy.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -96,15 +91,15 @@ fn member_activity(context: &Context<'_>, member: &Member) -> Option<Activity> {
 /// Just after a call the status is still `available`, and only the pending values tell.
 fn pending_activity(context: &Context<'_>, live: &Live) -> Option<Activity> {
     let (pending, journal, name) = (&live.pending, context.journal, context.name);
-    let (activity, is_ours) = if let Some(version) = &pending.version {
-        let is_ours = journal.has_written(&action::upgrade_key(version));
-        let description = format!("{name} has an upgrade to {version} pending");
-        (if is_ours { Activity::Upgrading(description) } else { Activity::Busy(description) }, is_ours)
-    } else if pending.password || pending.other || live.members.iter().any(|member| member.has_pending_changes) {
-        (Activity::Changing(format!("{name} has changes pending")), pending.password && journal.has_written(MODIFY))
-    } else {
-        return None;
-    };
-    let waited = journal.waited_for(activity.description()?, context.now);
-    (is_ours || waited.is_none_or(|waited| waited < START_OF_WORK)).then_some(activity)
+    match &pending.version {
+        Some(version) if journal.has_written(&action::upgrade_key(version)) => {
+            Some(Activity::Upgrading(format!("{name} has an upgrade to {version} pending")))
+        }
+        Some(version) => Some(Activity::pending(name, Some(version))),
+        None if pending.password && journal.has_written(MODIFY) => {
+            Some(Activity::Changing(format!("{name} has changes pending")))
+        }
+        None => (pending.password || pending.other || live.members.iter().any(|member| member.has_pending_changes))
+            .then(|| Activity::pending(name, None)),
+    }
 }

@@ -7,7 +7,7 @@ use super::member_properties::CLASS;
 use super::roster::{Roster, Seat};
 use super::route::Leg;
 use super::{Action, Context, Groups, Live, action, classes, rolling, snapshot};
-use crate::{Draft, Mode, Refusal, Unanswered};
+use crate::{Draft, Mode, Refusal, Unanswered, WaitReason};
 
 /// How long a cluster may sit `available` on its old version after an accepted upgrade, without a word from AWS.
 const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -91,10 +91,11 @@ fn check_last_try(context: &Context<'_>, leg: &Leg, draft: &mut Draft) -> Result
     }
     let events = context.kind_facts.events.ask(&journal.horizon())?;
     let failures: Vec<_> = events.iter().filter(|message| reports_failure(message)).map(String::as_str).collect();
+    let not_started = WaitReason::UpgradeNotStarted { database: context.name.into(), to: leg.to.to_string() };
     let reason = if !failures.is_empty() {
         format!("AWS says: {}", failures.join(" "))
     } else if !journal.has_written(&action::upgrade_key(&leg.to))
-        || context.waits_up_to(LONGEST_SILENCE, format!("{} is not on {} yet", context.name, leg.to), draft)
+        || context.waits_up_to(LONGEST_SILENCE, not_started, draft)
     {
         return Ok(());
     } else {

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Action, Attempt, Context, Live, Progress, version};
 use crate::route::{self, Fewest, Hop};
-use crate::{Draft, Retag, Unanswered, Version};
+use crate::{Draft, Retag, Unanswered, Version, WaitReason};
 
 /// How long an idle domain may show no trace of an accepted check or upgrade.
 const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(10);
@@ -63,17 +63,18 @@ fn follow(
     let Some(horizon) = upgraded.or(checked) else { return Ok(()) };
     let ours: Vec<&Attempt> = context.kind_facts.history.ask(&())?.iter().filter(|it| it.started >= horizon).collect();
     let has = |progress| ours.iter().any(|attempt| attempt.progress == progress);
-    let what = if upgraded.is_some() { format!("upgrade to {to}") } else { format!("upgrade check for {to}") };
+    let (what, silence) = match upgraded {
+        Some(_) => (format!("upgrade to {to}"), WaitReason::NoUpgradeResult { to: to.to_string() }),
+        None => (format!("upgrade check for {to}"), WaitReason::NoCheckResult { to: to.to_string() }),
+    };
 
     let reason = if has(Progress::Failed) {
         let issues: Vec<_> = ours.iter().flat_map(|attempt| &attempt.issues).map(String::as_str).collect();
         if issues.is_empty() { "AWS gives no reason.".into() } else { format!("AWS says: {}", issues.join(" ")) }
     } else if has(Progress::Running) {
-        draft.wait(format!("the {what} is running"));
+        draft.wait_while(format!("the {what} is running"));
         return Ok(());
-    } else if (upgraded.is_none() && has(Progress::Succeeded))
-        || context.waits_up_to(LONGEST_SILENCE, format!("the {what} has no result yet"), draft)
-    {
+    } else if (upgraded.is_none() && has(Progress::Succeeded)) || context.waits_up_to(LONGEST_SILENCE, silence, draft) {
         return Ok(());
     } else {
         "AWS accepted it, but shows no result.".into()

@@ -29,7 +29,7 @@ pub(super) fn plan<K: Kind>(
         safeguards::check(context, Some(live), draft)?;
         database.tagged().claim(context.request, &context.spec.tags())
     };
-    wait_until_idle(K::activity(context, live), draft);
+    wait_until_idle(context, K::activity(context, live), draft);
 
     compare(context, live, draft)?;
     match context.spec.version().map(|wanted| (wanted, database.version.against(wanted))) {
@@ -42,10 +42,12 @@ pub(super) fn plan<K: Kind>(
     let parts = K::claim_parts(context, live, draft)?;
     if !draft.differences.is_empty() {
         let listed: Vec<_> = draft.differences.iter().map(ToString::to_string).collect();
-        draft.refuse(Refusal::new(
+        let refusal = Refusal::new(
             format!("The template disagrees with the {} {}: {}", K::NOUN, context.name, listed.join("; ")),
             "Adopt it with its live values, and change them in a later deployment.",
-        ));
+        );
+        let paths = draft.differences.iter().map(|difference| difference.path.as_str());
+        draft.refuse(refusal.decided_by(paths.chain(["Adopt"])).may_be_stale());
     }
     // The database goes first, so that a rollback finds it ours and hands back whichever parts followed.
     draft.retag(claim.into_iter().chain(parts));
@@ -64,7 +66,7 @@ fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft:
         Err(reason) => (format!("whose template cannot be read ({reason})"), REMOVE_IT),
     };
     let cause = format!("The {} {} belongs to {}, {obstacle}", K::NOUN, context.name, owner.seen_from(own_stack));
-    draft.refuse(Refusal::new(cause, way_forward));
+    draft.refuse(Refusal::new(cause, way_forward).may_be_stale());
     Ok(())
 }
 
@@ -90,10 +92,13 @@ pub(crate) fn check_native_holders<K: Kind>(
                 Err(reason) => format!("whose template cannot be read ({reason})"),
             };
             let holder = Owner { stack: stack.clone(), logical_id: logical_id.clone() }.seen_from(own_stack);
-            draft.refuse(Refusal::new(
-                format!("{} is the {type_name} {holder}, {obstacle}", held.name),
-                format!("Keep {logical_id} for this deployment, with DeletionPolicy: Retain."),
-            ));
+            draft.refuse(
+                Refusal::new(
+                    format!("{} is the {type_name} {holder}, {obstacle}", held.name),
+                    format!("Keep {logical_id} for this deployment, with DeletionPolicy: Retain."),
+                )
+                .may_be_stale(),
+            );
         }
     }
     Ok(())

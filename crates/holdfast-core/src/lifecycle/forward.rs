@@ -6,10 +6,14 @@ use super::{adoption, compare, safeguards, versions};
 use crate::action::CREATE;
 use crate::ownership::{Origin, Ownership};
 use crate::property::Settings;
-use crate::{Action, Activity, Context, Draft, Intent, Kind, Mode, Refusal, Situation, Spec, Unanswered, Wanted};
+use crate::{
+    Action, Activity, Context, Draft, Intent, Kind, Mode, Refusal, Situation, Spec, Unanswered, WaitReason, Wanted,
+};
 
 /// A database can be missing for a moment just after its creation, and while a switchover renames it.
 const LONGEST_ABSENCE: SignedDuration = SignedDuration::from_mins(5);
+/// An accepted change starts within this time. One that is still pending then is queued for the maintenance window.
+pub(super) const START_OF_WORK: SignedDuration = SignedDuration::from_mins(3);
 
 pub(super) fn plan<K: Kind>(
     situation: &Situation<'_, K>,
@@ -34,7 +38,7 @@ pub(super) fn plan<K: Kind>(
 
     if let Activity::Leaving(leaving) = K::activity(&update, live) {
         if is_create && !spec.adopts() && !situation.journal.has_written(CREATE) {
-            draft.wait(leaving);
+            draft.wait_while(leaving);
         } else {
             draft.refuse(gone(situation, "is being deleted"));
         }
@@ -44,7 +48,7 @@ pub(super) fn plan<K: Kind>(
         adoption::plan(&situation.meeting(spec, spec, Mode::Claim), live, &ownership, draft)?;
         // A claim is dated by the stack's operation. On a stale view, this Update would pass for the one that claimed.
         if !is_create && !situation.reads_have_caught_up() {
-            draft.wait("the stack may not show its new operation yet");
+            draft.wait(WaitReason::OperationNotShown);
         }
         return Ok(());
     }
@@ -64,7 +68,7 @@ pub(super) fn plan<K: Kind>(
     let differs_from_a_rollback =
         (previous.adopts() && !spec.adopts()) || draft.actions.iter().any(Action::removes_a_part);
     if differs_from_a_rollback && !situation.reads_have_caught_up() {
-        draft.wait("the stack may be rolling back and not show it yet");
+        draft.wait(WaitReason::RollbackNotShown);
     }
     Ok(())
 }
@@ -75,18 +79,21 @@ pub(super) fn converge<K: Kind>(context: &Context<'_, K>, live: &K::Live, draft:
     let changes = compare(context, live, draft)?;
     let activity = K::activity(context, live);
     let is_upgrading = matches!(activity, Activity::Upgrading(_)) || K::has_copy(live);
-    wait_until_idle(activity, draft);
+    wait_until_idle(context, activity, draft);
     let version = versions::judge(context, &database.version, is_upgrading, draft);
     let retag = context.retag(database.tagged(), &context.spec.tags(), &context.previous.tags());
     K::converge(context, live, Wanted { version, changes, retag }, draft)
 }
 
-pub(super) fn wait_until_idle(activity: Activity, draft: &mut Draft) {
+pub(super) fn wait_until_idle<K: Kind>(situation: &Situation<'_, K>, activity: Activity, draft: &mut Draft) {
     match activity {
         Activity::Idle => {}
         Activity::Stuck(state) => draft.refuse(Refusal::new(state, "Start or repair it, then deploy again.")),
         Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) | Activity::Leaving(work) => {
-            draft.wait(work);
+            draft.wait_while(work);
+        }
+        Activity::Pending { cause, .. } => {
+            situation.waits_up_to(START_OF_WORK, cause, draft);
         }
     }
 }
@@ -98,15 +105,17 @@ fn plan_without_database<K: Kind>(
 ) -> Result<(), Unanswered> {
     let (spec, journal) = (&situation.request.spec, situation.journal);
     let was_there = journal.has_written(CREATE) || (journal.has_attempted() && !is_create);
-    if was_there && situation.waits_up_to(LONGEST_ABSENCE, format!("{} is not listed yet", situation.name), draft) {
+    let not_listed = WaitReason::DatabaseNotListed { database: situation.name.into() };
+    if was_there && situation.waits_up_to(LONGEST_ABSENCE, not_listed, draft) {
         return Ok(());
     }
     if was_there || !is_create {
         draft.refuse(gone(situation, "no longer exists"));
     } else if spec.adopts() {
         let cause = format!("Adopt is true, but there is no {} named {}", K::NOUN, situation.name);
-        let way_forward = format!("Check {}, or drop Adopt to create one.", spec.resource_type.name_property());
-        draft.refuse(Refusal::new(cause, way_forward));
+        let name = spec.resource_type.name_property();
+        let refusal = Refusal::new(cause, format!("Check {name}, or drop Adopt to create one."));
+        draft.refuse(refusal.decided_by(["Adopt", name]).may_be_stale());
     } else {
         let context = situation.meeting(spec, spec, Mode::Create);
         safeguards::check(&context, None, draft)?;
@@ -120,6 +129,8 @@ fn gone<K: Kind>(situation: &Situation<'_, K>, state: &str) -> Refusal {
         format!("The {} {} {state}, and Holdfast never puts an empty one in its place", K::NOUN, situation.name),
         "Restore it under the same name and set Adopt to true, or remove the resource from the template.",
     )
+    .decided_by(["Adopt"])
+    .may_be_stale()
 }
 
 fn taken<K: Kind>(situation: &Situation<'_, K>, ownership: &Ownership) -> Refusal {
@@ -133,4 +144,6 @@ fn taken<K: Kind>(situation: &Situation<'_, K>, ownership: &Ownership) -> Refusa
         format!("The {} {} exists and {whose}", K::NOUN, situation.name),
         format!("Set Adopt to true to take it over{or_rename}."),
     )
+    .decided_by(["Adopt"])
+    .may_be_stale()
 }

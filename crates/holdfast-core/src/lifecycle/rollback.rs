@@ -2,7 +2,7 @@
 
 use super::{compare, delete, forward, has_no_effect, versions};
 use crate::ownership::Origin;
-use crate::{Action, Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, Wanted};
+use crate::{Action, Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, WaitReason, Wanted};
 
 /// The failed update may have written, so there is no need to ask again whether it was refused.
 const UNDOING: &str = "undoing";
@@ -92,13 +92,15 @@ fn wait_if_needed<K: Kind>(context: &Context<'_, K>, activity: Activity, draft: 
         || (K::upgrades_a_copy(context.previous) && context.spec.version() != context.previous.version());
     let needs_idle = draft.actions.iter().any(|action| !matches!(action, Action::Retag(_)));
     match activity {
-        Activity::Changing(work) if has_work || may_be_unseen => draft.wait(work),
-        Activity::Upgrading(work) | Activity::Busy(work) if needs_idle => draft.wait(work),
+        Activity::Changing(work) if has_work || may_be_unseen => draft.wait_while(work),
+        Activity::Upgrading(work) | Activity::Busy(work) if needs_idle => draft.wait_while(work),
+        Activity::Pending { cause, .. }
+            if (has_work || may_be_unseen) && context.waits_up_to(forward::START_OF_WORK, cause.clone(), draft) => {}
         _ if may_be_unseen && !has_work && context.may_miss_what_it_undoes() => draft.wait(unseen_writes(context)),
         _ => {}
     }
 }
 
-pub(super) fn unseen_writes<K: Kind>(situation: &Situation<'_, K>) -> String {
-    format!("the last writes to {} may not show yet", situation.name)
+pub(super) fn unseen_writes<K: Kind>(situation: &Situation<'_, K>) -> WaitReason {
+    WaitReason::WritesNotShown { database: situation.name.into() }
 }

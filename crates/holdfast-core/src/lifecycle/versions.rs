@@ -37,11 +37,17 @@ pub(super) fn judge<'a, K: Kind>(
                 draft.differences.push(difference(context, live, wanted));
                 return Some(wanted);
             }
-            draft.refuse(Refusal::of(
-                property,
-                format!("is {wanted}, but {} is on {live}, and this update did not ask for an upgrade", context.name),
-                format!("Declare {live} and deploy. Then raise it again if you want the upgrade."),
-            ));
+            draft.refuse(
+                Refusal::of(
+                    property,
+                    format!(
+                        "is {wanted}, but {} is on {live}, and this update did not ask for an upgrade",
+                        context.name
+                    ),
+                    format!("Declare {live} and deploy. Then raise it again if you want the upgrade."),
+                )
+                .may_be_stale(),
+            );
         }
     }
     draft.differences.push(difference(context, live, wanted));

@@ -94,7 +94,9 @@ impl Settings {
                     Err(reason) => {
                         resolved.remove(key);
                         let way_forward = "Check the reference, and that Holdfast's role may read it.";
-                        draft.refuse(Refusal::of(key, format!("cannot be resolved: {reason}"), way_forward));
+                        draft.refuse(
+                            Refusal::of(key, format!("cannot be resolved: {reason}"), way_forward).may_be_stale(),
+                        );
                     }
                 },
                 _ => {}

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::{Change, Property, Settings, Shape, Value, join, policy};
-use crate::{Reference, Refusal, Secret};
+use crate::{Reference, Refusal, RefusalKind, Secret};
 
 /// `{UNKNOWN: "<expression>"}` stands for a value that only a deployment can evaluate.
 pub const UNKNOWN: &str = "Holdfast::Unknown";
@@ -54,14 +54,15 @@ impl Parser {
         }
         let is_missing = |property: &&Property| property.is_required && entries.get(property.name).is_none_or(is_blank);
         for property in properties.iter().filter(is_missing) {
-            self.problems.push(Refusal::of(&join(path, property.name), "is required", ""));
+            self.problems.push(Refusal::of(&join(path, property.name), "is required", "").kind(RefusalKind::Missing));
         }
         settings
     }
 
     fn unknown_name<'a>(&mut self, path: &str, name: &str, known: impl IntoIterator<Item = &'a str>) {
         let hint = nearest(name, known).map(|meant| format!("Did you mean {meant}?"));
-        self.problems.push(Refusal::of(path, "is not a known property", hint.unwrap_or_default()));
+        self.problems
+            .push(Refusal::of(path, "is not a known property", hint.unwrap_or_default()).kind(RefusalKind::Unread));
     }
 
     fn property(&mut self, property: &Property, json: &Json, path: &str) -> Option<Value> {
@@ -74,7 +75,7 @@ impl Parser {
         if !may_be_default {
             let other_than = property.default.as_ref().map(|default| format!(" other than {default}"));
             let predicate = format!("is not supported{}: {reason}", other_than.unwrap_or_default());
-            self.problems.push(Refusal::of(path, predicate, "Remove it."));
+            self.problems.push(Refusal::of(path, predicate, "Remove it.").kind(RefusalKind::Unread));
         }
         None
     }
