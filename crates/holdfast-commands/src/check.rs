@@ -12,6 +12,7 @@ mod keys;
 mod passwords;
 mod policies;
 mod properties;
+mod references;
 mod relays;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub fn check(template: &Template, inputs: &Inputs) -> Vec<Finding> {
     let rules = [
         custom::check,
         properties::check,
+        references::check,
         attributes::check,
         relays::check,
         policies::check,

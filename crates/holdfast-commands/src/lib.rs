@@ -9,6 +9,7 @@ mod native;
 mod passwords;
 pub mod plan;
 pub mod rehearse;
+mod secure_parameters;
 mod sort;
 pub mod spec;
 pub mod status;

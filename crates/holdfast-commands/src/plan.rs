@@ -35,6 +35,7 @@ pub use self::report::{Change, Entry, Report, Step, Survivor, Verdict};
 use self::update::Update;
 use crate::deployed::Deployed;
 use crate::passwords::secret_parameters;
+use crate::secure_parameters::{REJECTED, USE_OWN};
 use crate::sort::Sort;
 
 /// A template, and what it is deployed with.
@@ -102,6 +103,10 @@ fn open(edit: &Edit<'_>, update: &Update<'_>, sort: Sort) -> (Entry, Option<Ques
         }
         _ if !faults.is_empty() => {
             faults.into_iter().for_each(|fault| entry.refuse(format!("It cannot be evaluated: {fault}.")));
+            None
+        }
+        (_, Sort::Holdfast(_)) if update.has_rejected_reference() => {
+            entry.refuse(format!("{REJECTED}. {USE_OWN}"));
             None
         }
         (_, Sort::Holdfast(resource_type)) => managed::prepare(edit, update, resource_type, &mut entry),

@@ -3,6 +3,8 @@
 use std::fmt;
 
 const OPENING: &str = "{{resolve:";
+/// CloudFormation rejects `{{resolve:ssm-secure:…}}` on a custom resource, and passes this spelling on as plain text.
+const OWN_OPENING: &str = "{{holdfast:";
 const CLOSING: &str = "}}";
 const SECRETS_MANAGER: &str = "secretsmanager:";
 const SECURE_PARAMETER: &str = "ssm-secure:";
@@ -49,9 +51,9 @@ impl Secret {
         let mut rest = self.0.as_str();
         while let Some(start) = Reference::position_in(rest) {
             let (literal, reference) = rest.split_at(start);
-            let (body, after) =
-                reference[OPENING.len()..].split_once(CLOSING).ok_or("a reference lacks its closing braces")?;
-            fragments.extend([Fragment::Literal(Self::new(literal)), Fragment::Reference(Reference::parse(body)?)]);
+            let (reference, after) = reference.split_once(CLOSING).ok_or("a reference lacks its closing braces")?;
+            let reference = Reference::parse(reference)?;
+            fragments.extend([Fragment::Literal(Self::new(literal)), Fragment::Reference(reference)]);
             rest = after;
         }
         fragments.push(Fragment::Literal(Self::new(rest)));
@@ -70,17 +72,24 @@ impl Reference {
         Self::position_in(text).is_some()
     }
 
+    /// Anything under Holdfast's own opening counts, so that a mistyped reference never becomes the password.
     fn position_in(text: &str) -> Option<usize> {
-        text.match_indices(OPENING).map(|(start, _)| start).find(|start| {
-            let body = &text[start + OPENING.len()..];
-            body.starts_with(SECRETS_MANAGER) || body.starts_with(SECURE_PARAMETER)
+        let is_secret = |body: &str| body.starts_with(SECRETS_MANAGER) || body.starts_with(SECURE_PARAMETER);
+        let mut starts = text.match_indices('{').map(|(start, _)| start);
+        starts.find(|&start| {
+            text[start..].starts_with(OWN_OPENING) || text[start..].strip_prefix(OPENING).is_some_and(is_secret)
         })
     }
 
-    fn parse(body: &str) -> Result<Self, &'static str> {
-        let Some(address) = body.strip_prefix(SECRETS_MANAGER) else {
-            let name = body.strip_prefix(SECURE_PARAMETER).filter(|name| !name.is_empty());
-            return name.map(|name| Self::SecureParameter(name.into())).ok_or("a reference names no parameter");
+    /// `reference` has its opening, but not its closing braces.
+    fn parse(reference: &str) -> Result<Self, &'static str> {
+        let body = reference.split_once(':').map_or("", |(_, body)| body);
+        let Some(address) = body.strip_prefix(SECRETS_MANAGER).filter(|_| reference.starts_with(OPENING)) else {
+            return match body.strip_prefix(SECURE_PARAMETER) {
+                Some("") => Err("a reference names no parameter"),
+                Some(name) => Ok(Self::SecureParameter(name.into())),
+                None => Err("a reference of Holdfast's must read {{holdfast:ssm-secure:NAME[:VERSION]}}"),
+            };
         };
         let fields: Vec<&str> = address.split(':').collect();
         let id_length = if address.starts_with("arn:") { FIELDS_IN_SECRET_ARN } else { 1 };
@@ -135,6 +144,15 @@ mod tests {
     fn references_may_stand_inside_other_text() {
         assert_eq!(references("a{{resolve:ssm-secure:/db:2}}b").unwrap(), [Reference::SecureParameter("/db:2".into())]);
         assert_eq!(references("{{resolve:other}}").unwrap(), []);
+    }
+
+    #[test]
+    fn a_secure_parameter_has_a_spelling_of_holdfasts_own() {
+        let expected = [Reference::SecureParameter("/db:2".into())];
+        assert_eq!(references("{{{holdfast:ssm-secure:/db:2}}}").unwrap(), expected);
+        for body in ["ssm:/db}}", "secretsmanager:db}}", "ssm-secure:}}", "ssm-secure:/db"] {
+            assert!(references(&format!("{OWN_OPENING}{body}")).is_err(), "{body}");
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ use super::properties::{fields, find, is_supported, take_unsupported};
 use super::{Error, Kept, Movable, Moved, Note, Source, steps};
 use crate::install::EXPORT;
 use crate::keys::Keys;
+use crate::secure_parameters;
 use crate::sort::Sort;
 
 /// Attributes that steer CloudFormation's own handling of a database. `OnDelete` and `Instances` replace them.
@@ -57,6 +58,7 @@ impl Twin {
             properties_of(&mut entry).push(Child::entry("Instances", Draft::list(instances)));
             builder.inherit_dependencies(entry.value_mut(), members);
         }
+        secure_parameters::respell(properties_of(&mut entry));
         let keys = Keys::new(&source.evaluator).of(native, Sort::Native(resource_type));
         let moved = Moved {
             logical_id: native.logical_id().to_owned(),

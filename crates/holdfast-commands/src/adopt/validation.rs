@@ -5,6 +5,7 @@ use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth};
 
 use super::Note;
 use super::twin::Twin;
+use crate::secure_parameters::{NATIVE, REJECTED, USE_OWN, occurs_in};
 use crate::spec::spec_of;
 
 pub(super) fn problems([first, second]: &[Template; 2], inputs: &Inputs, twins: &[Twin]) -> Vec<Note> {
@@ -32,5 +33,8 @@ fn refusals(evaluator: &Evaluator<'_>, logical_id: &str) -> Option<Vec<Note>> {
         Err(error) => return Some(vec![Note::new(logical_id, error.message)]),
     };
     let spec = spec_of(ResourceType::named(twin.type_name()).ok()?, &properties);
-    Some(spec.problems.iter().map(|problem| Note::new(logical_id, problem.to_string())).collect())
+    // A reference that a parameter or a mapping gives is not in the twin's own text, and so was not respelled.
+    let rejection = occurs_in(&properties, NATIVE).then(|| format!("{REJECTED}. {USE_OWN}"));
+    let problems = spec.problems.iter().map(ToString::to_string).chain(rejection);
+    Some(problems.map(|problem| Note::new(logical_id, problem)).collect())
 }

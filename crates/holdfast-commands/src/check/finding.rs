@@ -45,6 +45,7 @@ pub enum Rule {
     MemberVersion,
     ClearPassword,
     NotEvaluated,
+    Reference,
 }
 
 impl Rule {
@@ -65,6 +66,7 @@ impl Rule {
             Self::MemberVersion => "member-version",
             Self::ClearPassword => "clear-password",
             Self::NotEvaluated => "not-evaluated",
+            Self::Reference => "reference",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use holdfast_core::Reference;
 use holdfast_template::{Entry, Node, Parameter, Resource, Span, Value};
 
 use super::branches::{sides, walk};
@@ -45,7 +46,7 @@ fn exposed_parameter(parameter: Parameter<'_>) -> Option<Alarm> {
 }
 
 fn is_clear(text: &str) -> bool {
-    !text.is_empty() && !text.contains(DYNAMIC_REFERENCE)
+    !text.is_empty() && !text.contains(DYNAMIC_REFERENCE) && !Reference::occurs_in(text)
 }
 
 /// Where a password or a `NoEcho` value stands, and wherever else the same text does: in an anchor or a mapping.

@@ -6,6 +6,7 @@ use super::changes::Edited;
 use super::declaration::Declaration;
 use super::presence::{Condition, Presence};
 use super::replacement::Replacement;
+use crate::secure_parameters::{NATIVE, occurs_in};
 
 pub(super) struct Update<'t> {
     pub logical_id: &'t str,
@@ -30,9 +31,19 @@ impl Update<'_> {
 
     /// What the deployment would fail to evaluate, and the last one did not.
     pub(super) fn new_faults(&self) -> Vec<&Error> {
-        let is_evaluated = !self.condition.is_dormant && !matches!(self.condition.presence, Presence::Leaves);
         let was_there =
             |fault: &Error| self.before.iter().flat_map(|it| &it.faults).any(|it| it.message == fault.message);
-        self.after.iter().flat_map(|after| &after.faults).filter(|fault| is_evaluated && !was_there(fault)).collect()
+        self.deployed().into_iter().flat_map(|after| &after.faults).filter(|fault| !was_there(fault)).collect()
+    }
+
+    /// Whether it has a dynamic reference that CloudFormation does not allow in a custom resource.
+    pub(super) fn has_rejected_reference(&self) -> bool {
+        self.deployed().is_some_and(|after| occurs_in(&after.properties, NATIVE))
+    }
+
+    /// The new declaration, if the deployment evaluates it.
+    fn deployed(&self) -> Option<&Declaration<'_>> {
+        let is_evaluated = !self.condition.is_dormant && !matches!(self.condition.presence, Presence::Leaves);
+        self.after.as_ref().filter(|_| is_evaluated)
     }
 }

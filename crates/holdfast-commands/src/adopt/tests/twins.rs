@@ -168,3 +168,31 @@ fn a_twin_that_does_not_evaluate_is_reported() {
     let problems = attempt(&format!("{CLUSTER}      Port: !Ref Typo\n")).unwrap().problems;
     assert_eq!(problems[0].message, "there is no parameter or resource named \"Typo\"");
 }
+
+#[test]
+fn a_secure_parameter_gets_holdfasts_spelling_in_the_twin_alone() {
+    for form in [
+        "'{{WORD:ssm-secure:/db:1}}'",
+        "&password \"{{WORD:ssm-secure:/db}}\" # rotated yearly",
+        "!Sub '{{WORD:ssm-secure:/${AWS::StackName}/db}}'",
+        "!Sub ['{{WORD:ssm-secure:${Name}}}', { Name: /db }]",
+        "!Sub >-\n        {{WORD:ssm-secure:/${AWS::StackName}/db}}",
+        "!Join ['', ['{{WORD:ssm-secure:', !Ref AWS::StackName, '}}']]",
+        "!Join [':', ['{{WORD', ssm-secure, !Ref AWS::StackName, '1}}']]",
+    ] {
+        let template = |word| format!("{CLUSTER}      MasterUserPassword: {}\n", form.replace("WORD", word));
+        let password = |resource: &serde_json::Value| resource["Properties"]["MasterUserPassword"].clone();
+        let as_written =
+            |word| password(&Template::parse(&template(word)).unwrap().root().to_json()["Resources"]["Db"]);
+        let [first, second] = resources(&template("resolve"));
+        assert_eq!(password(&first["Db"]), as_written("resolve"));
+        assert_eq!([first, second].map(|it| password(&it["DbHoldfast"])), ["holdfast"; 2].map(as_written));
+    }
+}
+
+#[test]
+fn a_secure_parameter_that_cannot_be_respelled_is_a_problem() {
+    let parameters = "Parameters: { Password: { Type: String, Default: '{{resolve:ssm-secure:/db}}' } }";
+    let adoption = attempt(&format!("{CLUSTER}      MasterUserPassword: !Ref Password\n{parameters}")).unwrap();
+    assert!(format!("{:?}", adoption.problems).contains("{{holdfast:ssm-secure:"), "{:?}", adoption.problems);
+}

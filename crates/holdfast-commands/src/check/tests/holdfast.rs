@@ -40,7 +40,7 @@ fn what_conditions_keep_apart_raises_no_alarm() {
     let found = of_cluster(
         "
       Port: !If [HasPort, !Ref Port, !Ref AWS::NoValue]
-      MasterUserPassword: !If [IsTest, '{{resolve:ssm-secure:/db}}', !Ref AWS::NoValue]
+      MasterUserPassword: !If [IsTest, '{{holdfast:ssm-secure:/db}}', !Ref AWS::NoValue]
       ManageMasterUserPassword: !If [IsProd, true, !Ref AWS::NoValue]
       BackupRetentionPeriod: !If [IsProd, !If [IsProd, 7, 99], '{{resolve:ssm:/days}}']",
     );
@@ -147,4 +147,32 @@ fn a_key_that_the_provider_would_refuse_is_an_error() {
     assert_eq!(of_cluster(&format!("\n      KmsKeyId: !Ref Key\n      OnDelete: Delete{key}")), NONE);
     let conditional = format!("\n      KmsKeyId: !If [HasPort, !Ref Key, !Ref AWS::NoValue]{key}");
     assert_eq!(of_cluster(&conditional), ["Warning deleted-key at Key"]);
+}
+
+#[test]
+fn a_secure_parameter_needs_the_spelling_that_its_resource_takes() {
+    let native = CLUSTER.replace("Custom::RdsCluster", "AWS::RDS::DBCluster").replace("ServiceToken", "DatabaseName");
+    for form in [
+        "'{{WORD:ssm-secure:/db:1}}'",
+        "!Sub '{{WORD:ssm-secure:/${Stage}/db}}'",
+        "!Join [':', ['{{WORD', ssm-secure, !Ref Stage, '1}}']]",
+        "!If [HasPort, '{{WORD:ssm-secure:/db}}', !Ref AWS::NoValue]",
+    ] {
+        let about_it = |resource: &str, word| {
+            let found =
+                findings(&format!("{PREAMBLE}{resource}\n      MasterUserPassword: {}", form.replace("WORD", word)));
+            Vec::from_iter(found.into_iter().filter(|it| it.rule != Rule::UnsavedData).map(|it| (it.severity, it.fix)))
+        };
+        for (resource, right, wrong) in [(CLUSTER, "holdfast", "resolve"), (&native, "resolve", "holdfast")] {
+            assert_eq!(about_it(resource, right), [], "{form}");
+            let [(Severity::Error, fix)] = &about_it(resource, wrong)[..] else { panic!("{wrong} passes in {form}") };
+            assert!(fix.contains(&format!("{right}:ssm-secure")), "{fix}");
+        }
+    }
+}
+
+#[test]
+fn a_secure_parameter_is_refused_where_it_would_be_published() {
+    let found = of_cluster("\n      Tags: [{ Key: k, Value: '{{holdfast:ssm-secure:/db}}' }]");
+    assert_eq!(found, ["Error property at '{{holdfast:ssm-secure:/db}}'"]);
 }

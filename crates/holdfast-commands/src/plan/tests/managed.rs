@@ -215,3 +215,19 @@ fn a_password_stays_hidden_under_a_mistyped_name_and_wherever_its_parameter_is_u
     let tag = plan(SHOP, &[("!Ref Password", "!tagged-secret x")]);
     assert!(!format!("{reports:?}{tag:?}").contains("-secret"), "{reports:#?}{tag:#?}");
 }
+
+#[test]
+fn a_secure_parameter_in_cloudformations_spelling_is_refused() {
+    let template = "
+Resources:
+  Database:
+    Type: Custom::RdsCluster
+    Properties:
+      ServiceToken: !ImportValue HoldfastServiceToken
+      Engine: aurora-mysql
+      MasterUsername: admin
+      MasterUserPassword: !Sub '{{holdfast:ssm-secure:/${AWS::StackName}/db:1}}'";
+    plan(template, &[("db:1", "db:2")]).expect("Database", Verdict::InPlace, true);
+    let report = plan(template, &[("{{holdfast", "{{resolve")]);
+    report.expect("Database", Verdict::Refused, false).says("{{holdfast:ssm-secure:");
+}
