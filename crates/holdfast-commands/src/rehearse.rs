@@ -16,8 +16,9 @@ mod snapshots;
 mod source;
 mod specs;
 
+pub(crate) use clone::{ENDED, source_of_clone};
 pub use error::Error;
-pub use proposal::{Leftover, Rehearsal, Target, find_leftover, prepare};
+pub use proposal::{Leftover, Location, Rehearsal, Target, find_leftover, prepare};
 pub use report::{Disposal, Finding, Hop, HopResult, Progress, Proposal, Report, Verdict};
 pub use run::Afterwards;
 pub(crate) use snapshots::TAKEN_BY_AURORA;

@@ -1,5 +1,6 @@
 //! Who the clone is: its name and its owner, which every run for the same cluster derives alike.
 
+use aws_sdk_rds::types::Tag;
 use holdfast_aws::{Aws, Service};
 use holdfast_core::cluster::{Cluster, Live};
 use holdfast_core::ownership::{Owner, REHEARSAL, REHEARSAL_OF};
@@ -7,10 +8,14 @@ use holdfast_core::stack::OperationStamp;
 use holdfast_core::{Intent, Kind, Request, Spec, Tags, name};
 use jiff::Timestamp;
 
-use super::{Error, specs};
+use super::{Error, Location, specs};
 
 /// The `Name` of the clone's one member.
 pub(super) const MEMBER: &str = "writer";
+/// After the resource's logical id. No template can declare one with a hyphen, so no deployment owns the clone.
+const OWNER_SUFFIX: &str = "-rehearsal";
+/// On a kept clone: when its rehearsal ended. Nothing else in AWS tells it from a clone in use. A stored format.
+pub(crate) const ENDED: &str = "holdfast:rehearsal-ended";
 
 #[derive(Clone, Debug)]
 pub(super) struct Identity {
@@ -22,8 +27,8 @@ pub(super) struct Identity {
 impl Identity {
     /// The name is a stored format. It holds a hash of the source's name, and so can never be that name.
     pub(super) fn of_clone(resource: &Owner, source: &str) -> Self {
-        // No template can declare a logical id with a hyphen, so no deployment owns the clone.
-        let owner = Owner { stack: resource.stack.clone(), logical_id: format!("{}-rehearsal", resource.logical_id) };
+        let logical_id = format!("{}{OWNER_SUFFIX}", resource.logical_id);
+        let owner = Owner { stack: resource.stack.clone(), logical_id };
         let identity = [owner.stack.as_str(), &owner.logical_id, source];
         let name = name::compose(&format!("rehearsal-{source}"), &identity, Cluster::NAMES.longest_derived);
         Self { name, owner, source: source.into() }
@@ -35,6 +40,12 @@ impl Identity {
 
     pub(super) fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The account and the Region, as the stack's ARN gives them.
+    pub(super) fn location(&self) -> Location {
+        let field = |index| self.owner.stack.as_str().split(':').nth(index).unwrap_or_default().to_owned();
+        Location { account: field(4), region: field(3) }
     }
 
     pub(super) fn member(&self) -> String {
@@ -60,6 +71,22 @@ impl Identity {
             found => Ok(found),
         }
     }
+
+    /// Records on the clone that no rehearsal uses it any more.
+    pub(super) async fn mark_ended(&self, aws: &Aws) -> Result<(), Error> {
+        let Some(live) = self.observe(aws).await? else { return Ok(()) };
+        let tag = Tag::builder().key(ENDED).value(aws.now().strftime("%FT%TZ").to_string()).build();
+        let call = aws.rds().add_tags_to_resource().resource_name(live.database.arn).tags(tag);
+        call.send().await.map_err(holdfast_aws::Error::from)?;
+        Ok(())
+    }
+}
+
+/// The source of a rehearsal's clone. A clone that a template has adopted keeps its labels, but is a clone no more.
+pub(crate) fn source_of_clone<'t>(name: &str, tags: &'t Tags) -> Option<&'t str> {
+    let (Owner { stack, logical_id }, source) = (Owner::named_in(tags)?, tags.get(REHEARSAL)?);
+    let resource = Owner { stack, logical_id: logical_id.strip_suffix(OWNER_SUFFIX)?.into() };
+    (Identity::of_clone(&resource, source).name == name).then_some(source)
 }
 
 pub(super) fn request(owner: &Owner, cluster: &str, intent: Intent, spec: Spec, began: Timestamp) -> Request {

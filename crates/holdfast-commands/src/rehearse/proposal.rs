@@ -20,6 +20,13 @@ pub struct Target<'a> {
     pub logical_id: Option<&'a str>,
 }
 
+/// Where a rehearsal writes.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct Location {
+    pub account: String,
+    pub region: String,
+}
+
 /// A rehearsal that is ready to [run](Self::run).
 #[derive(Debug)]
 pub struct Rehearsal {
@@ -41,11 +48,19 @@ impl Rehearsal {
     pub fn proposal(&self) -> &Proposal {
         &self.proposal
     }
+
+    pub fn location(&self) -> Location {
+        self.clone.location()
+    }
 }
 
 impl Leftover {
     pub fn name(&self) -> &str {
         self.clone.name()
+    }
+
+    pub fn location(&self) -> Location {
+        self.clone.location()
     }
 }
 

@@ -48,7 +48,12 @@ impl Rehearsal {
 
         // A clone that never got an address is of no use, and may not even exist.
         let disposal = match driver.endpoint.clone().filter(|_| afterwards == Afterwards::Keep) {
-            Some(endpoint) => Disposal::Kept { endpoint },
+            Some(endpoint) => {
+                if let Some(Err(error)) = unless(interruptions.next(), self.clone.mark_ended(aws)).await {
+                    notes.push(format!("`holdfast status` cannot tell that this rehearsal has ended: {error}"));
+                }
+                Disposal::Kept { endpoint }
+            }
             None => dispose(&mut driver, interruptions.skip(usize::from(verdict != Verdict::Interrupted))).await,
         };
         Report { proposal: self.proposal, verdict, hops, findings, disposal, notes }

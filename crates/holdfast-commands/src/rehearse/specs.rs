@@ -11,22 +11,15 @@ pub(super) const CLASS: &str = "DBInstanceClass";
 const MEMBERS: &str = "Instances";
 const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
 const MEMBER_GROUP: &str = "DBParameterGroupName";
+const HAS_VPC: &str = "EnableVPCNetworking";
 const SCALING: &str = "ServerlessV2ScalingConfiguration";
 
 /// What the clone takes from the live source. Roles and the directory stay out, so it cannot act as the source.
-const AS_THE_SOURCE: &[&str] = &[
-    "DBSubnetGroupName",
-    "EnableInternetAccessGateway",
-    "EnableVPCNetworking",
-    "Engine",
-    "EngineLifecycleSupport",
-    "NetworkType",
-    "Port",
-    "StorageType",
-    "VpcSecurityGroupIds",
-    CLUSTER_GROUP,
-    SCALING,
-];
+const AS_THE_SOURCE: &[&str] =
+    &["Engine", "EngineLifecycleSupport", "NetworkType", "Port", "StorageType", CLUSTER_GROUP, SCALING];
+const IN_A_VPC: &[&str] = &["DBSubnetGroupName", "VpcSecurityGroupIds"];
+/// A restore takes these only for a cluster outside any VPC, and then needs all three.
+const WITHOUT_A_VPC: &[&str] = &["EnableIAMDatabaseAuthentication", "EnableInternetAccessGateway", HAS_VPC];
 const AS_THE_WRITER: &[&str] = &[CLASS, MEMBER_GROUP, "PubliclyAccessible"];
 
 /// What in a template decides how an upgrade goes. `UpgradeStrategy` stays out, so the upgrade is in place.
@@ -43,8 +36,10 @@ pub(super) fn disposable(name: &str) -> Spec {
 
 /// The clone as it starts.
 pub(super) fn fresh_clone(clone: &Identity, source: &Live, writer: &Member) -> Spec {
+    let live = &source.database.settings;
+    let network = if live.boolean(HAS_VPC) == Some(false) { WITHOUT_A_VPC } else { IN_A_VPC };
     let mut spec =
-        labelled(clone, pick(&source.database.settings, AS_THE_SOURCE), pick(&writer.settings, AS_THE_WRITER));
+        labelled(clone, pick(live, &[AS_THE_SOURCE, network].concat()), pick(&writer.settings, AS_THE_WRITER));
     spec.settings.insert("SourceDBClusterIdentifier", clone.source());
     spec.settings.insert("RestoreType", "copy-on-write");
     spec.settings.insert("DeletionProtection", false);

@@ -1,14 +1,21 @@
 //! `--profile`, `--region` and `--stack`.
 
 use anyhow::{Context, ensure};
+use aws_config::ecs::EcsCredentialsProvider;
+use aws_config::imds::credentials::ImdsCredentialsProvider;
+use aws_config::meta::credentials::CredentialsProviderChain;
+use aws_config::profile::ProfileFileCredentialsProvider;
+use aws_config::provider_config::ProviderConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
+use aws_types::os_shim_internal::{Env, Fs};
+use aws_types::sdk_config::SharedCredentialsProvider;
 use holdfast_aws::Aws;
 use holdfast_commands::deployed::Deployed;
 
 /// Where to find the AWS account. What is not given comes from the environment and AWS's configuration files.
 #[derive(Debug, clap::Args)]
 pub struct AwsArguments {
-    /// The AWS profile to use
+    /// The AWS profile to use, even if the environment has keys
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
     /// The AWS region to use
@@ -22,8 +29,20 @@ impl AwsArguments {
         self.region.as_deref()
     }
 
+    /// What a command that is printed for the user needs at its end, to reach the same account as this run.
+    pub fn profile_flag(&self) -> String {
+        let quoted = |name: &str| format!("'{}'", name.replace('\'', r"'\''"));
+        let is_bare = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_./@+".contains(it));
+        let name = self.profile.as_deref().map(|name| if is_bare(name) { name.into() } else { quoted(name) });
+        name.map(|name| format!(" --profile {name}")).unwrap_or_default()
+    }
+
     /// Loads the SDK's settings, which are certain to name a region.
     pub async fn load(&self) -> anyhow::Result<SdkConfig> {
+        let from_environment = || std::env::var("AWS_PROFILE").ok().filter(|name| !name.is_empty());
+        if let Some(name) = self.profile.clone().or_else(from_environment) {
+            ensure_profile_exists(&name).await?;
+        }
         let mut loader = aws_config::defaults(BehaviorVersion::latest());
         if let Some(profile) = &self.profile {
             loader = loader.profile_name(profile);
@@ -33,8 +52,30 @@ impl AwsArguments {
         }
         let config = loader.load().await;
         ensure!(config.region().is_some(), "no AWS region is set\nPass --region, or set AWS_REGION.");
-        Ok(config)
+        let Some(profile) = &self.profile else { return Ok(config) };
+        let credentials = credentials_of(profile, &config);
+        Ok(config.into_builder().credentials_provider(credentials).build())
     }
+}
+
+/// The SDK passes over a profile that it cannot find, and would sign with whatever other keys there are.
+async fn ensure_profile_exists(name: &str) -> anyhow::Result<()> {
+    let profiles = aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), None).await;
+    let profiles = profiles.context("cannot read AWS's configuration files")?;
+    let is_known = profiles.get_profile(name).is_some();
+    ensure!(is_known, "there is no AWS profile named {name}\nList them with `aws configure list-profiles`.");
+    Ok(())
+}
+
+/// The SDK's default chain without its first link, the environment's keys. The AWS CLI drops them for `--profile` too.
+fn credentials_of(profile: &str, config: &SdkConfig) -> SharedCredentialsProvider {
+    let settings = ProviderConfig::without_region().with_region(config.region().cloned());
+    let settings = settings.with_behavior_version(config.behavior_version());
+    let from_profile = ProfileFileCredentialsProvider::builder().configure(&settings).profile_name(profile).build();
+    let chain = CredentialsProviderChain::first_try("Profile", from_profile)
+        .or_else("EcsContainer", EcsCredentialsProvider::builder().configure(&settings).build())
+        .or_else("Ec2InstanceMetadata", ImdsCredentialsProvider::builder().configure(&settings).build());
+    SharedCredentialsProvider::new(chain)
 }
 
 /// The stack that `--stack` names.

@@ -6,7 +6,7 @@ mod terminal;
 use std::path::{Path, PathBuf};
 
 use holdfast_aws::Aws;
-use holdfast_commands::rehearse::{self, Afterwards, Disposal, Target};
+use holdfast_commands::rehearse::{self, Afterwards, Disposal, Location, Target};
 
 use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::{self, Outcome};
@@ -63,14 +63,17 @@ async fn rehearse(arguments: &Arguments, target: Target<'_>, path: &Path) -> any
     };
 
     let afterwards = if arguments.keep { Afterwards::Keep } else { Afterwards::Remove };
+    let location = rehearsal.location();
+    announce("Rehearsing", &location);
     output::progress(render::proposal(rehearsal.proposal(), afterwards));
     if !arguments.yes {
         terminal::confirm()?;
     }
     let report = rehearsal.run(&aws, afterwards, terminal::interruptions()?, terminal::progress(&aws)).await;
+    let flags = format!(" --region {}{}", location.region, arguments.aws.profile_flag());
     match arguments.format.format {
-        Format::Text => output::print(render::text(&report)),
-        Format::Markdown => output::print(render::markdown(&report)),
+        Format::Text => output::print(render::text(&report, &flags)),
+        Format::Markdown => output::print(render::markdown(&report, &flags)),
         Format::Json => output::print_json(&report),
     }?;
     Ok(if report.is_success() { Outcome::Success } else { Outcome::Failure })
@@ -81,6 +84,7 @@ async fn discard(arguments: &Arguments, target: Target<'_>) -> anyhow::Result<Ou
     let mut ended = None;
     if let Some(leftover) = rehearse::find_leftover(&aws, target).await? {
         let clone = leftover.name().to_owned();
+        announce("Discarding", &leftover.location());
         output::progress(format_args!("This deletes the clone {}, and leaves no snapshot of it.", Plain(&clone)));
         if !arguments.yes {
             terminal::confirm()?;
@@ -98,4 +102,9 @@ async fn discard(arguments: &Arguments, target: Target<'_>) -> anyhow::Result<Ou
         Format::Json => output::print_json(&serde_json::json!({ "clone": clone, "disposal": disposal })),
     }?;
     Ok(if matches!(disposal, Some(Disposal::LeftBehind { .. })) { Outcome::Failure } else { Outcome::Success })
+}
+
+/// Comes before the question and before any write, so that a wrong profile is seen in time.
+fn announce(activity: &str, Location { account, region }: &Location) {
+    output::progress(format_args!("{activity} in account {}, {}", Plain(account), Plain(region)));
 }

@@ -8,7 +8,7 @@ use holdfast_commands::rehearse::Afterwards::{Keep, Remove};
 use holdfast_commands::rehearse::HopResult::{Failed, NotTried, Unfinished, Upgraded};
 use holdfast_commands::rehearse::{Disposal, HopResult, Report, Verdict};
 use holdfast_core::ownership::{REHEARSAL, REHEARSAL_OF};
-use holdfast_sim::{ApiError, Fate, Service, UpgradeFailure};
+use holdfast_sim::{ApiError, Caller, Fate, Service, UpgradeFailure};
 use serde_json::json;
 
 use self::stage::{MYSQL_2, MYSQL_3, Stage, mysql, postgresql};
@@ -185,4 +185,35 @@ fn a_permission_that_the_user_lacks_is_no_verdict_on_the_upgrade() {
         "{report:#?}"
     );
     stage.assert_nothing_is_left();
+}
+
+#[test]
+fn the_network_flags_go_only_to_the_clone_of_a_cluster_without_a_vpc() {
+    let flags = ["EnableVPCNetworking", "EnableInternetAccessGateway", "EnableIAMDatabaseAuthentication"];
+    for (has_vpc, expected) in [(true, [None; 3]), (false, ["false", "true", "true"].map(Some))] {
+        let (mut stage, new) = before_two_hops();
+        stage.show(&[
+            ("VPCNetworkingEnabled", has_vpc),
+            ("InternetAccessGatewayEnabled", !has_vpc),
+            ("IAMDatabaseAuthenticationEnabled", true),
+        ]);
+        assert!(stage.rehearse(&new, Remove, &[]).is_success());
+        let restore = &stage.writes("RestoreDBClusterToPointInTime")[0];
+        assert_eq!(flags.map(|flag| restore[flag].as_str()), expected);
+        assert_eq!(restore["DBSubnetGroupName"].is_string(), has_vpc);
+    }
+}
+
+#[test]
+fn the_clone_of_a_monitored_cluster_is_restored_without_monitoring_and_upgraded_with_its_member() {
+    let monitoring = "PerformanceInsightsEnabled: true, MonitoringInterval: 60,
+      MonitoringRoleArn: 'arn:aws:iam::123456789012:role/monitoring',";
+    let mut stage = Stage::with(&mysql(MYSQL_2, monitoring));
+    assert!(stage.rehearse(&mysql(MYSQL_3, monitoring), Remove, &[]).is_success());
+    let restore = stage.writes("RestoreDBClusterToPointInTime")[0].to_string();
+    assert!(!restore.contains("Insights") && !restore.contains("Monitoring"), "{restore}");
+    let cloud = stage.simulation.cloud();
+    let calls = Vec::from_iter(cloud.record.database_writes().filter(|call| call.caller == Caller::Client));
+    let upgrade = calls.iter().position(|call| call.parameters["EngineVersion"] == MYSQL_3).unwrap();
+    assert!(calls[..upgrade].iter().any(|call| call.action == "CreateDBInstance"));
 }

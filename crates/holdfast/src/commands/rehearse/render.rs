@@ -23,7 +23,8 @@ pub(super) fn proposal(proposal: &Proposal, afterwards: Afterwards) -> String {
     )
 }
 
-pub(super) fn text(report: &Report) -> String {
+/// `flags` end the command that removes the clone.
+pub(super) fn text(report: &Report, flags: &str) -> String {
     let (headline, reason) = verdict(report);
     let look = if report.verdict == Verdict::Passed { style::GOOD } else { style::BAD };
     let hops = report.hops.iter().map(|each| format!("  {}", hop(each)));
@@ -33,11 +34,11 @@ pub(super) fn text(report: &Report) -> String {
         paragraphs.push(format!("From {}:\n{}", Plain(log), lines(findings.map(|it| format!("  {}", Plain(it))))));
     }
     paragraphs.extend(closing(report).map(|sentence| Plain(sentence).to_string()));
-    paragraphs.extend(discard_command(report).map(|command| format!("  {}", Plain(command))));
+    paragraphs.extend(discard_command(report).map(|command| format!("  {}", Plain(command + flags))));
     paragraphs.join("\n\n")
 }
 
-pub(super) fn markdown(report: &Report) -> String {
+pub(super) fn markdown(report: &Report, flags: &str) -> String {
     let (headline, reason) = verdict(report);
     let row = |Hop { from, to, result, seconds }: &Hop| {
         let time = seconds.map(duration).unwrap_or_default();
@@ -55,7 +56,7 @@ pub(super) fn markdown(report: &Report) -> String {
         ));
     }
     paragraphs.extend(closing(report).map(|sentence| Markdown(sentence).to_string()));
-    paragraphs.extend(discard_command(report).map(|command| format!("    {}", Plain(command))));
+    paragraphs.extend(discard_command(report).map(|command| format!("    {}", Plain(command + flags))));
     paragraphs.join("\n\n")
 }
 

@@ -122,6 +122,12 @@ impl Stage {
         self.simulation.settle();
     }
 
+    /// Sets flags that AWS shows for the source.
+    pub(super) fn show(&mut self, flags: &[(&str, bool)]) {
+        let fields = flags.iter().map(|(field, is_on)| ((*field).to_owned(), is_on.to_string().into()));
+        self.simulation.cloud().account.rds.cluster_mut("orders").unwrap().fields.extend(fields);
+    }
+
     /// The parameters of the rehearsals' calls of one action.
     pub(super) fn writes(&self, action: &str) -> Vec<Value> {
         let cloud = self.simulation.cloud();

@@ -20,6 +20,7 @@ fn without_a_terminal_or_yes_it_says_what_it_would_create_and_stops() {
     let output = rehearse(&stage, &[], |_| {});
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2), "{stderr}");
+    assert!(stderr.starts_with("Rehearsing in account 123456789012, us-east-1\n"), "{stderr}");
     assert!(stderr.contains("a copy-on-write clone of orders") && stderr.contains("Pass --yes"), "{stderr}");
     stage.assert_nothing_is_left();
 }
