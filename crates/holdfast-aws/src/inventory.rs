@@ -1,15 +1,25 @@
 //! Lists what an account holds in one Region, whoever owns it.
 
-use holdfast_core::Tags;
-use holdfast_core::cluster::GreenStatus;
+use holdfast_core::cluster::{GreenStatus, Status, live_version};
+use holdfast_core::stack::StackId;
+use holdfast_core::{Tags, Version};
 use jiff::Timestamp;
 
 use crate::cluster::{name_in, tags_from};
-use crate::{Aws, Error, if_found, time};
+use crate::{Aws, Error, if_found, stacks, time};
+
+/// CloudFormation's own tag on what it made. It stays on a resource that the stack has let go.
+const STACK_TAG: &str = "aws:cloudformation:stack-id";
 
 #[derive(Clone, Debug)]
 pub struct Cluster {
     pub name: String,
+    /// Stays with the cluster when it is renamed, as blue is in a switchover.
+    pub resource_id: String,
+    pub status: Status,
+    pub version: Version,
+    pub has_pending_upgrade: bool,
+    pub created: Option<Timestamp>,
     pub members: Vec<String>,
     pub is_protected: bool,
     pub tags: Tags,
@@ -19,6 +29,8 @@ pub struct Cluster {
 pub struct Snapshot {
     pub name: String,
     pub cluster: String,
+    pub cluster_resource_id: Option<String>,
+    pub status: Status,
     pub taken: Option<Timestamp>,
     pub tags: Tags,
 }
@@ -50,6 +62,11 @@ pub async fn clusters(aws: &Aws) -> Result<Vec<Cluster>, Error> {
     let staying = all.iter().filter(|cluster| cluster.status() != Some("deleting"));
     let read = staying.map(|cluster| Cluster {
         name: cluster.db_cluster_identifier().unwrap_or_default().into(),
+        resource_id: cluster.db_cluster_resource_id().unwrap_or_default().into(),
+        status: Status::new(cluster.status().unwrap_or_default()),
+        version: live_version(cluster.engine_version().unwrap_or_default()),
+        has_pending_upgrade: cluster.pending_modified_values().is_some_and(|it| it.engine_version().is_some()),
+        created: cluster.cluster_create_time().map(time::from_aws),
         members: cluster.db_cluster_members().iter().filter_map(|it| it.db_instance_identifier.clone()).collect(),
         is_protected: cluster.deletion_protection().unwrap_or_default(),
         tags: tags_from(cluster.tag_list()),
@@ -64,6 +81,8 @@ pub async fn snapshots(aws: &Aws) -> Result<Vec<Snapshot>, Error> {
     let read = all.iter().map(|snapshot| Snapshot {
         name: snapshot.db_cluster_snapshot_identifier().unwrap_or_default().into(),
         cluster: snapshot.db_cluster_identifier().unwrap_or_default().into(),
+        cluster_resource_id: snapshot.db_cluster_resource_id.clone(),
+        status: Status::new(snapshot.status().unwrap_or_default()),
         taken: snapshot.snapshot_create_time().map(time::from_aws),
         tags: tags_from(snapshot.tag_list()),
     });
@@ -100,4 +119,9 @@ pub async fn instance(aws: &Aws, id: &str) -> Result<Option<Instance>, Error> {
         version: instance.engine_version.unwrap_or_default(),
         status: instance.db_instance_status.unwrap_or_default(),
     }))
+}
+
+/// The stacks that may list a resource of this name and with these tags. One may be deleted, or hold a namesake.
+pub async fn possible_holders(aws: &Aws, name: &str, tags: &Tags) -> Result<Vec<StackId>, Error> {
+    Ok(stacks::holder(aws, name).await?.into_iter().chain(tags.get(STACK_TAG).map(StackId::new)).collect())
 }

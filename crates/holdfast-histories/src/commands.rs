@@ -35,9 +35,12 @@ pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Valu
     Advice { plan: serde_json::json!(plan), exposed_keys }
 }
 
-/// The names that `status` lists as leftovers.
+/// The names that `status` lists, as leftovers or as withheld.
 pub(crate) fn leftovers(simulation: &mut Simulation, stacks: &[&str]) -> BTreeSet<String> {
     let aws = Aws::new(simulation.sdk_config());
     let reports = stacks.iter().filter_map(|stack| simulation.run(status::status(&aws, stack)).ok());
-    reports.flat_map(|report| report.leftovers).map(|leftover| leftover.name).collect()
+    let names = |report: status::Report| {
+        report.leftovers.into_iter().map(|it| it.name).chain(report.withheld.into_iter().map(|it| it.name))
+    };
+    reports.flat_map(names).collect()
 }

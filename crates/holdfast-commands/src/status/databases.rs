@@ -1,6 +1,6 @@
 //! The databases that a stack lists, against its template.
 
-use holdfast_aws::{Aws, Error, Service, audit, inventory};
+use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
 use holdfast_core::cluster::{self, Cluster, declared_members};
 use holdfast_core::domain::Domain;
 use holdfast_core::ownership::Owner;
@@ -103,6 +103,16 @@ impl Subject<'_> {
         if let Some(deployment) = live.deployment.as_ref().filter(|deployment| deployment.holds_green()) {
             let version = deployment.version.as_ref().map(|version| format!(" on {version}")).unwrap_or_default();
             found.running.push(format!("a green cluster{version} is {}", deployment.status.as_str()));
+        }
+        let awaited = spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
+        let is_held =
+            spec.settings.text("Switchover") == Some("Hold") && !stacks::is_running(&self.deployed.stack.status);
+        if let Some(wanted) = awaited.filter(|_| is_held && live.deployment.is_none()) {
+            let version = &live.database.version;
+            found.notes.push(format!("No green on {wanted} waits. Declare {version}, then raise it to build another."));
+        }
+        if live.status.is_available() && !live.members.iter().any(|member| member.is_writer) {
+            found.notes.push(format!("{} has no writer.", live.database.name));
         }
         let declared = declared_members(spec, &live.database.name);
         let mut groups =

@@ -1,123 +1,200 @@
-//! What Holdfast made for a stack and the stack does not list: it costs money until somebody removes it.
+//! What Holdfast made for a stack and no stack lists. It is a leftover only if nothing declares it and no running work
+//! uses it. In any doubt it is withheld: named, but without the commands that remove it.
 
 use std::collections::HashSet;
 
-use holdfast_aws::inventory::{self, BlueGreen, Cluster, Snapshot};
-use holdfast_aws::{Aws, Error};
+use holdfast_aws::inventory::{self, BlueGreen, Cluster, Domain, Snapshot};
+use holdfast_aws::{Aws, Error, stacks};
 use holdfast_core::Tags;
-use holdfast_core::cluster::{GreenStatus, Purpose};
-use holdfast_core::ownership::{NAME, Owner, REHEARSAL};
-use holdfast_core::stack::Listed;
+use holdfast_core::cluster::{GreenStatus, Status};
+use holdfast_core::ownership::{NAME, Owner};
+use jiff::{SignedDuration, Timestamp};
 
-use super::{Leftover, LeftoverKind};
-use crate::rehearse::TAKEN_BY_AURORA;
-use crate::sort::Sort;
+use super::needs::{self, Namespace, Needs};
+use super::roles::{Inventory, Role, belongs_to};
+use super::{Leftover, LeftoverKind, Withheld, removal};
+use crate::rehearse::ENDED;
 
-/// An earlier stack of the same name counts as this one, since nobody would think to ask for it by its id.
-pub(super) async fn of(aws: &Aws, stack: &str, listed: &[Listed]) -> Result<Vec<Leftover>, Error> {
-    let region = aws.config().region().map(ToString::to_string).unwrap_or_default();
-    let search = Search { stack, listed, region: &region };
-    let deployments: Vec<_> =
-        inventory::blue_greens(aws).await?.into_iter().filter(|it| search.made(&it.tags)).collect();
-    let clusters = inventory::clusters(aws).await?;
-    let mut found: Vec<_> = clusters.iter().filter_map(|it| search.cluster(it, &deployments)).collect();
+/// A rehearsal that is killed leaves no mark on its clone. The slowest upgrades take hours, so by this age it is over.
+const LONGEST_REHEARSAL: SignedDuration = SignedDuration::from_hours(48);
 
-    let own: HashSet<_> = clusters.iter().filter(|it| search.made(&it.tags)).map(|it| it.name.as_str()).collect();
-    found.extend(inventory::snapshots(aws).await?.iter().filter_map(|it| search.snapshot(it, &own)));
-    for domain in inventory::domains(aws).await? {
-        if search.made(&domain.tags) && domain.tags.get(NAME) == Some(&domain.name) && !search.lists(&domain.name, true)
-        {
-            let removal = vec![search.command(format!("opensearch delete-domain --domain-name {}", domain.name))];
-            let description = "a retained domain, of which a delete leaves no snapshot".into();
-            let kind = LeftoverKind::RetainedDomain;
-            found.push(Leftover { kind, name: domain.name, description, is_of_this_stack: true, removal });
+pub(super) async fn of(
+    aws: &Aws,
+    stack: &str,
+    inventory: &Inventory,
+    needs: &Needs,
+) -> Result<(Vec<Leftover>, Vec<Withheld>), Error> {
+    let clusters: Vec<_> =
+        inventory.clusters.iter().filter_map(|it| Some((it, inventory.role_of(stack, it)?))).collect();
+    let is_own = |domain: &&Domain| belongs_to(stack, &domain.tags) && domain.tags.get(NAME) == Some(&domain.name);
+    let domains: Vec<_> = inventory.domains.iter().filter(is_own).collect();
+
+    let mut listed = HashSet::new();
+    let of_clusters = clusters.iter().map(|(it, _)| (Namespace::Clusters, it.name.as_str(), &it.tags));
+    for (namespace, name, tags) in of_clusters.chain(domains.iter().map(|it| (Namespace::Domains, &*it.name, &it.tags)))
+    {
+        if needs.lists(namespace, name) || is_listed_elsewhere(aws, namespace, name, tags).await? {
+            listed.insert((namespace, name));
         }
     }
-    found.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
-    Ok(found)
+
+    let search = Search { stack, inventory, needs, listed, now: aws.now() };
+    let found = (clusters.into_iter().filter_map(|(cluster, role)| search.cluster(cluster, role)))
+        .chain(domains.into_iter().filter_map(|domain| search.domain(domain)))
+        .chain(inventory.snapshots.iter().filter_map(|snapshot| search.snapshot(snapshot)));
+
+    let region = aws.config().region().map(ToString::to_string).unwrap_or_default();
+    let (mut leftovers, mut withheld) = (Vec::new(), Vec::new());
+    for Found { name, description, is_of_this_stack, verdict } in found {
+        match verdict {
+            Ok((kind, calls)) => {
+                let removal = calls.iter().map(|call| format!("aws {call} --region {region}")).collect();
+                leftovers.push(Leftover { kind, name, description, is_of_this_stack, removal });
+            }
+            Err(reason) => withheld.extend(is_of_this_stack.then_some(Withheld { name, description, reason })),
+        }
+    }
+    leftovers.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+    Ok((leftovers, withheld))
+}
+
+/// A database keeps Holdfast's tags when another stack imports it as a native resource.
+async fn is_listed_elsewhere(aws: &Aws, namespace: Namespace, name: &str, tags: &Tags) -> Result<bool, Error> {
+    for stack in inventory::possible_holders(aws, name, tags).await? {
+        if needs::lists(&stacks::resources(aws, &stack).await?, namespace, name) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+struct Found {
+    name: String,
+    description: String,
+    is_of_this_stack: bool,
+    /// What sort of leftover it is and how to remove it, or else why it is withheld.
+    verdict: Result<(LeftoverKind, Vec<String>), String>,
 }
 
 struct Search<'a> {
     stack: &'a str,
-    listed: &'a [Listed],
-    region: &'a str,
+    inventory: &'a Inventory,
+    needs: &'a Needs,
+    /// The stack's databases that it or another stack lists.
+    listed: HashSet<(Namespace, &'a str)>,
+    now: Timestamp,
 }
 
 impl Search<'_> {
-    fn made(&self, tags: &Tags) -> bool {
-        Owner::named_in(tags).is_some_and(|owner| owner.stack.name() == self.stack)
-    }
-
-    fn lists(&self, name: &str, is_domain: bool) -> bool {
-        let is_alike = |it: &Listed| Sort::of(&it.type_name).is_some_and(|sort| sort.is_domain() == is_domain);
-        self.listed.iter().any(|listed| listed.physical_id == name && is_alike(listed))
-    }
-
-    fn command(&self, arguments: String) -> String {
-        format!("aws {arguments} --region {}", self.region)
-    }
-
-    fn cluster(&self, cluster: &Cluster, deployments: &[BlueGreen]) -> Option<Leftover> {
-        let Cluster { name, tags, .. } = cluster;
-        let original = tags.get(NAME).filter(|_| self.made(tags) && !self.lists(name, false))?;
-        let deployment = deployments.iter().find(|it| [&it.source, &it.target].contains(&name));
-        let is_green = deployment.is_some_and(|it| it.target == *name && it.status != GreenStatus::Switched);
-        // Blue and green bear the tags of the cluster that they are named after. So does a copy that a user made.
-        let (kind, description) = match name.rsplit_once('-').map_or("", |(_, last)| last) {
-            _ if original == name
-                && let Some(source) = tags.get(REHEARSAL) =>
-            {
-                (LeftoverKind::Clone, format!("a rehearsal's clone of {source}"))
-            }
-            _ if original == name => (LeftoverKind::RetainedCluster, "a retained cluster".into()),
-            _ if is_green || name.contains("-green-") => {
-                (LeftoverKind::Green, format!("a green cluster of {original}"))
-            }
-            last if last.strip_prefix("old").is_some_and(|number| number.parse::<u32>().is_ok()) => {
-                (LeftoverKind::Blue, format!("the former cluster behind {original}, kept after a switchover"))
-            }
-            _ => return None,
+    fn cluster(&self, cluster: &Cluster, role: Role<'_>) -> Option<Found> {
+        let name = &cluster.name;
+        if self.is_listed(Namespace::Clusters, name) {
+            return None;
+        }
+        let verdict = self.judge(cluster, role);
+        let description = match role {
+            Role::Own if verdict.is_ok() => "a retained cluster".into(),
+            Role::Own => "a cluster that the stack does not list".into(),
+            Role::Clone { source } => format!("a rehearsal's clone of {source}"),
+            Role::Green(deployment) => format!("a green cluster of {}", deployment.source),
+            Role::Blue { original } => format!("the former cluster behind {original}, kept after a switchover"),
+            Role::Unknown { original } => format!("a cluster with the tags of {original}"),
         };
-        let removal = self.removal(cluster, kind, deployment.map(|it| it.id.as_str()));
-        Some(Leftover { kind, name: name.clone(), description, is_of_this_stack: true, removal })
+        Some(Found { name: name.clone(), description, is_of_this_stack: true, verdict })
     }
 
-    fn removal(&self, cluster: &Cluster, kind: LeftoverKind, deployment: Option<&str>) -> Vec<String> {
-        let by_name = format!("--db-cluster-identifier {}", cluster.name);
-        let mut calls = Vec::new();
-        calls.extend(
-            deployment.map(|id| format!("delete-blue-green-deployment --blue-green-deployment-identifier {id}")),
-        );
-        calls.extend(cluster.is_protected.then(|| format!("modify-db-cluster {by_name} --no-deletion-protection")));
-        calls.extend(cluster.members.iter().map(|id| format!("delete-db-instance --db-instance-identifier {id}")));
-        calls.push(match kind {
-            LeftoverKind::Green | LeftoverKind::Clone => format!("delete-db-cluster {by_name} --skip-final-snapshot"),
-            _ => format!("delete-db-cluster {by_name} --final-db-snapshot-identifier {}-last", cluster.name),
-        });
-        calls.into_iter().map(|call| self.command(format!("rds {call}"))).collect()
-    }
-
-    /// `own` are the names of the clusters that bear this stack's tags.
-    fn snapshot(&self, snapshot: &Snapshot, own: &HashSet<&str>) -> Option<Leftover> {
-        let Snapshot { name, cluster, tags, taken } = snapshot;
-        let is_of_this_stack = self.made(tags) || (Owner::named_in(tags).is_none() && own.contains(cluster.as_str()));
-        let what = match Purpose::of(name) {
-            // RDS puts no tags on a final snapshot, unless CopyTagsToSnapshot is on.
-            Some(Purpose::Final) if is_of_this_stack || Owner::named_in(tags).is_none() => "the final snapshot",
-            Some(Purpose::BeforeUpgrade) if is_of_this_stack => "a snapshot from before an upgrade",
-            None if is_of_this_stack && name.starts_with(TAKEN_BY_AURORA) => "Aurora's own snapshot before an upgrade",
-            _ => return None,
+    fn judge(&self, cluster: &Cluster, role: Role<'_>) -> Result<(LeftoverKind, Vec<String>), String> {
+        let owner = Owner::named_in(&cluster.tags).filter(|_| matches!(role, Role::Own));
+        self.check_unneeded(Namespace::Clusters, &cluster.name, owner.as_ref())?;
+        let exists = |name| self.inventory.cluster(name).is_some();
+        let (kind, deployment, is_proved_copy) = match role {
+            Role::Own => (LeftoverKind::RetainedCluster, None, false),
+            Role::Clone { source } => (LeftoverKind::Clone, None, exists(source)),
+            Role::Green(deployment) => (LeftoverKind::Green, Some(deployment), exists(&deployment.source)),
+            Role::Blue { original } if self.needs.lists(Namespace::Clusters, original) && !exists(original) => {
+                return Err(format!("no cluster has taken its place as {original}"));
+            }
+            Role::Blue { .. } => (LeftoverKind::Blue, self.inventory.switched_from(&cluster.name), false),
+            Role::Unknown { .. } => return Err("it may be a former blue, or somebody's own copy".into()),
         };
+        match role {
+            Role::Green(deployment) => self.check_abandoned(cluster, deployment)?,
+            _ => self.check_unused(cluster)?,
+        }
+        Ok((kind, removal::of_cluster(cluster, deployment, is_proved_copy)))
+    }
+
+    fn domain(&self, Domain { name, tags }: &Domain) -> Option<Found> {
+        if self.is_listed(Namespace::Domains, name) {
+            return None;
+        }
+        let unneeded = self.check_unneeded(Namespace::Domains, name, Owner::named_in(tags).as_ref());
+        let description = match unneeded {
+            Ok(()) => "a retained domain, of which a delete leaves no snapshot",
+            Err(_) => "a domain that the stack does not list",
+        };
+        let verdict = unneeded.map(|()| (LeftoverKind::RetainedDomain, removal::of_domain(name)));
+        Some(Found { name: name.clone(), description: description.into(), is_of_this_stack: true, verdict })
+    }
+
+    fn snapshot(&self, snapshot: &Snapshot) -> Option<Found> {
+        let Snapshot { name, cluster, status, taken, .. } = snapshot;
+        let (what, is_of_this_stack) = self.inventory.purpose_of(self.stack, snapshot)?;
         let when = taken.map(|time| format!(", taken {}", time.strftime("%F"))).unwrap_or_default();
         let whose = if is_of_this_stack { "" } else { ", which may have been in another stack" };
-        Some(Leftover {
-            kind: LeftoverKind::Snapshot,
-            name: name.clone(),
-            description: format!("{what} of {cluster}{whose}{when}"),
-            is_of_this_stack,
-            removal: vec![
-                self.command(format!("rds delete-db-cluster-snapshot --db-cluster-snapshot-identifier {name}")),
-            ],
-        })
+        // It is the way back from whatever is happening to its cluster.
+        let verdict = (self.check_unneeded(Namespace::Snapshots, name, None))
+            .and_then(|()| check_at_rest(name, status))
+            .and_then(|()| self.inventory.cluster_behind(snapshot).map_or(Ok(()), |it| self.check_unused(it)))
+            .map(|()| (LeftoverKind::Snapshot, removal::of_snapshot(name)));
+        let description = format!("{what} of {cluster}{whose}{when}");
+        Some(Found { name: name.clone(), description, is_of_this_stack, verdict })
     }
+
+    fn is_listed(&self, namespace: Namespace, name: &str) -> bool {
+        self.needs.lists(namespace, name) || self.listed.contains(&(namespace, name))
+    }
+
+    fn check_unneeded(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Result<(), String> {
+        let declarer = self.needs.declarer(namespace, name, owner);
+        let declared = declarer.map(|logical_id| format!("{logical_id} in the template needs it"));
+        declared.or_else(|| self.needs.operation.clone()).map_or(Ok(()), Err)
+    }
+
+    /// No upgrade, blue/green deployment, rehearsal or other work has this cluster in hand.
+    fn check_unused(&self, cluster: &Cluster) -> Result<(), String> {
+        let Cluster { name, tags, created, .. } = cluster;
+        if let Some(deployment) = self.inventory.open_deployment(name) {
+            return Err(format!("{name} is part of the blue/green deployment {}", deployment.id));
+        }
+        let is_clone = matches!(self.inventory.role_of(self.stack, cluster), Some(Role::Clone { .. }));
+        let is_old = created.is_some_and(|created| self.now.duration_since(created) > LONGEST_REHEARSAL);
+        if is_clone && !tags.contains_key(ENDED) && !is_old {
+            return Err("its rehearsal may still be running".into());
+        }
+        if cluster.has_pending_upgrade {
+            return Err(format!("{name} has an upgrade pending"));
+        }
+        check_at_rest(name, &cluster.status)
+    }
+
+    /// No template waits for this green, and AWS is doing nothing to it.
+    fn check_abandoned(&self, green: &Cluster, deployment: &BlueGreen) -> Result<(), String> {
+        let BlueGreen { source, status, .. } = deployment;
+        let is_content =
+            self.inventory.cluster(source).is_some_and(|it| self.needs.is_content_with(source, &it.version));
+        if self.is_listed(Namespace::Clusters, source) && !is_content {
+            return Err(format!("the template waits for it. To remove it, declare the live version of {source}"));
+        }
+        match status {
+            GreenStatus::Available | GreenStatus::SwitchoverFailed | GreenStatus::Broken(_) => {
+                check_at_rest(&green.name, &green.status)
+            }
+            _ => Err(format!("its blue/green deployment is {}", status.as_str())),
+        }
+    }
+}
+
+fn check_at_rest(name: &str, status: &Status) -> Result<(), String> {
+    if status.is_available() || status.is_stuck() { Ok(()) } else { Err(format!("{name} is {status}")) }
 }

@@ -13,6 +13,7 @@ pub struct Report {
     pub is_well: bool,
     pub databases: Vec<Database>,
     pub leftovers: Vec<Leftover>,
+    pub withheld: Vec<Withheld>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -42,6 +43,17 @@ pub struct Drift {
     pub template: String,
 }
 
+/// It costs money and no stack lists it, but it is in use or may be. So no command removes it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Withheld {
+    pub name: String,
+    /// A phrase such as "a green cluster of shop".
+    pub description: String,
+    /// A clause such as "the template waits for it".
+    pub reason: String,
+}
+
+/// Nothing declares it, and no running work uses it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Leftover {

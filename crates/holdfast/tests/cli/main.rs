@@ -5,6 +5,7 @@ mod check;
 mod edits;
 mod mishaps;
 mod plan;
+mod profiles;
 mod properties;
 mod protocol;
 mod rehearse;

@@ -1,5 +1,7 @@
 //! `holdfast status`.
 
+mod in_use;
+
 use std::time::Duration;
 
 use holdfast_commands::status::{LeftoverKind, Report};
@@ -71,12 +73,12 @@ fn a_stopped_or_missing_database_is_a_problem() {
 }
 
 #[test]
-fn green_and_then_blue_are_listed_and_the_commands_remove_them() {
+fn a_held_green_is_withheld_and_the_commands_remove_blue() {
     let mut shop = Shop::with(&example("blue-green/1-before"));
     shop.update(&example("blue-green/2-hold"));
     let report = shop.status();
     assert!(report.is_well && report.databases[0].running[0].contains("AVAILABLE"), "{report:#?}");
-    assert_eq!(kinds(&report)[0], LeftoverKind::Green);
+    assert!(report.leftovers.is_empty() && report.withheld[0].reason.contains("waits for it"), "{report:#?}");
 
     shop.update(&example("blue-green/3-switch"));
     let report = shop.status();
@@ -109,4 +111,14 @@ fn a_final_snapshot_is_listed_even_without_tags() {
         Shop::with(&example("patch-upgrade/1-before").replace("Instances:", "OnDelete: Snapshot\n      Instances:"));
     shop.update("Resources: {Other: {Type: AWS::SNS::Topic}}");
     assert_eq!(kinds(&shop.status()), [LeftoverKind::Snapshot]);
+}
+
+#[test]
+fn a_green_that_a_rollback_did_not_bring_back_is_noted() {
+    let mut shop = Shop::with(&example("blue-green/1-before"));
+    shop.update(&example("blue-green/2-hold"));
+    let failing = Deployment { fail_at_the_end: true, ..deployment(&example("blue-green/1-before")) };
+    assert_eq!(shop.simulation.deploy(failing), Ok(StackStatus::UpdateRollbackComplete));
+    let report = shop.status();
+    assert!(!report.is_well && report.databases[0].notes[0].starts_with("No green on 8.0"), "{report:#?}");
 }

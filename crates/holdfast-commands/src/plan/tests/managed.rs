@@ -227,7 +227,7 @@ Resources:
       Engine: aurora-mysql
       MasterUsername: admin
       MasterUserPassword: !Sub '{{holdfast:ssm-secure:/${AWS::StackName}/db:1}}'";
-    plan(template, &[("db:1", "db:2")]).expect("Database", Verdict::InPlace, true);
+    plan(template, &[("db:1", "db:2")]).expect("Database", InPlace, true);
     let report = plan(template, &[("{{holdfast", "{{resolve")]);
-    report.expect("Database", Verdict::Refused, false).says("{{holdfast:ssm-secure:");
+    report.expect("Database", Refused, false).says("{{holdfast:ssm-secure:");
 }

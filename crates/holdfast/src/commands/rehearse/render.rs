@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn text_gives_each_hop_the_findings_and_the_way_to_remove_a_kept_clone() {
-        insta::assert_snapshot!(anstream::adapter::strip_str(&text(&blocked())), @r"
+        insta::assert_snapshot!(anstream::adapter::strip_str(&text(&blocked(), " --region us-east-1")), @r"
         The rehearsal of Database (orders) failed
 
           16.4 -> 16.10: failed after 1 min 35 s
@@ -167,13 +167,13 @@ mod tests {
 
         The clone rehearsal-orders is kept at clone.example, and costs money. To remove it:
 
-          holdfast rehearse --discard --stack shop --resource Database
+          holdfast rehearse --discard --stack shop --resource Database --region us-east-1
         ");
     }
 
     #[test]
     fn markdown_has_a_table_and_keeps_a_finding_as_text() {
-        let shown = markdown(&blocked());
+        let shown = markdown(&blocked(), " --region us-east-1");
         assert!(shown.contains("| 16.4 | 16.10 | failed | 1 min 35 s |\n| 16.10 | 17.6 | not tried |  |"), "{shown}");
         assert!(shown.contains(r"- \<b\>\\u{1b}: bad"), "{shown}");
     }

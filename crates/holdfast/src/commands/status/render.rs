@@ -1,12 +1,13 @@
 //! A stack's status for a terminal and for a job summary.
 
 use anstyle::Style;
-use holdfast_commands::status::{Database, Drift, Report};
+use holdfast_commands::status::{Database, Drift, Report, Withheld};
 
 use crate::output::style::{self, paint};
 use crate::output::{Markdown, Plain};
 
 const LEFTOVERS: &str = "Leftovers that cost money";
+const WITHHELD: &str = "In use, or not known to be a leftover";
 
 pub(super) fn text(report: &Report) -> String {
     let mut blocks = vec![format!("Stack {} is {}.", paint(style::STRONG, Plain(&report.stack)), Plain(state(report)))];
@@ -16,6 +17,8 @@ pub(super) fn text(report: &Report) -> String {
             findings(database).map(|(tone, label, text)| format!("\n    {} {}", paint(tone, label), Plain(text)));
         blocks.push(heading + &lines.collect::<String>());
     }
+    blocks.extend((!report.withheld.is_empty()).then(|| paint(style::STRONG, format!("{WITHHELD}:"))));
+    blocks.extend(report.withheld.iter().map(|it| Plain(why_it_stays(it)).to_string()));
     blocks.extend((!report.leftovers.is_empty()).then(|| paint(style::STRONG, format!("{LEFTOVERS}:"))));
     for leftover in &report.leftovers {
         let commands: String = leftover.removal.iter().map(|command| format!("\n    {}", Plain(command))).collect();
@@ -34,6 +37,8 @@ pub(super) fn markdown(report: &Report) -> String {
         format!("- **{}** {}{lines}", Markdown(&database.logical_id), Markdown(identity(database)))
     });
     blocks.push(databases.collect::<Vec<_>>().join("\n"));
+    blocks.extend((!report.withheld.is_empty()).then(|| format!("### {WITHHELD}")));
+    blocks.extend(report.withheld.iter().map(|it| Markdown(why_it_stays(it)).to_string()));
     blocks.extend((!report.leftovers.is_empty()).then(|| format!("### {LEFTOVERS}")));
     for leftover in &report.leftovers {
         blocks.push(format!("{} is {}. To remove it:", Markdown(&leftover.name), Markdown(&leftover.description)));
@@ -41,6 +46,10 @@ pub(super) fn markdown(report: &Report) -> String {
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
+}
+
+fn why_it_stays(Withheld { name, description, reason }: &Withheld) -> String {
+    format!("{name} is {description}. Leave it, since {reason}.")
 }
 
 fn state(report: &Report) -> &str {
