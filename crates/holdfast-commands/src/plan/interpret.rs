@@ -102,7 +102,7 @@ fn conclude_update(
     let unseen: Vec<_> = update.changes.iter().filter(|edited| holds_opaque(edit, &edited.new)).collect();
     entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
     if edit.stack.is_none() {
-        allow_for_a_held_green(request, entry);
+        allow_for_a_held_green(request, &mut doubted, entry);
     }
     // Offline, the old template is all that is known of the live database.
     let lacks_origin = |edited: &&Edited| {
@@ -128,14 +128,17 @@ fn conclude_update(
 }
 
 /// Under `Switchover: Hold`, the old template's version may be that of a green that waits, and not the live one.
-fn allow_for_a_held_green(request: &Request, entry: &mut Entry) {
+fn allow_for_a_held_green(request: &Request, doubted: &mut BTreeSet<String>, entry: &mut Entry) {
     let holds = |spec: &Spec| spec.settings.text("Switchover") == Some("Hold");
     let Intent::Update { previous } = &request.intent else { return };
     match request.spec.version().cmp(&previous.version()) {
         _ if !holds(previous) => {}
-        Ordering::Less => entry.doubt(
-            "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
-        ),
+        Ordering::Less => {
+            doubted.insert("EngineVersion".into());
+            entry.doubt(
+                "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
+            );
+        }
         Ordering::Equal if !holds(&request.spec) && entry.steps.is_empty() => {
             let switchover = Action::from(cluster::Action::SwitchOver { deployment: String::new() });
             (entry.verdict, entry.steps) = (Verdict::InPlace, vec![step(&switchover, request)]);
