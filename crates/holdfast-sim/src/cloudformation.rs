@@ -11,7 +11,7 @@ mod resources;
 mod stack;
 mod status;
 
-pub use deployment::{Deployment, Rejection};
+pub use deployment::{Deployment, OnFailure, Rejection};
 pub(crate) use deployment::{delete, deploy};
 pub use resources::custom::SERVICE_TOKEN;
 pub(crate) use resources::custom::receive_reply;

@@ -52,7 +52,9 @@ mod world;
 pub use account::{Account, Data, Holder, Tags};
 pub use api::{ApiError, Service};
 pub use cloud::Cloud;
-pub use cloudformation::{Deployment, Rejection, ResourceStatus, SERVICE_TOKEN, Stack, StackResource, StackStatus};
+pub use cloudformation::{
+    Deployment, OnFailure, Rejection, ResourceStatus, SERVICE_TOKEN, Stack, StackResource, StackStatus,
+};
 pub use faults::{Fate, Script, UpgradeFailure};
 pub use iam::{PROVIDER_TEMPLATE, Role};
 pub use kms::Kms;

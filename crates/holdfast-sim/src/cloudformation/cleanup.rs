@@ -30,6 +30,14 @@ impl Removal {
         matches!(self, Self::Cleanup | Self::RollbackCleanup)
     }
 
+    /// Why the resources of a nested stack are deleted, when that stack is deleted for this reason.
+    pub(super) fn within_nested_stack(self) -> Self {
+        match self {
+            Self::RollbackCleanup | Self::CreationRollback => Self::CreationRollback,
+            Self::Cleanup | Self::StackDeletion => Self::StackDeletion,
+        }
+    }
+
     fn keeps(self, policy: Option<Policy>) -> bool {
         let undoes_creation = matches!(self, Self::RollbackCleanup | Self::CreationRollback);
         policy == Some(Policy::Retain) || policy == Some(Policy::RetainExceptOnCreate) && !undoes_creation
@@ -83,7 +91,7 @@ impl Operation {
         if failed.is_empty() { Ok(()) } else { Err(format!("{} could not be deleted.", failed.join(" and "))) }
     }
 
-    async fn remove_one(&self, Leftover { resource, is_listed }: &Leftover, removal: Removal) -> bool {
+    pub(super) async fn remove_one(&self, Leftover { resource, is_listed }: &Leftover, removal: Removal) -> bool {
         let report = |status, reason| self.report(resource, status, reason, *is_listed);
         self.world.wait(TURNAROUND).await;
         let mut tries = if removal.is_cleanup() { CLEANUP_TRIES } else { 1 };
@@ -93,7 +101,7 @@ impl Operation {
                 break true;
             }
             report(ResourceStatus::DeleteInProgress, None);
-            let Settled { succeeded, reason } = resources::delete(self, resource).await;
+            let Settled { succeeded, reason } = resources::delete(self, resource, removal).await;
             report(if succeeded { ResourceStatus::DeleteComplete } else { ResourceStatus::DeleteFailed }, reason);
             tries -= 1;
             if succeeded || tries == 0 {

@@ -10,18 +10,21 @@ use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 use holdfast_template::{Evaluator, Resource};
 
+use super::cleanup::{Leftover, Removal};
 use super::operation::Operation;
-use super::resources::{self, Settled};
+use super::resources::{self, Settled, nested};
 use super::stack::Policy;
-use super::{ResourceStatus, StackResource, evaluation};
+use super::{OnFailure, ResourceStatus, StackResource, evaluation};
 
 /// About how long CloudFormation takes to get to a resource.
 pub(super) const TURNAROUND: Duration = Duration::from_secs(1);
 
 impl Operation {
-    /// Going forward, a failure or a cancellation abandons whatever is under way. A rollback lets that finish.
+    /// Going forward, a failure or a cancellation abandons whatever is under way. A rollback lets that finish, and so
+    /// does a failure in a deployment without rollback.
     pub(super) async fn converge(&self) -> Result<(), String> {
         let (definition, rolling_back) = self.stack(|stack| (stack.definition.clone(), stack.status.is_rolling_back()));
+        let lets_finish = rolling_back || self.stack(|stack| stack.on_failure == OnFailure::DoNothing);
         let evaluator = Evaluator::new(&definition.template, &definition.inputs);
         let mut waiting = evaluation::declared(&definition);
         let mut running = FuturesUnordered::new();
@@ -39,7 +42,7 @@ impl Operation {
                 Either::Left((Some((id, true)), _)) => {
                     waiting.values_mut().for_each(|needed| needed.retain(|other| other != id))
                 }
-                Either::Left((Some((id, false)), _)) if rolling_back => failed.push(id),
+                Either::Left((Some((id, false)), _)) if lets_finish => failed.push(id),
                 Either::Left((Some((id, false)), _)) => return Err(self.abandon(format!("{id} failed."))),
                 Either::Left((None, _)) if failed.is_empty() => return Ok(()),
                 Either::Left((None, _)) => return Err(format!("{} failed.", failed.join(" and "))),
@@ -50,6 +53,10 @@ impl Operation {
 
     /// The function is not told, and goes on with its work.
     fn abandon(&self, reason: String) -> String {
+        for child in self.nested() {
+            child.abandon(reason.clone());
+            nested::fail(&child, &reason);
+        }
         for mut resource in self.stack(|stack| stack.resources.clone()).into_values() {
             let (status, reason) = match resource.status {
                 ResourceStatus::CreateInProgress => (ResourceStatus::CreateFailed, "Resource creation cancelled"),
@@ -68,7 +75,14 @@ impl Operation {
             CreateComplete, CreateFailed, CreateInProgress, UpdateComplete, UpdateFailed, UpdateInProgress,
         };
         self.world.wait(TURNAROUND).await;
-        let old = self.stack(|stack| stack.resources.get(declared.logical_id()).cloned());
+        let mut old = self.stack(|stack| stack.resources.get(declared.logical_id()).cloned());
+        // What a deployment without rollback failed to create is deleted first.
+        if let Some(unborn) = old.take_if(|old| matches!(old.status, CreateFailed | ResourceStatus::DeleteFailed))
+            && !self.remove_one(&Leftover::listed(unborn), Removal::CreationRollback).await
+        {
+            return false;
+        }
+        let is_without_rollback = self.stack(|stack| stack.on_failure == OnFailure::DoNothing);
         let [started, complete, failed] = match old {
             None => [CreateInProgress, CreateComplete, CreateFailed],
             Some(_) => [UpdateInProgress, UpdateComplete, UpdateFailed],
@@ -92,7 +106,11 @@ impl Operation {
                 return false;
             }
         };
-        if old.as_ref().is_some_and(|old| old.properties == resource.properties) {
+        let is_retry = is_without_rollback && resource.status == UpdateFailed;
+        if old.as_ref().is_some_and(|old| old.properties == resource.properties)
+            && !is_retry
+            && !nested::is_nested(&resource)
+        {
             if resource.status == UpdateFailed {
                 self.report(&resource, complete, None, true);
             } else {
@@ -102,6 +120,10 @@ impl Operation {
         }
         self.report(&resource, started, None, true);
         let settled = resources::provision(self, &mut resource, old.as_ref()).await;
+        // A retry starts from the last properties that were deployed.
+        if let Some(old) = old.as_ref().filter(|_| is_without_rollback && !settled.succeeded) {
+            resource.properties = old.properties.clone();
+        }
         if let Some(old) = old.filter(|old| old.physical_id != resource.physical_id) {
             self.replaced.borrow_mut().push((old, replace_policy));
         }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use holdfast_template::{Evaluator, Inputs, Node, Template};
 use serde_json::json;
 
+use super::cleanup::Removal;
 use super::operation::Operation;
+use super::resources::nested;
 use super::stack::Definition;
 use super::{Stack, StackStatus, dynamic_references, evaluation, read};
 use crate::account::Tags;
@@ -23,10 +25,24 @@ pub struct Deployment {
     pub template: Template,
     pub parameters: BTreeMap<String, String>,
     pub tags: Tags,
+    /// The templates of nested stacks, to any depth, by `TemplateURL`. A nested stack without one is a placeholder.
+    pub nested_templates: BTreeMap<String, Template>,
+    pub on_failure: OnFailure,
     /// Fails the deployment once every resource is done, as one more resource might.
     pub fail_at_the_end: bool,
     /// Cancels the update after this long, if it is still in progress.
     pub cancel_after: Option<Duration>,
+}
+
+/// What CloudFormation does when a deployment fails.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum OnFailure {
+    #[default]
+    RollBack,
+    /// As with `--disable-rollback`. The next deployment deletes what failed to be created, and tries it again.
+    DoNothing,
+    /// Deletes a new stack. An update is rolled back.
+    Delete,
 }
 
 impl Deployment {
@@ -37,6 +53,8 @@ impl Deployment {
             template,
             parameters: BTreeMap::new(),
             tags: Tags::new(),
+            nested_templates: BTreeMap::new(),
+            on_failure: OnFailure::default(),
             fail_at_the_end: false,
             cancel_after: None,
         }
@@ -69,6 +87,20 @@ pub(crate) fn deploy(
     world: &World,
     deployment: Deployment,
 ) -> Result<(String, impl Future<Output = ()> + use<>), Rejection> {
+    let fail_at_the_end = deployment.fail_at_the_end;
+    let operation = accept(world, deployment, None)?;
+    Ok((operation.stack(|stack| stack.id.clone()), operation.deploy(fail_at_the_end)))
+}
+
+/// Begins to create or update a stack. `parent` is the operation that does so, for a nested one.
+pub(super) fn accept(
+    world: &World,
+    deployment: Deployment,
+    parent: Option<&Operation>,
+) -> Result<Operation, Rejection> {
+    let (parent, root) = parent
+        .map(|parent| parent.stack(|stack| (stack.id.clone(), stack.root.clone().unwrap_or_else(|| stack.id.clone()))))
+        .unzip();
     let mut cloud = world.cloud();
     let existing = cloud.account.stack(&deployment.stack).cloned();
     let id = match &existing {
@@ -79,14 +111,22 @@ pub(crate) fn deploy(
     let definition = Arc::new(Definition { template: deployment.template, inputs, tags: deployment.tags });
     check_resources(&definition, existing.as_ref())?;
     if let Some(stack) = &existing {
-        check_update(stack, &definition, deployment.fail_at_the_end)?;
+        check_status(stack.status, deployment.on_failure)?;
+        if !deployment.fail_at_the_end && is_up_to_date(stack, &definition) {
+            return Err(Rejection::NoUpdates);
+        }
     }
-    definition.template.unevaluated().iter().for_each(|part| cloud.warn(part.to_string()));
+    // A nested stack gets its warning when its template turns out to be missing.
+    let is_nested = |name: &str| definition.template.resource(name).is_some_and(|it| it.type_name() == nested::TYPE);
+    for part in definition.template.unevaluated().iter().filter(|part| !is_nested(&part.name)) {
+        cloud.warn(part.to_string());
+    }
 
     let now = cloud.account.now;
     let index = cloud.account.stack_index(&id).unwrap_or(cloud.account.stacks.len());
     let status = if let Some(stack) = cloud.account.stacks.get_mut(index) {
         (stack.definition, stack.updated, stack.cancelled) = (definition, Some(now), false);
+        stack.on_failure = deployment.on_failure;
         StackStatus::UpdateInProgress
     } else {
         cloud.account.stacks.push(Stack {
@@ -96,12 +136,17 @@ pub(crate) fn deploy(
             resources: BTreeMap::new(),
             outputs: BTreeMap::new(),
             exports: BTreeMap::new(),
+            parent,
+            root,
             reason: None,
             created: now,
             updated: None,
             deleted: None,
             definition,
             cancelled: false,
+            on_failure: deployment.on_failure,
+            is_deleted_on_failure: false,
+            operations: Vec::new(),
         });
         StackStatus::CreateInProgress
     };
@@ -112,8 +157,9 @@ pub(crate) fn deploy(
         });
     }
     drop(cloud);
-    let operation = Operation::begin(world, index, status);
-    Ok((id, operation.deploy(existing.map(|stack| stack.definition), deployment.fail_at_the_end)))
+    let mut operation = Operation::begin(world, index, status);
+    (operation.before, operation.nested_templates) = (existing, deployment.nested_templates);
+    Ok(operation)
 }
 
 fn inputs(cloud: &mut Cloud, deployment: &Deployment, stack_id: &str) -> Result<Inputs, Rejection> {
@@ -180,19 +226,23 @@ fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<
     Ok(())
 }
 
-fn check_update(stack: &Stack, new: &Definition, fails: bool) -> Result<(), Rejection> {
-    if !matches!(
-        stack.status,
-        StackStatus::CreateComplete | StackStatus::UpdateComplete | StackStatus::UpdateRollbackComplete
-    ) {
-        return Err(Rejection::WrongStatus(stack.status));
+/// A stack that failed without a rollback takes only deployments that go without one too.
+fn check_status(status: StackStatus, on_failure: OnFailure) -> Result<(), Rejection> {
+    match status {
+        StackStatus::CreateComplete | StackStatus::UpdateComplete | StackStatus::UpdateRollbackComplete => Ok(()),
+        StackStatus::CreateFailed | StackStatus::UpdateFailed if on_failure == OnFailure::DoNothing => Ok(()),
+        _ => Err(Rejection::WrongStatus(status)),
     }
+}
+
+/// A stack that failed is never up to date, and nor is one with nested stacks, whose templates may have changed.
+fn is_up_to_date(stack: &Stack, new: &Definition) -> bool {
     let old = &stack.definition;
-    let same_inputs = (&old.inputs.parameters, &old.inputs.resolved) == (&new.inputs.parameters, &new.inputs.resolved);
-    if old.template.root() == new.template.root() && same_inputs && old.tags == new.tags && !fails {
-        return Err(Rejection::NoUpdates);
-    }
-    Ok(())
+    !matches!(stack.status, StackStatus::CreateFailed | StackStatus::UpdateFailed)
+        && !stack.resources.values().any(nested::is_nested)
+        && (&old.inputs.parameters, &old.inputs.resolved) == (&new.inputs.parameters, &new.inputs.resolved)
+        && old.template.root() == new.template.root()
+        && old.tags == new.tags
 }
 
 /// The stack's id, and the work that remains.
@@ -201,18 +251,17 @@ pub(crate) fn delete(
     name: &str,
     retain: &[&str],
 ) -> Result<(String, impl Future<Output = ()> + use<>), Rejection> {
-    let mut cloud = world.cloud();
+    let cloud = world.cloud();
     let index = cloud.account.stack_index(name).ok_or_else(|| Rejection::NoSuchStack(name.to_owned()))?;
-    let now = cloud.account.now;
-    let stack = &mut cloud.account.stacks[index];
+    let stack = &cloud.account.stacks[index];
     if stack.status.is_in_progress() || !retain.is_empty() && stack.status != StackStatus::DeleteFailed {
         return Err(Rejection::WrongStatus(stack.status));
     }
-    stack.deleted = Some(now);
     let id = stack.id.clone();
     drop(cloud);
     let retain = retain.iter().map(|id| (*id).to_owned()).collect();
-    Ok((id, Operation::begin(world, index, StackStatus::DeleteInProgress).delete(retain)))
+    let operation = Operation::begin(world, index, StackStatus::DeleteInProgress);
+    Ok((id, async move { drop(operation.delete(retain, Removal::StackDeletion).await) }))
 }
 
 pub(super) fn cancel(cloud: &mut Cloud, input: Input<'_>) -> Answer {

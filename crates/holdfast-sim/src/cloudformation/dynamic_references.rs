@@ -12,6 +12,8 @@ use crate::ssm::Parameter;
 
 const OPENING: &str = "{{resolve:";
 const CLOSING: &str = "}}";
+/// Holdfast's own spelling of a reference to a `SecureString`, which CloudFormation takes for plain text.
+const OWN_SECURE_OPENING: &str = "{{holdfast:ssm-secure:";
 
 /// A custom resource gets references to secrets as they are written.
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -24,7 +26,10 @@ pub(super) fn resolve(cloud: &mut Cloud, value: &mut Value, secrets: Secrets) ->
     match value {
         Value::Array(items) => items.iter_mut().try_for_each(|item| resolve(cloud, item, secrets)),
         Value::Object(fields) => fields.values_mut().try_for_each(|field| resolve(cloud, field, secrets)),
-        Value::String(text) if text.contains(OPENING) => {
+        Value::String(text) => {
+            for (selector, _) in text.split(OWN_SECURE_OPENING).skip(1).filter_map(|it| it.split_once(CLOSING)) {
+                invent_parameter(cloud, selector, true);
+            }
             resolve_text(cloud, text, secrets).map(|resolved| *text = resolved)
         }
         _ => Ok(()),
@@ -51,8 +56,7 @@ fn resolve_text(cloud: &mut Cloud, mut text: &str, secrets: Secrets) -> Result<S
     Ok(resolved + text)
 }
 
-/// `selector` is a name, or a name, a colon and a version.
-pub(super) fn parameter(cloud: &mut Cloud, selector: &str, secure: bool) -> Result<String, String> {
+fn invent_parameter(cloud: &mut Cloud, selector: &str, secure: bool) {
     let (name, version) = selector.split_once(':').unwrap_or((selector, "1"));
     if cloud.settings.invent_what_is_missing && !cloud.account.parameters.contains_key(name) {
         // Parameter Store keeps 100 versions.
@@ -60,6 +64,11 @@ pub(super) fn parameter(cloud: &mut Cloud, selector: &str, secure: bool) -> Resu
         cloud.account.parameters.insert(name.to_owned(), Parameter { secure, values });
         cloud.warn(format!("There is no SSM parameter {name}. Its value is made up."));
     }
+}
+
+/// `selector` is a name, or a name, a colon and a version.
+pub(super) fn parameter(cloud: &mut Cloud, selector: &str, secure: bool) -> Result<String, String> {
+    invent_parameter(cloud, selector, secure);
     let input = json!({ "Name": selector, "WithDecryption": secure });
     let answer = cloud.call_as(Caller::CloudFormation, Service::Ssm, "GetParameter", input);
     answer.map(|answer| text_of(&answer["Parameter"]["Value"])).map_err(|error| error.message)

@@ -1,11 +1,17 @@
 //! One stack operation from start to end: its phases, and the events that it reports.
+//!
+//! A nested stack takes each phase when its parent does. So it neither cleans up nor rolls back before its root.
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use futures_util::future::join_all;
+use holdfast_template::Template;
 
 use super::cleanup::{Leftover, Removal};
-use super::stack::{Definition, Policy};
-use super::{ResourceStatus, Stack, StackResource, StackStatus, evaluation};
+use super::stack::Policy;
+use super::{OnFailure, ResourceStatus, Stack, StackResource, StackStatus, evaluation};
 use crate::record::Event;
 use crate::world::World;
 
@@ -13,40 +19,95 @@ pub(super) struct Operation {
     pub(super) world: World,
     /// The stack's place in the account, which never changes.
     pub(super) index: usize,
-    /// Resources as they were before this operation gave them another physical id, and their `UpdateReplacePolicy`.
+    /// What an update starts from.
+    pub(super) before: Option<Stack>,
+    pub(super) nested_templates: BTreeMap<String, Template>,
+    /// The operations that this one began on its nested stacks, by logical id.
+    pub(super) children: RefCell<BTreeMap<String, Rc<Self>>>,
+    /// The other self of each resource that got another physical id, and the policy for it.
     pub(super) replaced: RefCell<Vec<(StackResource, Option<Policy>)>>,
 }
 
 impl Operation {
     pub(super) fn begin(world: &World, index: usize, status: StackStatus) -> Self {
-        let operation = Self { world: world.clone(), index, replaced: RefCell::default() };
+        let (before, nested_templates, children, replaced) = Default::default();
+        let operation = Self { world: world.clone(), index, before, nested_templates, children, replaced };
         operation.enter(status, None);
         operation
     }
 
-    /// `old` is what an update starts from.
-    pub(super) async fn deploy(self, old: Option<Arc<Definition>>, fail_at_the_end: bool) {
-        let before: Vec<_> = self.stack(|stack| stack.resources.keys().cloned().collect());
-        let mut result = self.converge().await;
-        if result.is_ok() && fail_at_the_end {
-            result = Err("The deployment was made to fail.".to_owned());
-        }
-        let result = result.and_then(|()| evaluation::publish_outputs(&mut self.world.cloud(), self.index));
-        match (result, old) {
-            (Ok(()), None) => self.enter(StackStatus::CreateComplete, None),
-            (Ok(()), Some(_)) => self.finish_update().await,
-            (Err(reason), None) => self.roll_back_creation(reason).await,
-            (Err(reason), Some(old)) => self.roll_back_update(reason, old, &before).await,
+    /// Takes a root stack through every phase.
+    pub(super) async fn deploy(self, fail_at_the_end: bool) {
+        let Err(reason) = self.advance(fail_at_the_end).await else { return self.clean_up().await };
+        match (self.stack(|stack| stack.on_failure), &self.before) {
+            (OnFailure::DoNothing, _) => self.halt(&reason),
+            (OnFailure::RollBack, None) => self.roll_back_creation(reason).await,
+            (OnFailure::Delete, None) => self.delete_on_failure().await,
+            (_, Some(_)) => {
+                if self.restore(Some(reason)).await.is_ok() {
+                    self.clean_up().await;
+                }
+            }
         }
     }
 
-    async fn finish_update(&self) {
-        self.enter(StackStatus::UpdateCleanupInProgress, None);
+    /// Brings the stack to its new template. An update is then ready for its cleanup.
+    pub(super) async fn advance(&self, fail_at_the_end: bool) -> Result<(), String> {
+        self.converge().await?;
+        if fail_at_the_end {
+            return Err("The deployment was made to fail.".to_owned());
+        }
+        evaluation::publish_outputs(&mut self.world.cloud(), self.index)?;
+        let status =
+            if self.before.is_some() { StackStatus::UpdateCleanupInProgress } else { StackStatus::CreateComplete };
+        self.enter(status, None);
+        Ok(())
+    }
+
+    /// Leaves the stack as it is, failed. Nested stacks that wait for their cleanup do not get it.
+    pub(super) fn halt(&self, reason: &str) {
+        if self.stack(|stack| stack.status.is_in_progress()) {
+            self.nested().iter().for_each(|child| child.halt(reason));
+            let status = if self.before.is_some() { StackStatus::UpdateFailed } else { StackStatus::CreateFailed };
+            self.enter(status, Some(reason.to_owned()));
+        }
+    }
+
+    /// Rolls an update back, up to its cleanup. A replaced resource simply gets its old self back. The others are
+    /// updated with their properties exchanged.
+    pub(super) async fn restore(&self, reason: Option<String>) -> Result<(), String> {
+        let Some(before) = &self.before else { return Ok(()) };
+        self.stack(|stack| stack.definition = before.definition.clone());
+        self.enter(StackStatus::UpdateRollbackInProgress, reason);
+        for (original, _) in self.replaced.take() {
+            let replacement = self.stack(|stack| stack.resources.insert(original.logical_id.clone(), original.clone()));
+            self.replaced.borrow_mut().extend(replacement.map(|replacement| (replacement, Some(Policy::Delete))));
+            self.report(&original, ResourceStatus::UpdateComplete, None, true);
+        }
+        let result = self.converge().await;
+        let result = result.and_then(|()| evaluation::publish_outputs(&mut self.world.cloud(), self.index));
+        match &result {
+            Ok(()) => self.enter(StackStatus::UpdateRollbackCleanupInProgress, None),
+            Err(reason) => self.enter(StackStatus::UpdateRollbackFailed, Some(reason.clone())),
+        }
+        result
+    }
+
+    /// Removes what an update or its rollback left behind, here and in nested stacks.
+    async fn clean_up(&self) {
+        let (removal, end) = match self.stack(|stack| stack.status) {
+            StackStatus::UpdateCleanupInProgress => (Removal::Cleanup, StackStatus::UpdateComplete),
+            StackStatus::UpdateRollbackCleanupInProgress => {
+                (Removal::RollbackCleanup, StackStatus::UpdateRollbackComplete)
+            }
+            _ => return,
+        };
+        join_all(self.nested().iter().map(|child| Box::pin(child.clean_up()))).await;
         let declared = self.stack(|stack| evaluation::declared(&stack.definition));
         let mut leftovers = self.listed(|id| !declared.contains_key(id));
-        leftovers.extend(self.replaced.take().into_iter().map(|(old, policy)| Leftover::replaced(old, policy)));
-        let outcome = self.remove(leftovers, Removal::Cleanup).await;
-        self.enter(StackStatus::UpdateComplete, outcome.err());
+        leftovers.extend(self.replaced.take().into_iter().map(|(other, policy)| Leftover::replaced(other, policy)));
+        let outcome = self.remove(leftovers, removal).await;
+        self.enter(end, outcome.err());
     }
 
     async fn roll_back_creation(&self, reason: String) {
@@ -57,38 +118,38 @@ impl Operation {
         }
     }
 
-    /// A replaced resource simply gets its old self back. The others are updated with their properties exchanged.
-    async fn roll_back_update(&self, reason: String, old: Arc<Definition>, before: &[String]) {
-        self.stack(|stack| stack.definition = old);
-        self.enter(StackStatus::UpdateRollbackInProgress, Some(reason));
-        let mut leftovers = Vec::new();
-        for (original, _) in self.replaced.take() {
-            let replacement = self.stack(|stack| stack.resources.insert(original.logical_id.clone(), original.clone()));
-            leftovers.extend(replacement.map(|replacement| Leftover::replaced(replacement, Some(Policy::Delete))));
-            self.report(&original, ResourceStatus::UpdateComplete, None, true);
-        }
-        let result = self.converge().await;
-        if let Err(reason) = result.and_then(|()| evaluation::publish_outputs(&mut self.world.cloud(), self.index)) {
-            return self.enter(StackStatus::UpdateRollbackFailed, Some(reason));
-        }
-        self.enter(StackStatus::UpdateRollbackCleanupInProgress, None);
-        leftovers.extend(self.listed(|id| !before.iter().any(|old| old == id)));
-        let outcome = self.remove(leftovers, Removal::RollbackCleanup).await;
-        self.enter(StackStatus::UpdateRollbackComplete, outcome.err());
+    /// Only the reason, in AWS's words, tells this from a deletion that somebody asked for.
+    async fn delete_on_failure(&self) {
+        let failed = self.stack(|stack| {
+            stack.is_deleted_on_failure = true;
+            let failed = stack.resources.values().filter(|it| it.status == ResourceStatus::CreateFailed);
+            failed.map(|it| it.logical_id.as_str()).collect::<Vec<_>>().join(", ")
+        });
+        let reason = format!("The following resource(s) failed to create: [{failed}]. Delete requested by user.");
+        self.enter(StackStatus::DeleteInProgress, Some(reason));
+        // The stack's status holds the outcome.
+        drop(self.delete(Vec::new(), Removal::CreationRollback).await);
+        self.stack(|stack| stack.is_deleted_on_failure = false);
     }
 
-    pub(super) async fn delete(self, retain: Vec<String>) {
+    pub(super) async fn delete(&self, retain: Vec<String>, removal: Removal) -> Result<(), String> {
         let mut leftovers = self.listed(|_| true);
         for leftover in leftovers.iter_mut().filter(|leftover| retain.contains(&leftover.resource.logical_id)) {
             leftover.resource.deletion_policy = Some(Policy::Retain);
         }
-        match self.remove(leftovers, Removal::StackDeletion).await {
+        let result = self.remove(leftovers, removal).await;
+        match &result {
             Ok(()) => {
                 self.stack(|stack| stack.exports.clear());
                 self.enter(StackStatus::DeleteComplete, None);
             }
-            Err(reason) => self.enter(StackStatus::DeleteFailed, Some(reason)),
+            Err(reason) => self.enter(StackStatus::DeleteFailed, Some(reason.clone())),
         }
+        result
+    }
+
+    pub(super) fn nested(&self) -> Vec<Rc<Self>> {
+        self.children.borrow().values().cloned().collect()
     }
 
     fn listed(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Leftover> {
@@ -101,12 +162,16 @@ impl Operation {
         edit(&mut self.world.cloud().account.stacks[self.index])
     }
 
-    fn enter(&self, status: StackStatus, reason: Option<String>) {
-        let stack = self.stack(|stack| {
-            (stack.status, stack.reason) = (status, reason.clone());
-            stack.name.clone()
-        });
+    pub(super) fn enter(&self, status: StackStatus, reason: Option<String>) {
         let mut cloud = self.world.cloud();
+        let now = cloud.account.now;
+        let stack = &mut cloud.account.stacks[self.index];
+        stack.operations.extend(status.begins());
+        (stack.status, stack.reason) = (status, reason.clone());
+        if status == StackStatus::DeleteInProgress {
+            stack.deleted = Some(now);
+        }
+        let stack = stack.name.clone();
         cloud.note(Event::Stack { stack, status, reason });
         cloud.notify();
     }

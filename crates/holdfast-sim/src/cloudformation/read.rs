@@ -3,7 +3,7 @@
 use holdfast_template::{Evaluator, MASK};
 use serde_json::{Value, json};
 
-use super::{Stack, StackResource, StackStatus};
+use super::{OnFailure, Stack, StackResource, StackStatus};
 use crate::account::Account;
 use crate::api::{Answer, ApiError, Input, page, tags, time};
 
@@ -48,11 +48,24 @@ fn show_stack(stack: &Stack) -> Value {
         "CreationTime": time::iso(stack.created),
         "LastUpdatedTime": stack.updated.map(time::iso),
         "DeletionTime": stack.deleted.map(time::iso),
-        "DisableRollback": false,
+        "DisableRollback": stack.on_failure == OnFailure::DoNothing,
+        "ParentId": stack.parent,
+        "RootId": stack.root,
+        "LastOperations": last_operations(stack),
         "Parameters": parameters.collect::<Value>(),
         "Outputs": outputs.collect::<Value>(),
         "Tags": tags::show(&stack.definition.tags),
     })
+}
+
+/// The latest operation, newest first: a rollback comes with what it rolls back.
+fn last_operations(stack: &Stack) -> Value {
+    let shown = if stack.operations.last() == Some(&"ROLLBACK") { 2 } else { 1 };
+    let unique = stack.id.rsplit('/').next().unwrap_or_default();
+    let newest = stack.operations.iter().enumerate().rev().take(shown);
+    newest
+        .map(|(number, kind)| json!({ "OperationType": kind, "OperationId": format!("{unique:.24}{number:012x}") }))
+        .collect()
 }
 
 fn show_resource(stack: &Stack, resource: &StackResource, time_field: &str) -> Value {
@@ -108,7 +121,8 @@ pub(super) fn exports(account: &Account, input: Input<'_>) -> Answer {
     Ok(json!({ "Exports": exports, "NextToken": next }))
 }
 
+/// Like AWS, it gives `?` for each character outside ASCII.
 pub(super) fn template(account: &Account, input: Input<'_>) -> Answer {
-    let body = find(account, input)?.definition.template.source();
+    let body = find(account, input)?.definition.template.source().replace(|it: char| !it.is_ascii(), "?");
     Ok(json!({ "TemplateBody": body, "StagesAvailable": ["Original", "Processed"] }))
 }

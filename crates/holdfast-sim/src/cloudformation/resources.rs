@@ -3,11 +3,13 @@
 pub(super) mod custom;
 mod databases;
 mod native;
+pub(super) mod nested;
 mod placeholder;
 mod supporting;
 
 use self::native::Native;
 use super::StackResource;
+use super::cleanup::Removal;
 use super::operation::Operation;
 use crate::api::Input;
 use crate::rds::{Engine, GroupKind};
@@ -29,6 +31,7 @@ enum Model {
     Holdfast,
     Database(databases::Kind),
     Supporting(supporting::Kind),
+    Nested,
     Placeholder,
 }
 
@@ -47,6 +50,7 @@ impl Model {
             "AWS::KMS::Alias" => Self::Supporting(Kind::Alias),
             "AWS::SecretsManager::Secret" => Self::Supporting(Kind::Secret),
             "AWS::SSM::Parameter" => Self::Supporting(Kind::Parameter),
+            nested::TYPE if resource.physical_id.is_none() || nested::is_nested(resource) => Self::Nested,
             _ if custom::is_for_the_function(resource) => Self::Holdfast,
             _ => Self::Placeholder,
         }
@@ -71,6 +75,7 @@ pub(super) async fn provision(
             Ok(())
         }
         (Model::Supporting(kind), _) => supporting::provision(native, kind, resource, old),
+        (Model::Nested, _) => nested::provision(operation, resource).await,
         (Model::Placeholder, _) => {
             resource.physical_id = resource.physical_id.take().or_else(|| Some(placeholder::id(native, resource)));
             Ok(())
@@ -79,9 +84,10 @@ pub(super) async fn provision(
     .into()
 }
 
-pub(super) async fn delete(operation: &Operation, resource: &StackResource) -> Settled {
+pub(super) async fn delete(operation: &Operation, resource: &StackResource, removal: Removal) -> Settled {
     match (Model::of(resource), &resource.physical_id) {
         (_, None) | (Model::Placeholder, _) => Ok(()).into(),
+        (Model::Nested, Some(id)) => nested::delete(operation, id, removal).await.into(),
         (Model::Holdfast, _) => custom::delete(operation, resource).await,
         (Model::Database(kind), Some(id)) => {
             databases::delete(Native(operation), kind, id, resource.deletion_policy).await.into()
@@ -99,6 +105,9 @@ pub(super) fn give_up(operation: &Operation, resource: &mut StackResource) {
 
 /// What `Fn::GetAtt` gives.
 pub(super) fn attribute(resource: &StackResource, name: &str) -> Option<String> {
-    let made_up = || (Model::of(resource) != Model::Holdfast).then(|| placeholder::attribute(resource, name));
+    let made_up = || {
+        (!matches!(Model::of(resource), Model::Holdfast | Model::Nested))
+            .then(|| placeholder::attribute(resource, name))
+    };
     resource.attributes.get(name).cloned().or_else(made_up)
 }

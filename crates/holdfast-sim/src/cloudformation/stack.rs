@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use holdfast_template::{Inputs, Template};
 use serde_json::Value;
 
-use super::{ResourceStatus, StackStatus};
+use super::{OnFailure, ResourceStatus, StackStatus};
 use crate::account::{Account, Tags};
 
 /// A CloudFormation stack.
@@ -21,6 +21,9 @@ pub struct Stack {
     pub resources: BTreeMap<String, StackResource>,
     pub outputs: BTreeMap<String, String>,
     pub exports: BTreeMap<String, String>,
+    /// The ids of the stack that declares it and of the top of its nesting, if it is nested.
+    pub parent: Option<String>,
+    pub root: Option<String>,
     pub(super) reason: Option<String>,
     pub(super) created: SystemTime,
     pub(super) updated: Option<SystemTime>,
@@ -28,6 +31,12 @@ pub struct Stack {
     /// The new one during an update, and the old one during its rollback.
     pub(super) definition: Arc<Definition>,
     pub(super) cancelled: bool,
+    /// As its latest deployment asked.
+    pub(super) on_failure: OnFailure,
+    /// It is being deleted because its creation failed.
+    pub(super) is_deleted_on_failure: bool,
+    /// The type of each operation that it has had, oldest first.
+    pub(super) operations: Vec<&'static str>,
 }
 
 /// What a deployment asked for.
@@ -81,6 +90,12 @@ impl Account {
     /// By id, or by name unless it is deleted.
     pub fn stack(&self, name: &str) -> Option<&Stack> {
         self.stack_index(name).map(|index| &self.stacks[index])
+    }
+
+    /// Whether the stack's requests undo a failed deployment, its own or its root's.
+    pub(super) fn is_undoing(&self, stack: &Stack) -> bool {
+        let root = stack.root.as_deref().and_then(|root| self.stack(root));
+        root.into_iter().chain([stack]).any(|it| it.status.is_rolling_back() || it.is_deleted_on_failure)
     }
 
     pub(super) fn stack_index(&self, name: &str) -> Option<usize> {

@@ -35,12 +35,14 @@ statuses! {
     StackStatus {
         CreateInProgress = "CREATE_IN_PROGRESS",
         CreateComplete = "CREATE_COMPLETE",
+        CreateFailed = "CREATE_FAILED",
         RollbackInProgress = "ROLLBACK_IN_PROGRESS",
         RollbackComplete = "ROLLBACK_COMPLETE",
         RollbackFailed = "ROLLBACK_FAILED",
         UpdateInProgress = "UPDATE_IN_PROGRESS",
         UpdateCleanupInProgress = "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS",
         UpdateComplete = "UPDATE_COMPLETE",
+        UpdateFailed = "UPDATE_FAILED",
         UpdateRollbackInProgress = "UPDATE_ROLLBACK_IN_PROGRESS",
         UpdateRollbackCleanupInProgress = "UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS",
         UpdateRollbackComplete = "UPDATE_ROLLBACK_COMPLETE",
@@ -71,6 +73,17 @@ impl StackStatus {
     /// Whether the operation did what was asked.
     pub fn is_success(self) -> bool {
         matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::DeleteComplete)
+    }
+
+    /// The type of the operation that begins with this status.
+    pub(super) fn begins(self) -> Option<&'static str> {
+        match self {
+            Self::CreateInProgress => Some("CREATE_STACK"),
+            Self::UpdateInProgress => Some("UPDATE_STACK"),
+            Self::RollbackInProgress | Self::UpdateRollbackInProgress => Some("ROLLBACK"),
+            Self::DeleteInProgress => Some("DELETE_STACK"),
+            _ => None,
+        }
     }
 
     pub(super) fn is_rolling_back(self) -> bool {

@@ -4,6 +4,8 @@ mod aurora;
 mod domain_faults;
 mod domains;
 mod executions;
+mod nested_stacks;
+mod stack_failures;
 mod stacks;
 
 use holdfast_sim::{Settings, Simulation};

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use holdfast_sim::{Deployment, Rejection, Settings, Simulation, StackStatus};
+use holdfast_sim::{Deployment, OnFailure, Rejection, Settings, Simulation, StackStatus};
 use holdfast_template::Node;
 
 use self::databases::Ledger;
@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// Fail the last deployment after its databases are done, to show what a rollback leaves
     #[arg(long)]
     fail_last: bool,
+    /// Leave a failed deployment as it is, as --disable-rollback does, so that the next template retries it
+    #[arg(long)]
+    no_rollback: bool,
     /// How long each hop of an upgrade takes, such as 90m or 3h
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     upgrade_time: Option<Duration>,
@@ -65,6 +68,9 @@ fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
     let mut deployments = load(&arguments.templates, &arguments.parameters.load()?)?;
     if let Some(last) = deployments.last_mut() {
         last.fail_at_the_end = arguments.fail_last;
+    }
+    if arguments.no_rollback {
+        deployments.iter_mut().for_each(|deployment| deployment.on_failure = OnFailure::DoNothing);
     }
     let mut settings = Settings::default();
     if let Some(time) = arguments.upgrade_time {

@@ -107,9 +107,10 @@ async fn ask(
     mut event: Value,
     timeout: Duration,
 ) -> Result<Response, String> {
-    let (stack_id, rolling_back) = operation.stack(|stack| (stack.id.clone(), stack.status.is_rolling_back()));
+    let stack_id = operation.stack(|stack| stack.id.clone());
     let index = {
         let mut cloud = operation.world.cloud();
+        let rolling_back = cloud.account.is_undoing(&cloud.account.stacks[operation.index]);
         let request_id = cloud.random_uuid();
         let url = response_url(&mut cloud, &format!("{stack_id}|{}|{request_id}", resource.logical_id));
         let fields = [
