@@ -1,14 +1,18 @@
 //! Reading CloudFormation: a stack's status, its resources and its template.
 
+mod mangled;
+pub(crate) mod nesting;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use aws_sdk_cloudformation::types::{Parameter, TemplateStage};
+use aws_sdk_cloudformation::types::{OperationType, Parameter, TemplateStage};
 use holdfast_core::ownership::Owner;
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};
 use holdfast_template::{Cause, Evaluator, Inputs, MASK, Offline, Resource, Template, Value};
 use jiff::Timestamp;
 
+pub use self::mangled::parse_returned;
 use crate::error::if_found;
 use crate::{Aws, Error, time};
 
@@ -20,6 +24,12 @@ pub struct Stack {
     pub status: String,
     /// The top of its nesting, if it is nested.
     pub root: Option<StackId>,
+    /// The stack that declares it, if it is nested.
+    pub parent: Option<StackId>,
+    /// The id of its latest create or update, where CloudFormation gives one. A rollback does not change it.
+    pub operation_id: Option<String>,
+    /// It is being deleted because its creation failed, as `OnFailure=DELETE` asks.
+    pub is_deleted_on_failure: bool,
     /// When its latest create or update began.
     pub changed: Timestamp,
     pub tags: Tags,
@@ -29,6 +39,7 @@ pub struct Stack {
 
 #[derive(Clone, Debug)]
 pub struct ResourceState {
+    pub physical_id: Option<String>,
     pub status: String,
     pub changed: Option<Timestamp>,
 }
@@ -47,9 +58,23 @@ pub async fn describe(aws: &Aws, stack: &str) -> Result<Option<Stack>, Error> {
         resolved: values(Parameter::resolved_value),
         ..Inputs::default()
     };
+    let status = stack.stack_status().map(ToString::to_string).unwrap_or_default();
+    // The newest comes first.
+    let deployment = stack
+        .last_operations()
+        .iter()
+        .find(|it| matches!(it.operation_type(), Some(OperationType::CreateStack | OperationType::UpdateStack)));
+    // Only the reason tells. A stack that was kept after it failed may have been used since, so it does not count.
+    let is_deleted_on_failure = status == "DELETE_IN_PROGRESS"
+        && stack.stack_status_reason().is_some_and(|reason| reason.contains("failed to create"))
+        && stack.last_updated_time().is_none()
+        && stack.disable_rollback() != Some(true);
     let stack = Stack {
         id: StackId::new(id),
-        status: stack.stack_status().map(ToString::to_string).unwrap_or_default(),
+        status,
+        parent: stack.parent_id().map(StackId::new),
+        operation_id: deployment.and_then(|it| it.operation_id.clone()),
+        is_deleted_on_failure,
         root: stack.root_id().map(StackId::new),
         changed: stack.last_updated_time().or(stack.creation_time()).map(time::from_aws).unwrap_or_default(),
         tags: tags.collect(),
@@ -74,6 +99,7 @@ pub async fn resource_state(aws: &Aws, stack: &StackId, logical_id: &str) -> Res
     Ok(detail.map(|detail| ResourceState {
         status: detail.resource_status().map(ToString::to_string).unwrap_or_default(),
         changed: detail.last_updated_timestamp().map(time::from_aws),
+        physical_id: detail.physical_resource_id,
     }))
 }
 
@@ -127,7 +153,7 @@ pub async fn original_template_text(aws: &Aws, stack: &StackId) -> Result<String
 pub async fn declarations(aws: &Aws, id: &StackId) -> Result<Declarations, Error> {
     let Some(stack) = describe(aws, id.as_str()).await? else { return Ok(Declarations::Read(BTreeMap::new())) };
     let template = match template_text(aws, id).await {
-        Ok(text) => Template::parse(&text).map_err(|error| error.to_string()),
+        Ok(text) => parse_returned(&text).map_err(|error| error.to_string()),
         Err(error) if error.is_transient() => return Err(error),
         Err(error) => Err(error.to_string()),
     };
@@ -135,16 +161,21 @@ pub async fn declarations(aws: &Aws, id: &StackId) -> Result<Declarations, Error
 }
 
 pub fn declared_in(template: &Template, inputs: &Inputs) -> Declarations {
-    let evaluator = Evaluator::new(template, inputs);
+    let evaluator = Evaluator::new(template, &mangled::without_doubtful_parameters(inputs));
+    let trusting = Evaluator::new(template, inputs);
+    let is_decided = |evaluator: &Evaluator<'_>, resource: Resource<'_>| {
+        evaluator.exists(resource).is_ok_and(|it| it.known().is_some())
+    };
     // AWS does not say whose parameters a stack shows while it rolls back, so no literal may rest on one.
     let secrets: BTreeSet<_> = template.parameters().map(|parameter| parameter.name().to_owned()).collect();
     let parameters = secrets.iter().map(|name| (name.clone(), MASK.to_owned())).collect();
     let blind = Evaluator::new(template, &Inputs { parameters, secrets, resolved: BTreeMap::new(), ..inputs.clone() });
     let may_exist = |resource: &Resource<'_>| evaluator.exists(*resource).ok().and_then(|it| it.known()) != Some(false);
-    let resources = template.resources().filter(may_exist);
-    Declarations::Read(
-        resources.map(|resource| (resource.logical_id().into(), declared(&evaluator, &blind, resource))).collect(),
-    )
+    let resources = template.resources().filter(may_exist).map(|resource| {
+        let may_be_absent = !is_decided(&evaluator, resource) && is_decided(&trusting, resource);
+        (resource.logical_id().into(), Declared { may_be_absent, ..declared(&evaluator, &blind, resource) })
+    });
+    Declarations::Read(resources.collect())
 }
 
 fn declared(evaluator: &Evaluator<'_>, blind: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
@@ -163,5 +194,6 @@ fn declared(evaluator: &Evaluator<'_>, blind: &Evaluator<'_>, resource: Resource
     let literal = |value: &Value| Some(value.as_text().filter(|text| !text.contains("{{resolve:ssm:")).into());
     let literals =
         properties.and_then(|_| blind.properties(resource, &Offline).ok()?.json(&literal)).unwrap_or_default();
-    Declared { type_name: type_name.into(), is_retained, follows, literals }
+    let literals = mangled::without_doubtful_text(literals);
+    Declared { type_name: type_name.into(), may_be_absent: false, is_retained, follows, literals }
 }

@@ -3,10 +3,14 @@
 use holdfast_core::cluster::Cluster;
 use holdfast_core::domain::Domain;
 use holdfast_core::forecast::Surroundings;
-use holdfast_core::{Attributes, Audit, Database, Journal, KindId, Next, Plan, Request, STALE_READ, Secret, Situation};
+use holdfast_core::staleness::LONGEST_STALE_READ;
+use holdfast_core::{
+    Attributes, Audit, Database, Intent, Journal, KindId, Next, Plan, Request, STALE_READ, Secret, Situation,
+};
 use jiff::Timestamp;
 
 use crate::inquiry::{Depth, Inquiry};
+use crate::stacks::nesting;
 use crate::{Aws, Error, Service};
 
 #[derive(Debug)]
@@ -34,7 +38,14 @@ pub async fn survey(aws: &Aws, request: &Request, journal: &Journal, depth: Dept
 async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, depth: Depth) -> Result<Survey, Error> {
     let (name, live) = locate::<K>(aws, request, journal).await?;
     let mut inquiry = Inquiry::<K>::new(aws, request, &name, depth);
-    let plan = inquiry.ask(journal, |situation| holdfast_core::plan(situation, live.as_ref())).await;
+    let plan = async {
+        if matches!(request.intent, Intent::Create) && !journal.has_attempted() {
+            let may_lag = aws.now().duration_since(journal.started()) < LONGEST_STALE_READ;
+            nesting::trace(aws, &request.owner, may_lag, &mut inquiry.facts).await?;
+        }
+        inquiry.ask(journal, |situation| holdfast_core::plan(situation, live.as_ref())).await
+    }
+    .await;
     let own = live.as_ref().filter(|live| is_ours::<K>(live, request));
     Ok(Survey {
         attributes: K::attributes(&request.spec, &name, own),

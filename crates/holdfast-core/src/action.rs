@@ -47,7 +47,7 @@ impl Action {
         matches!(self, Self::Cluster(cluster::Action::AddMember { .. }))
     }
 
-    pub(crate) fn removes_a_part(&self) -> bool {
+    pub fn removes_a_part(&self) -> bool {
         matches!(self, Self::Cluster(cluster::Action::RemoveMember { .. }))
     }
 }

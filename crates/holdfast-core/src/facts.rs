@@ -48,6 +48,8 @@ impl<Q, A> Default for Lookup<Q, A> {
 /// The questions that every kind may ask.
 #[derive(Default)]
 pub struct Facts {
+    /// The top of the nesting that the request's stack is part of. Without it, that stack is taken to be the top.
+    pub root: Option<StackId>,
     /// The resources that a stack lists; none if the stack is gone.
     pub resources: Lookup<StackId, Vec<Listed>>,
     /// What a stack's template declares.

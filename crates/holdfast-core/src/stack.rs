@@ -5,6 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The type of a nested stack. Its physical id is that stack's id.
+pub const NESTED_STACK_TYPE: &str = "AWS::CloudFormation::Stack";
+
 /// A stack's ARN, which no later stack of the same name shares.
 #[derive(Clone, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct StackId(String);
@@ -53,6 +56,8 @@ pub enum Declarations {
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
     pub type_name: String,
+    /// Its condition turns on text outside ASCII, which CloudFormation does not give back.
+    pub may_be_absent: bool,
     /// Its `DeletionPolicy` is `Retain` or `RetainExceptOnCreate`.
     pub is_retained: bool,
     /// For a relay, the logical id whose `Operation` it reads.

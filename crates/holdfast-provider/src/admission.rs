@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::continuation::{Admission, Role};
 use crate::direction::is_the_rollback;
 use crate::event::{Event, RequestType};
+use crate::lag;
 use crate::standing::{Phase, Standing};
 
 /// Lambda drops an event after six hours, so an older signature tells nothing about this delivery.
@@ -20,64 +21,70 @@ pub(crate) enum Ruling<T> {
     Proceed(T),
     /// The stack shows no operation that the request could belong to. That may be a stale read.
     Adrift,
-    /// What the stack shows may be from before the request, and would give it the wrong role.
-    TooSoonToTell,
+    /// What the stack shows may be from before the request, and would give it the wrong role. Look again at this age.
+    TooSoonToTell(SignedDuration),
     /// It was admitted on a stale read, under the operation before its own.
     Misplaced,
     /// It is too late, and fails without a further write.
     Overtaken(&'static str),
     /// It succeeds without a write, since failing it could strand the stack.
-    Excused(&'static str),
+    Excused(String),
 }
 
 pub(crate) const BY_ROLLBACK: &str = "The stack is rolling back, so this request stopped.";
 const BY_LATER_OPERATION: &str = "A later operation on the stack has overtaken this request, so it stopped.";
 
-/// `seen` is when the request's first step ran. `may_be_stale` says that a read can still be older than that.
+/// `seen` is when the request's first step ran. `can_wait` says that there is time for a later look.
 pub(crate) async fn admit(
     aws: &Aws,
     event: &Event,
     seen: Timestamp,
-    may_be_stale: bool,
+    can_wait: bool,
 ) -> Result<Ruling<Admission>, Error> {
+    let age = aws.now().duration_since(seen);
     let standing = Standing::read(aws, event).await?;
-    let issued = issued(event, &standing, seen);
-    let is_older_than_operation =
-        signed(event, seen).is_some_and(|signed| (signed + STALE_READ).as_millisecond() < standing.operation.0);
+    if (signed(event, seen).unwrap_or(seen) + STALE_READ).as_millisecond() < standing.operation.0
+        && standing.phase != Phase::AtRest
+    {
+        return Ok(Ruling::Overtaken(BY_LATER_OPERATION));
+    }
+    let has_idle_root = standing.has_idle_root;
+    let ruling = rule(aws, event, standing, seen).await?;
+    let believable_at = match &ruling {
+        Ruling::Adrift => return Ok(ruling),
+        Ruling::Excused(_) if event.is_for_relay() => SignedDuration::ZERO,
+        Ruling::Proceed(admission) if !has_idle_root => lag::before_admission(aws, event, admission, age).await?,
+        _ => lag::longest(event),
+    };
+    Ok(if can_wait && age < believable_at { Ruling::TooSoonToTell(believable_at) } else { ruling })
+}
+
+/// What the request is, if the stack stands as it shows.
+async fn rule(aws: &Aws, event: &Event, standing: Standing, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
     let role = match (event.request_type, standing.phase) {
         (_, Phase::AtRest) | (None, _) => return Ok(Ruling::Adrift),
-        _ if is_older_than_operation => return Ok(Ruling::Overtaken(BY_LATER_OPERATION)),
-        _ if may_be_stale && !is_safe_to_believe(event, standing.phase) => return Ok(Ruling::TooSoonToTell),
         (Some(RequestType::Delete), Phase::RollingBack) => Role::Delete(Departure::CreateRolledBack),
         (Some(RequestType::Delete), Phase::Deleting) => Role::Delete(Departure::StackDeleted),
         (Some(RequestType::Delete), Phase::Advancing | Phase::CleaningUp)
-            if is_stray_delete(aws, event, &standing).await? =>
+            if is_still_wanted(aws, event, &standing).await? =>
         {
-            return Ok(Ruling::Excused("The template still declares this resource, so nothing was deleted."));
+            let kept = event.physical_id.as_deref().unwrap_or(&event.logical_id);
+            return Ok(Ruling::Excused(format!(
+                "The template still declares this resource, so {kept} was not deleted."
+            )));
         }
         (Some(RequestType::Delete), _) => Role::Delete(Departure::LeftTemplate),
         (Some(_), Phase::Advancing) => Role::Forward,
         (Some(RequestType::Create), Phase::RollingBack) => return Ok(Ruling::Overtaken(BY_ROLLBACK)),
         (Some(RequestType::Update), Phase::RollingBack) if is_rolled_back(aws, event, &standing, seen).await? => {
-            return Ok(Ruling::Excused(BY_ROLLBACK));
+            return Ok(Ruling::Excused(BY_ROLLBACK.into()));
         }
         (Some(RequestType::Update), Phase::RollingBack) => Role::Rollback,
         (Some(_), Phase::CleaningUp | Phase::Deleting | Phase::Detaching) => return Ok(Ruling::Adrift),
     };
-    let Standing { operation, stack_tags, .. } = standing;
-    Ok(Ruling::Proceed(Admission { role, operation, stack_tags, issued, confirmed: aws.now() }))
-}
-
-/// Whether to act on a phase that may have ended. A stack that is being deleted sends nothing else, an Update that is
-/// misread is found out before that matters, and a relay writes nothing. A Create would record the wrong operation as
-/// its database's origin, and any other mistake could remove a database that was to be kept.
-fn is_safe_to_believe(event: &Event, phase: Phase) -> bool {
-    let is_expected = match event.request_type {
-        Some(RequestType::Delete) => phase == Phase::Deleting,
-        Some(RequestType::Update) => phase == Phase::Advancing,
-        _ => false,
-    };
-    is_expected || event.is_for_relay()
+    let issued = issued(event, &standing, seen);
+    let Standing { operation, operation_id, stack_tags, .. } = standing;
+    Ok(Ruling::Proceed(Admission { role, operation, operation_id, stack_tags, issued, confirmed: aws.now() }))
 }
 
 /// Whether the admitted operation is still the running one.
@@ -87,8 +94,11 @@ pub(crate) async fn confirm(
     admission: &Admission,
     seen: Timestamp,
 ) -> Result<Ruling<()>, Error> {
-    let Standing { phase, operation, .. } = Standing::read(aws, event).await?;
-    let is_same = operation == admission.operation;
+    let Standing { phase, operation, operation_id, .. } = Standing::read(aws, event).await?;
+    // Where there are ids they decide. Times then only put two different operations in order.
+    let has_same_id = operation_id.zip(admission.operation_id.as_ref()).map(|(shown, admitted)| shown == *admitted);
+    let operation = if has_same_id == Some(true) { admission.operation } else { operation };
+    let is_same = has_same_id.unwrap_or(operation == admission.operation);
     Ok(match (admission.role, phase) {
         (Role::Forward, Phase::RollingBack) if operation.0 >= admission.operation.0 => Ruling::Overtaken(BY_ROLLBACK),
         _ if admission.is_in_doubt(seen)
@@ -124,8 +134,9 @@ async fn is_rolled_back(aws: &Aws, event: &Event, standing: &Standing, seen: Tim
     Ok(is_the_rollback(aws, event).await?.map_or(has_moved_on, |is_the_rollback| !is_the_rollback))
 }
 
-async fn is_stray_delete(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {
-    if standing.shows_resource_as("DELETE_IN_PROGRESS") {
+/// With rollback disabled, the retry of a failed Create begins with a Delete, which the stack shows like any other.
+async fn is_still_wanted(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {
+    if standing.cleans_up(event.physical_id.as_deref()) {
         return Ok(false);
     }
     Ok(!matches!(stacks::declarations(aws, &event.stack_id).await?.get(&event.logical_id), Ok(None)))

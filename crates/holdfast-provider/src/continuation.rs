@@ -1,7 +1,7 @@
 //! What travels from one invocation to the next. It is a stored format, and it holds no secret.
 
 use holdfast_core::stack::OperationStamp;
-use holdfast_core::{Attributes, Departure, Journal, STALE_READ, Tags};
+use holdfast_core::{Attributes, Departure, Journal, Tags};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,9 @@ pub struct Continuation {
     pub(crate) admission: Option<Admission>,
     /// Since when the stack has shown no operation that the request could belong to.
     pub(crate) adrift_since: Option<Timestamp>,
+    /// Stored before the first write, since a step that dies leaves no trace of its write in the journal.
+    #[serde(default)]
+    pub(crate) has_begun_writing: bool,
     /// As last observed.
     pub(crate) attributes: Attributes,
     pub(crate) answer: Answer,
@@ -40,6 +43,8 @@ pub struct Continuation {
 pub(crate) struct Admission {
     pub role: Role,
     pub operation: OperationStamp,
+    #[serde(default)]
+    pub operation_id: Option<String>,
     pub stack_tags: Tags,
     /// When CloudFormation began to wait.
     pub issued: Timestamp,
@@ -64,13 +69,6 @@ pub(crate) enum Answer {
     Given,
 }
 
-impl Admission {
-    /// Whether every look at the stack so far may have shown it as it was before `seen`.
-    pub(crate) fn is_in_doubt(&self, seen: Timestamp) -> bool {
-        self.confirmed.duration_since(seen) < STALE_READ
-    }
-}
-
 impl Continuation {
     pub(crate) fn new(request: Event) -> Self {
         Self {
@@ -82,6 +80,7 @@ impl Continuation {
             journal: None,
             admission: None,
             adrift_since: None,
+            has_begun_writing: false,
             attributes: Attributes::default(),
             answer: Answer::Open,
             outcome: None,
@@ -99,7 +98,7 @@ impl Continuation {
     }
 
     pub(crate) fn may_have_written(&self) -> bool {
-        self.journal.as_ref().is_some_and(Journal::has_attempted)
+        self.has_begun_writing || self.journal.as_ref().is_some_and(Journal::has_attempted)
     }
 
     /// Logs a status only when it changes, so that an hour of waiting is one line.

@@ -44,6 +44,10 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         Step::Settling => turn.waiting(turn.state.status.clone()),
         Step::Recorded | Step::Ready(_) if turn.is_out_of_time() => turn.waiting("work remains".into()),
         Step::Recorded => Progress::Again(SignedDuration::ZERO),
+        Step::Ready(_) if !turn.state.has_begun_writing => {
+            turn.state.has_begun_writing = true;
+            Progress::Again(SignedDuration::ZERO)
+        }
         Step::Ready(write) => make(turn, &request, &write).await?,
     };
     Ok(match progress {
@@ -54,7 +58,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
     })
 }
 
-fn request(
+pub(crate) fn request(
     event: &Event,
     resource_type: &'static ResourceType,
     role: Role,

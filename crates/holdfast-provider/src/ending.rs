@@ -1,7 +1,7 @@
 //! How a request's work ends, and how its one answer is sent.
 
 use holdfast_aws::stacks;
-use holdfast_core::{Attributes, STALE_READ};
+use holdfast_core::Attributes;
 use jiff::SignedDuration;
 
 use crate::continuation::{Admission, Answer, Role};
@@ -11,7 +11,7 @@ use crate::event::RequestType;
 use crate::standing::{Phase, Standing};
 use crate::turn::Turn;
 use crate::verdict::Verdict;
-use crate::{Error, admission, database, reply, vault};
+use crate::{Error, admission, database, lag, reply, vault};
 
 const REDELIVERY_INTERVAL: SignedDuration = SignedDuration::from_secs(5);
 
@@ -29,13 +29,16 @@ impl Turn<'_> {
         if is_final || self.state.role() != Some(Role::Forward) {
             return self.state.conclude(verdict);
         }
+        let patience = self.state.admission.as_ref().map(|it| lag::before_failure(&self.state.request, it));
+        if let Some(patience) = patience.filter(|patience| self.age() < *patience && !self.is_out_of_time()) {
+            return self.pause(patience - self.age());
+        }
         match self.second_look(&[Phase::RollingBack]).await {
             Ok(SecondLook::IsTheRollback) => self.state.admission = None,
             Ok(SecondLook::MayBeTheRollback) => {
                 database::refresh_attributes(self).await;
                 self.state.conclude(Verdict::success(admission::BY_ROLLBACK));
             }
-            Ok(SecondLook::GoesForward) if self.may_read_the_past() => self.pause(STALE_READ - self.age()),
             Err(_) if !self.is_out_of_time() => self.pause(polling_interval(self.age())),
             Ok(SecondLook::GoesForward) | Err(_) => self.state.conclude(verdict),
         }
@@ -49,8 +52,10 @@ impl Turn<'_> {
         if !request.is(RequestType::Update) || !self.state.admission.as_ref().is_none_or(is_in_doubt) {
             return Ok(SecondLook::GoesForward);
         }
+        let is_past =
+            |standing: &Standing| self.state.admission.as_ref().is_some_and(|it| standing.operation.0 < it.operation.0);
         match Standing::read(aws, request).await {
-            Ok(standing) if phases.contains(&standing.phase) => {}
+            Ok(standing) if phases.contains(&standing.phase) && !is_past(&standing) => {}
             Err(error) if error.is_transient() => return Err(error),
             _ => return Ok(SecondLook::GoesForward),
         }

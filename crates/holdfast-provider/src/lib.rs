@@ -13,6 +13,7 @@ mod ending;
 mod event;
 mod executions;
 mod intake;
+mod lag;
 mod relay;
 mod reply;
 mod standing;

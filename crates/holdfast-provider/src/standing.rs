@@ -1,6 +1,6 @@
 //! Where a stack stands. No request says whether it is a rollback, or whether its operation still runs.
 
-use holdfast_aws::stacks::{self, ResourceState, is_rolling_back, is_running};
+use holdfast_aws::stacks::{self, ResourceState, Stack, is_rolling_back, is_running};
 use holdfast_aws::{Aws, Error};
 use holdfast_core::Tags;
 use holdfast_core::stack::OperationStamp;
@@ -12,6 +12,10 @@ pub(crate) struct Standing {
     pub phase: Phase,
     /// The root's operation while that runs, since rolling a nested stack back is a new operation of its own.
     pub operation: OperationStamp,
+    /// The same operation's id, where CloudFormation gives one.
+    pub operation_id: Option<String>,
+    /// The stack is nested, and its root shows no operation. Somebody deploys it by itself, or that read is stale.
+    pub has_idle_root: bool,
     pub stack_tags: Tags,
     pub resource: Option<ResourceState>,
 }
@@ -22,10 +26,11 @@ pub(crate) enum Phase {
     Advancing,
     /// Removing what an update left behind.
     CleaningUp,
+    /// Also by deleting a stack whose creation failed.
     RollingBack,
     /// The root stack is being deleted.
     Deleting,
-    /// This nested stack is being deleted, and its root is not.
+    /// This nested stack is being deleted, and its root is neither being deleted nor advancing.
     Detaching,
     AtRest,
 }
@@ -36,6 +41,8 @@ impl Standing {
             return Ok(Self {
                 phase: Phase::AtRest,
                 operation: OperationStamp(0),
+                operation_id: None,
+                has_idle_root: false,
                 stack_tags: Tags::new(),
                 resource: None,
             });
@@ -45,28 +52,36 @@ impl Standing {
             None => None,
         };
         let resource = stacks::resource_state(aws, &event.stack_id, &event.logical_id).await?;
-        let running = root.as_ref().filter(|root| is_running(&root.status)).unwrap_or(&stack);
+        let running_root = root.as_ref().filter(|root| is_running(&root.status));
+        let running = running_root.unwrap_or(&stack);
         Ok(Self {
-            phase: phase(
-                &stack.status,
-                root.as_ref().map(|root| &*root.status),
-                resource.as_ref().map(|it| &*it.status),
-            ),
+            phase: phase(status(&stack), root.as_ref().map(status), resource.as_ref().map(|it| &*it.status)),
             operation: OperationStamp(running.changed.as_millisecond()),
+            operation_id: running.operation_id.clone(),
+            has_idle_root: stack.root.is_some() && running_root.is_none(),
             stack_tags: stack.tags,
             resource,
         })
     }
 
-    pub(crate) fn shows_resource_as(&self, status: &str) -> bool {
-        self.resource.as_ref().is_some_and(|resource| resource.status == status)
+    /// Whether the clean-up of an update is deleting that very physical id.
+    pub(crate) fn cleans_up(&self, physical_id: Option<&str>) -> bool {
+        let is_it = |it: &ResourceState| it.status == "DELETE_IN_PROGRESS" && it.physical_id.as_deref() == physical_id;
+        self.phase == Phase::CleaningUp && self.resource.as_ref().is_some_and(is_it)
     }
+}
+
+/// A deletion that follows a failed creation is that creation's rollback.
+fn status(stack: &Stack) -> &str {
+    if stack.is_deleted_on_failure { "ROLLBACK_IN_PROGRESS" } else { &stack.status }
 }
 
 fn phase(stack: &str, root: Option<&str>, resource: Option<&str>) -> Phase {
     match (stack, root.unwrap_or(stack)) {
         (_, "DELETE_IN_PROGRESS") => Phase::Deleting,
         _ if [Some(stack), root, resource].into_iter().flatten().any(is_rolling_back) => Phase::RollingBack,
+        // The retry of a nested stack whose creation failed deletes it first, though it is still declared.
+        ("DELETE_IN_PROGRESS", "UPDATE_IN_PROGRESS") => Phase::Advancing,
         ("DELETE_IN_PROGRESS", _) => Phase::Detaching,
         ("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", _) => Phase::CleaningUp,
         _ if is_running(stack) => Phase::Advancing,
@@ -92,6 +107,7 @@ mod tests {
         let deleting = "DELETE_IN_PROGRESS";
         assert_eq!(phase(deleting, None, None), Phase::Deleting);
         assert_eq!(phase(deleting, Some(deleting), None), Phase::Deleting);
+        assert_eq!(phase(deleting, Some("UPDATE_IN_PROGRESS"), None), Phase::Advancing);
         assert_eq!(phase(deleting, Some("UPDATE_COMPLETE_CLEANUP_IN_PROGRESS"), None), Phase::Detaching);
         assert_eq!(phase(deleting, Some("UPDATE_ROLLBACK_COMPLETE_CLEANUP_IN_PROGRESS"), None), Phase::RollingBack);
     }

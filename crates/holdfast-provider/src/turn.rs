@@ -105,7 +105,7 @@ impl Turn<'_> {
             return Ok(Progress::Finished(Verdict::success("")));
         }
         let ruling =
-            admission::admit(&self.provider.aws, &self.state.request, self.seen, self.may_read_the_past()).await?;
+            admission::admit(&self.provider.aws, &self.state.request, self.seen, !self.is_out_of_time()).await?;
         Ok(match self.follow(ruling).await {
             Ok(admission) => {
                 self.state.admission = Some(admission);
@@ -131,7 +131,7 @@ impl Turn<'_> {
         let (now, adrift_since) = (self.now(), self.state.adrift_since.take());
         Err(match ruling {
             Ruling::Proceed(proof) => return Ok(proof),
-            Ruling::TooSoonToTell => Progress::Again(STALE_READ - self.age()),
+            Ruling::TooSoonToTell(age) => Progress::Again((age - self.age()).max(SignedDuration::ZERO)),
             Ruling::Misplaced => {
                 self.state.admission = None;
                 Progress::Again(SignedDuration::ZERO)

@@ -62,6 +62,7 @@ fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft:
             ("whose deployment may still be rolled back".into(), "Deploy again when that has ended.")
         }
         Ok(None) => return Ok(()),
+        _ if safeguards::leaves_with_its_stack(context, owner)? => return Ok(()),
         Ok(Some(_)) => ("which its template still declares".into(), REMOVE_IT),
         Err(reason) => (format!("whose template cannot be read ({reason})"), REMOVE_IT),
     };

@@ -1,6 +1,7 @@
-//! Two ways in which the rest of a template can lose a database's data: a renamed logical id, and a deleted key.
+//! Two ways in which the rest of a template can lose a database's data: a renamed resource, and a deleted key.
 
-use crate::stack::Listed;
+use crate::ownership::Owner;
+use crate::stack::{Listed, NESTED_STACK_TYPE, StackId};
 use crate::{Context, Draft, Intent, Kind, OnDelete, Refusal, ResourceType, Unanswered};
 
 /// The template does not change during an operation, so one look is enough.
@@ -30,32 +31,86 @@ pub(super) fn check<K: Kind>(
     Ok(())
 }
 
-/// A renamed logical id arrives as a Create and a Delete, which would swap the database for an empty one.
+/// A renamed database arrives as a Create and a Delete, which would swap it for an empty one. So does one whose nested
+/// stack is renamed, or one that moves to another stack under the same root.
 fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
     let owner = &context.request.owner;
+    for Held { resource, physical_id, parents } in databases_under_the_root(context)? {
+        let seen = resource.seen_from(&owner.stack);
+        if resource != *owner
+            && let Some(leaves) = departure(context, &[parents, vec![resource]].concat())?
+        {
+            draft.refuse(Refusal::new(
+                format!(
+                    "{} would be a new, empty {} in the deployment in which {seen} ({physical_id}) {leaves}",
+                    owner.logical_id,
+                    K::NOUN,
+                ),
+                format!(
+                    "If this is a rename, set {} to {physical_id} and Adopt to true. Otherwise use two deployments.",
+                    context.spec.resource_type.name_property()
+                ),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.
+pub(super) fn leaves_with_its_stack<K: Kind>(context: &Context<'_, K>, owner: &Owner) -> Result<bool, Unanswered> {
+    let held = databases_under_the_root(context)?.into_iter().filter(|held| held.resource == *owner);
+    for Owner { stack, logical_id } in held.flat_map(|held| held.parents) {
+        if matches!(context.facts.templates.ask(&stack)?.get(&logical_id), Ok(None)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A database that a stack lists.
+struct Held {
+    resource: Owner,
+    physical_id: String,
+    /// The nested stacks that lead to it from the root, as resources of their parents.
+    parents: Vec<Owner>,
+}
+
+/// Those of this kind, native or not.
+fn databases_under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Vec<Held>, Unanswered> {
     let is_of_kind = |name: &str| {
         ResourceType::all().iter().any(|each| each.kind == K::ID && [each.name, each.native].contains(&name))
     };
-    let is_sibling = |each: &&Listed| each.logical_id != owner.logical_id && is_of_kind(&each.type_name);
-    for Listed { logical_id, physical_id, .. } in context.facts.resources.ask(&owner.stack)?.iter().filter(is_sibling) {
-        let leaves = match context.facts.templates.ask(&owner.stack)?.get(logical_id) {
-            Ok(Some(_)) => continue,
-            Ok(None) => "leaves the template".into(),
-            Err(reason) => format!("may be leaving the template, which cannot be read ({reason})"),
-        };
-        draft.refuse(Refusal::new(
-            format!(
-                "{} would be a new, empty {} in the deployment in which {logical_id} ({physical_id}) {leaves}",
-                owner.logical_id,
-                K::NOUN
-            ),
-            format!(
-                "If this is a rename, set {} to {physical_id} and Adopt to true. Otherwise use two deployments.",
-                context.spec.resource_type.name_property()
-            ),
-        ));
+    let root = context.facts.root.as_ref().unwrap_or(&context.request.owner.stack);
+    let (mut stacks, mut databases) = (vec![(root.clone(), Vec::new())], Vec::new());
+    while let Some((stack, parents)) = stacks.pop() {
+        for Listed { logical_id, type_name, physical_id } in context.facts.resources.ask(&stack)? {
+            let resource = Owner { stack: stack.clone(), logical_id: logical_id.clone() };
+            if type_name == NESTED_STACK_TYPE {
+                stacks.push((StackId::new(physical_id), [parents.clone(), vec![resource]].concat()));
+            } else if is_of_kind(type_name) {
+                databases.push(Held { resource, physical_id: physical_id.clone(), parents: parents.clone() });
+            }
+        }
     }
-    Ok(())
+    Ok(databases)
+}
+
+/// How the database at the end of `path` leaves, by itself or with a nested stack before it. `None` if it stays.
+fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option<String>, Unanswered> {
+    for (depth, Owner { stack, logical_id }) in (1..).zip(path) {
+        let template =
+            if depth == path.len() { "the template".into() } else { format!("the template of {}", stack.name()) };
+        let along = if depth == path.len() { String::new() } else { format!(" with the nested stack {logical_id}") };
+        return Ok(Some(match context.facts.templates.ask(stack)?.get(logical_id) {
+            Ok(Some(declared)) if declared.may_be_absent => format!(
+                "may be leaving {template}{along}, by a condition that cannot be read until its text is all ASCII"
+            ),
+            Ok(Some(_)) => continue,
+            Ok(None) => format!("leaves {template}{along}"),
+            Err(reason) => format!("may be leaving {template}, which cannot be read ({reason})"),
+        }));
+    }
+    Ok(None)
 }
 
 /// A snapshot, and a retained database, die with their key.

@@ -2,4 +2,8 @@
 
 mod bench;
 mod cancellations;
+mod crashes;
+mod lagging_stacks;
+mod nested_stacks;
+mod retries;
 mod stale_reads;

@@ -30,7 +30,7 @@ fn an_error_that_a_fresh_look_does_not_explain_fails_soon_in_the_words_of_aws() 
     let mut shop = Shop::with("Resources: {Other: {Type: AWS::SNS::Topic}}");
     let (reason, _) = shop.fail(&with(&example("patch-upgrade/1-before"), "SourceDbClusterResourceId: cluster-TYPO"));
     assert!(reason.contains("DBClusterNotFound"), "{reason}");
-    assert!(shop.simulation.cloud().elapsed() < Duration::from_mins(5));
+    assert!(shop.simulation.cloud().record.requests[0].replies[0].at < Duration::from_mins(4));
 }
 
 #[test]

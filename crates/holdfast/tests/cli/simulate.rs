@@ -40,6 +40,21 @@ fn a_refused_edit_rolls_back_without_a_write() {
 }
 
 #[test]
+fn without_rollback_the_next_template_retries_a_failed_create() {
+    let files = [WITH_PARAMETERS.replace("MasterUsername", "MasterUser"), WITH_PARAMETERS.into()].map(|template| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, template).unwrap();
+        file
+    });
+    let paths = files.each_ref().map(|file| file.path().to_str().unwrap());
+    let text = stdout(holdfast(&[&["simulate", "--no-rollback", "--parameter=Version=16.8"], &paths[..]].concat()), 1);
+    for told in ["CREATE_FAILED", "The template still declares this resource", "UPDATE_COMPLETE"] {
+        assert!(text.contains(told), "{text}");
+    }
+    assert!(!text.contains("ROLLBACK"), "{text}");
+}
+
+#[test]
 fn a_rollback_after_a_major_upgrade_keeps_the_new_version() {
     assert_snapshot!(stdout(example("major-upgrade", &["--fail-last"]), 1));
 }

@@ -45,6 +45,18 @@ impl Bench {
         self.intercept(move |call| fate.take_if(|_| call.action == action));
     }
 
+    /// The reason of the last request that failed.
+    pub(super) fn refusal(&self) -> String {
+        let cloud = self.0.cloud();
+        let mut replies =
+            cloud.record.requests.iter().flat_map(|it| &it.replies).map(|it| it.body.parse::<Value>().unwrap());
+        replies.rfind(|reply| reply["Status"] == "FAILED").unwrap()["Reason"].to_string()
+    }
+
+    pub(super) fn has_written(&self, action: &str) -> bool {
+        self.0.cloud().record.database_writes().any(|call| call.action == action)
+    }
+
     pub(super) fn cluster_field(&self, name: &str) -> Value {
         self.0.cloud().account.rds.cluster(NAME).unwrap().fields[name].clone()
     }
@@ -64,6 +76,10 @@ pub(super) fn cluster(changes: Value) -> Value {
         "MasterUserPassword": "first-password",
     });
     template("Custom::RdsCluster", properties, changes)
+}
+
+pub(super) fn domain(changes: Value) -> Value {
+    template("Custom::OpenSearchDomain", json!({ "DomainName": NAME, "EngineVersion": "OpenSearch_2.19" }), changes)
 }
 
 pub(super) fn with_group(mut template: Value) -> Value {

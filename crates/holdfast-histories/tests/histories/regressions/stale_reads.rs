@@ -152,8 +152,9 @@ fn the_rollback_of_a_cancelled_create_keeps_looking_under_the_derived_name() {
     // The Create misses the cancellation and writes, and its cluster hides from the Delete's first look.
     bench.intercept(move |call| {
         is_created |= call.action == "CreateDBCluster";
-        let hidden = if is_created { "DescribeDBClusters" } else { "DescribeStack" };
-        call.action.starts_with(hidden).then_some(STALE)
+        let is_hidden =
+            if is_created { call.action == "DescribeDBClusters" } else { call.service == Service::CloudFormation };
+        is_hidden.then_some(STALE)
     });
     let cancelled = Deployment { cancel_after: Some(Duration::from_secs(25)), ..deployment(&template) };
     assert_eq!(bench.0.deploy(cancelled), Ok(StackStatus::UpdateRollbackComplete));

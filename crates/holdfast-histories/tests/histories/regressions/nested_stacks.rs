@@ -1,0 +1,69 @@
+use holdfast_sim::{ApiError, Deployment, Fate, OnFailure, StackStatus};
+use holdfast_template::Template;
+use serde_json::{Value, json};
+
+use super::bench::{Bench, NAME, cluster, deployment};
+
+/// `leaf`, at the end of a chain of nested stacks with these logical ids.
+fn nested(path: &[&str], leaf: &Value) -> Deployment {
+    let Some((logical_id, rest)) = path.split_first() else { return deployment(leaf) };
+    let Deployment { template, mut nested_templates, .. } = nested(rest, leaf);
+    let url = path.join("/");
+    let stack = json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": url } });
+    nested_templates.insert(url, template);
+    Deployment { nested_templates, ..deployment(&json!({ "Resources": { *logical_id: stack } })) }
+}
+
+fn unnamed() -> Value {
+    let mut template = cluster(json!({ "OnDelete": "Delete" }));
+    template["Resources"]["Database"]["Properties"].as_object_mut().unwrap().remove("DBClusterIdentifier");
+    template
+}
+
+#[test]
+fn no_rename_or_move_under_a_root_swaps_in_an_empty_database() {
+    let moves: [(&[&str], &[&str]); 5] = [
+        (&["Data"], &["Storage"]),
+        (&["App", "Data"], &["Shop", "Data"]),
+        (&["App", "Data"], &["App", "Storage"]),
+        (&["Data"], &[]),
+        (&[], &["Data"]),
+    ];
+    for (from, to) in moves {
+        let mut bench = Bench::new();
+        assert_eq!(bench.0.deploy(nested(from, &unnamed())), Ok(StackStatus::CreateComplete));
+        assert_eq!(bench.0.deploy(nested(to, &unnamed())), Ok(StackStatus::UpdateRollbackComplete), "{from:?} {to:?}");
+        assert!(bench.refusal().contains("Adopt") && !bench.has_written("DeleteDBCluster"), "{from:?} {to:?}");
+    }
+}
+
+#[test]
+fn a_renamed_nested_stack_adopts_its_database() {
+    let mut bench = Bench::new();
+    bench.0.deploy(nested(&["App", "Data"], &cluster(json!({ "OnDelete": "Delete" })))).unwrap();
+    let renamed = nested(&["Shop", "Data"], &cluster(json!({ "Adopt": true })));
+    assert_eq!(bench.0.deploy(renamed), Ok(StackStatus::UpdateComplete));
+    let cloud = bench.0.cloud();
+    assert!(cloud.account.rds.cluster(NAME).unwrap().tags["holdfast:stack-id"].contains("shop-Shop-"));
+}
+
+#[test]
+fn a_second_nested_stack_may_have_a_database_of_its_own() {
+    let mut bench = Bench::new();
+    let mut both = nested(&["Data"], &unnamed());
+    bench.0.deploy(both.clone()).unwrap();
+    let stack = json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": "Data" } });
+    both.template = Template::parse(&json!({ "Resources": { "Data": stack, "More": stack } }).to_string()).unwrap();
+    assert_eq!(bench.0.deploy(both), Ok(StackStatus::UpdateComplete));
+    assert_eq!(bench.0.cloud().account.rds.clusters().count(), 2);
+}
+
+#[test]
+fn the_retry_of_a_nested_stack_deletes_no_database() {
+    let mut bench = Bench::new();
+    let failing = Deployment { on_failure: OnFailure::DoNothing, ..nested(&["Data"], &unnamed()) };
+    bench.strike("CreateDBInstance", Fate::Fail(ApiError::new("InstanceQuotaExceeded", "Too many instances.")));
+    assert_eq!(bench.0.deploy(failing.clone()), Ok(StackStatus::CreateFailed));
+    assert_eq!(bench.0.deploy(failing), Ok(StackStatus::UpdateComplete));
+    assert!(!bench.has_written("DeleteDBCluster"));
+}
