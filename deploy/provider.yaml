@@ -357,7 +357,7 @@ Resources:
                 Resource: !Sub arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/*
               - Sid: ChangeWhatIsOwned
                 Effect: Allow
-                Action: [es:DeleteDomain, es:UpdateDomainConfig, es:UpgradeDomain]
+                Action: [es:CancelDomainConfigChange, es:DeleteDomain, es:UpdateDomainConfig, es:UpgradeDomain]
                 Resource: !Sub arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/*
                 Condition:
                   "Null": { aws:ResourceTag/holdfast:stack-id: "false" }

@@ -2,11 +2,14 @@
 
 mod action;
 mod facts;
+mod features;
 mod forecast;
 mod live;
+mod payload;
 mod properties;
 mod security_properties;
 mod settings;
+mod stopped_change;
 mod upgrade;
 mod version;
 
@@ -18,7 +21,7 @@ pub use version::live_version;
 use crate::name::NameRule;
 use crate::ownership::{Origin, tags_for};
 use crate::{
-    Activity, Attributes, Database, Departure, Draft, Kind, KindId, OnDelete, ResourceType, Spec, Unanswered,
+    Activity, Attributes, Database, Departure, Draft, Kind, KindId, Mode, OnDelete, ResourceType, Spec, Unanswered,
     WaitReason, Wanted,
 };
 
@@ -80,6 +83,10 @@ impl Kind for Domain {
     }
 
     fn activity(context: &Context<'_>, live: &Live) -> Activity {
+        // `converge` has AWS's reason for a creation that stopped, and only a domain at rest is judged.
+        if live.stopped_creation().is_some() && matches!(context.mode, Mode::Create | Mode::Update) {
+            return Activity::Idle;
+        }
         live.activity(context.spec.version())
     }
 
@@ -97,23 +104,35 @@ impl Kind for Domain {
 
     fn create(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
         let (name, spec) = (context.name, context.spec);
-        let settings = spec.settings.resolved(context.facts, draft)?;
+        let (settings, changes) = payload::of_creation(context, draft)?;
+        if let Some(version) = spec.version() {
+            features::vet_creation(&settings, version, draft);
+        }
         // Creating a domain that exists may overwrite it, so a stale "not found" must not be believed.
         if spec.name().is_some() && !context.reads_have_caught_up() {
             draft.wait(WaitReason::NameNotShown { name: name.into() });
         }
         let tags = tags_for(context.request, name, Origin::Created, &spec.tags());
         draft.act(Action::Create { domain: name.into(), version: spec.version().cloned(), settings, tags });
+        if !changes.is_empty() {
+            draft.act(Action::Modify { domain: name.into(), changes });
+        }
         Ok(())
     }
 
     /// The upgrade goes first, since a new setting may need the new version.
     fn converge(context: &Context<'_>, live: &Live, wanted: Wanted<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
+        if let Some(creation) = live.stopped_creation() {
+            return stopped_change::give_up_on_creation(context, creation, draft);
+        }
+        let changes = payload::of_change(context, live, wanted.changes, draft);
+        features::vet_change(&changes, wanted.version.unwrap_or(&live.database.version), draft);
+        stopped_change::unblock(context, live, wanted.version.is_some() || !changes.is_empty(), draft);
         match wanted.version {
             Some(version) => upgrade::plan(context, live, version, wanted.retag, draft)?,
             None => draft.retag(wanted.retag),
         }
-        settings::plan(context, live, wanted.changes, draft)
+        settings::plan(context, live, changes, draft)
     }
 
     fn delete(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {

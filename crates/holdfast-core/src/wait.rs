@@ -56,6 +56,13 @@ pub enum WaitReason {
     NoUpgradeResult {
         to: String,
     },
+    /// A domain's change has stopped, and AWS does not show why.
+    RejectionNotExplained,
+    /// A domain's history shows work that its status does not.
+    ListedAsRunning {
+        to: String,
+        is_check: bool,
+    },
 
     /// AWS turns down the write with this key, with an error that may pass.
     WriteRejected {
@@ -87,6 +94,9 @@ impl fmt::Display for WaitReason {
             Self::SwitchoverNotStarted { cluster } => write!(f, "the switchover of {cluster} has not begun"),
             Self::NoCheckResult { to } => write!(f, "the upgrade check for {to} has no result yet"),
             Self::NoUpgradeResult { to } => write!(f, "the upgrade to {to} has no result yet"),
+            Self::RejectionNotExplained => f.write_str("AWS has stopped a change, and does not show why yet"),
+            Self::ListedAsRunning { to, is_check: true } => write!(f, "the upgrade check for {to} is running"),
+            Self::ListedAsRunning { to, is_check: false } => write!(f, "the upgrade to {to} is running"),
             Self::WriteRejected { .. } => f.write_str("AWS turns down a call"),
             Self::ReadRejected => f.write_str("AWS turns down a read"),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aws_sdk_opensearch::types::{UpgradeHistory, UpgradeStatus, ValidationFailure};
+use aws_sdk_opensearch::types::{ChangeProgressStage, UpgradeHistory, UpgradeStatus, ValidationFailure};
 use holdfast_core::Version;
 use holdfast_core::domain::{Attempt, Facts, Progress, live_version};
 
@@ -50,9 +50,14 @@ async fn rejections(aws: &Aws, domain: &str, change: String) -> Result<Vec<Strin
     let answer = if_found(
         aws.opensearch().describe_domain_change_progress().domain_name(domain).change_id(change).send().await,
     )?;
-    let status = answer.and_then(|answer| answer.change_progress_status);
+    let Some(status) = answer.and_then(|answer| answer.change_progress_status) else { return Ok(Vec::new()) };
     let describe = |failure: &ValidationFailure| {
         format!("{} ({})", failure.message().unwrap_or_default(), failure.code().unwrap_or("no code"))
     };
-    Ok(status.iter().flat_map(|status| status.validation_failures()).map(describe).collect())
+    if !status.validation_failures().is_empty() {
+        return Ok(status.validation_failures().iter().map(describe).collect());
+    }
+    // Some rejections are explained only by the stage that failed.
+    let has_failed = |stage: &&ChangeProgressStage| stage.status().is_some_and(|it| it.eq_ignore_ascii_case("FAILED"));
+    Ok(status.change_progress_stages().iter().filter(has_failed).filter_map(|it| it.description.clone()).collect())
 }

@@ -29,6 +29,11 @@ fn nodes(config: &ClusterConfig) -> Settings {
             .map(|it| switch(it.enabled()).with("Type", text(it.r#type())).with("Count", it.count()));
         Settings::new().with("NodeType", text(option.node_type())).with("NodeConfig", node)
     });
+    // Coordinators that are turned off may not be listed at all.
+    let none = config
+        .node_options()
+        .is_empty()
+        .then(|| Settings::new().with("NodeType", Some("coordinator")).with("NodeConfig", Some(switch(Some(false)))));
     let zones = config
         .zone_awareness_config()
         .map(|it| Settings::new().with("AvailabilityZoneCount", it.availability_zone_count()));
@@ -40,7 +45,7 @@ fn nodes(config: &ClusterConfig) -> Settings {
         .with("InstanceCount", config.instance_count())
         .with("InstanceType", text(config.instance_type()))
         .with("MultiAZWithStandbyEnabled", config.multi_az_with_standby_enabled())
-        .with("NodeOptions", Some(options.collect::<Value>()))
+        .with("NodeOptions", Some(options.chain(none).collect::<Value>()))
         .with("WarmCount", config.warm_count())
         .with("WarmEnabled", config.warm_enabled())
         .with("WarmType", text(config.warm_type()))

@@ -70,6 +70,9 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
             let call = with_settings!(service.update_domain_config().domain_name(domain), changes.payload);
             call.set_accepted_warnings(changes.payload.texts("AcceptedWarnings")).send().await?;
         }
+        Action::CancelChange { domain, .. } => {
+            service.cancel_domain_config_change().domain_name(domain).send().await?;
+        }
         Action::Delete { domain } => drop(service.delete_domain().domain_name(domain).send().await?),
     }
     Ok(())

@@ -47,6 +47,7 @@ const TABLE: &[(&str, &str, &str, Meaning)] = &[
     (ANY, "*NotFound*", "", NotFound),
     (ANY, "*DoesNotExist", "", NotFound),
     (OPENSEARCH, "ValidationException", "Domain not found", NotFound),
+    (OPENSEARCH, "ValidationException", "No progress information found", NotFound),
     ("cloudformation", "ValidationError", "does not exist", NotFound),
 ];
 

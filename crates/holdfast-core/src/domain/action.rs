@@ -28,6 +28,11 @@ pub enum Action {
         domain: String,
         changes: Changes,
     },
+    /// Frees a domain from a change that has stopped. AWS takes no id: `change` only tells one cancellation from another.
+    CancelChange {
+        domain: String,
+        change: String,
+    },
     Delete {
         domain: String,
     },
@@ -40,6 +45,7 @@ impl Action {
             Self::Check { to, .. } => format!("check:{to}"),
             Self::Upgrade { to, .. } => format!("upgrade:{to}"),
             Self::Modify { .. } => MODIFY.into(),
+            Self::CancelChange { change, .. } => format!("cancel:{change}"),
             Self::Delete { .. } => "delete".into(),
         }
     }
@@ -58,6 +64,7 @@ impl fmt::Display for Action {
             Self::Check { domain, to } => write!(f, "check that {domain} can be upgraded to {to}"),
             Self::Upgrade { domain, from, to } => write!(f, "upgrade {domain} from {from} to {to}"),
             Self::Modify { domain, changes } => write!(f, "modify {domain}, setting {changes}"),
+            Self::CancelChange { domain, .. } => write!(f, "cancel the stopped change that blocks {domain}"),
             Self::Delete { domain } => write!(f, "delete {domain}, which leaves no snapshot"),
         }
     }

@@ -41,7 +41,27 @@ pub enum ChangeStatus {
     Stopped(String),
 }
 
+impl ConfigChange {
+    /// The change with AWS's status, if it has stopped.
+    pub(super) fn stopped(&self) -> Option<(&Self, &str)> {
+        match &self.status {
+            ChangeStatus::Stopped(status) => Some((self, status)),
+            ChangeStatus::Running | ChangeStatus::Completed => None,
+        }
+    }
+}
+
 impl Live {
+    /// A domain whose creation has stopped shows as being created for good.
+    pub(super) fn stopped_creation(&self) -> Option<(&ConfigChange, &str)> {
+        self.change.as_ref()?.stopped().filter(|_| self.phase == Phase::Creating)
+    }
+
+    /// A stopped change may keep the domain `Modifying`, with no work under way, until it is cancelled.
+    pub(super) fn blocking_change(&self) -> Option<(&ConfigChange, &str)> {
+        self.change.as_ref()?.stopped().filter(|(_, status)| self.phase == Phase::Modifying && *status != "Cancelled")
+    }
+
     /// `wanted` is the declared version, which a running upgrade may be on its way to.
     pub(super) fn activity(&self, wanted: Option<&Version>) -> Activity {
         let (name, version) = (&self.database.name, &self.database.version);
@@ -52,6 +72,10 @@ impl Live {
                 let goal = wanted.filter(|wanted| *wanted > version).map(|wanted| format!(" on its way to {wanted}"));
                 Activity::Upgrading(format!("{name} is upgrading from {version}{}", goal.unwrap_or_default()))
             }
+            Phase::Creating if let Some((_, status)) = self.stopped_creation() => {
+                Activity::Stuck(format!("{name} never became active, since its creation ended as {status}"))
+            }
+            Phase::Modifying if self.blocking_change().is_some() => Activity::Idle,
             Phase::Creating => Activity::Busy(format!("{name} is being created")),
             Phase::Other(work) => Activity::Busy(format!("{name} is {work}")),
             Phase::Active if self.change.as_ref().is_none_or(|it| it.status != ChangeStatus::Running) => Activity::Idle,

@@ -48,7 +48,8 @@ fn nodes() -> Vec<Property> {
     let instance_type = |name| {
         Property::new(name, Shape::Formatted(|text| Ok(text.to_lowercase().replace(".elasticsearch", ".search"))))
     };
-    let node_config = [Property::flag("Enabled"), instance_type("Type"), count("Count")];
+    let node_config =
+        [Property::flag("Enabled"), instance_type("Type").only_while("Enabled"), count("Count").only_while("Enabled")];
     let node_option = vec![Property::choice("NodeType", &["coordinator"]), Property::object("NodeConfig", node_config)];
     let zones = Property::integer("AvailabilityZoneCount", 2..=3).default(2).only_while("ZoneAwarenessEnabled");
     vec![
@@ -122,6 +123,7 @@ fn operations() -> Vec<Property> {
     let log = vec![Property::flag("Enabled"), Property::text("CloudWatchLogsLogGroupArn").only_while("Enabled")];
     let start = [Property::integer("Hours", 0..=23).required(), Property::integer("Minutes", 0..=59).required()];
     let window = Property::object("OffPeakWindow", [Property::object("WindowStartTime", start)]);
+    let has_window = Property::flag("Enabled").change(Change::OneWay(true.into())).remark("Every new domain has one.");
     let updates = [
         Property::flag("AutoSoftwareUpdateEnabled"),
         Property::flag("UseLatestServiceSoftwareForBlueGreen").default(true),
@@ -131,7 +133,7 @@ fn operations() -> Vec<Property> {
         Property::new("AdvancedOptions", Shape::Map { keys: &[], entry: Box::new(Shape::Text) }),
         Property::new("LogPublishingOptions", Shape::Map { keys: LOG_TYPES, entry: Box::new(Shape::Object(log)) })
             .when_dropped(Settings::from_iter([("Enabled", false)])),
-        Property::object("OffPeakWindowOptions", [Property::flag("Enabled"), window]),
+        Property::object("OffPeakWindowOptions", [has_window, window]),
         Property::object("SoftwareUpdateOptions", updates),
         Property::object("DeploymentStrategyOptions", [strategy]),
         Property::object("AIMLOptions", [toggle("S3VectorsEngine"), toggle("ServerlessVectorAcceleration")]),

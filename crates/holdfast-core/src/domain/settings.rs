@@ -1,33 +1,33 @@
 //! A change to a domain's settings, which AWS may accept and only later reject.
 
-use super::{Action, ChangeStatus, Context, Live};
+use super::{Action, ConfigChange, Context, Live, stopped_change};
 use crate::action::MODIFY;
 use crate::property::{Changes, Settings, Value};
-use crate::{Draft, Refusal, Unanswered};
+use crate::{Draft, Refusal, Unanswered, WaitReason};
 
 const ACCESS_CONTROL: &str = "AdvancedSecurityOptions.Enabled";
 
 pub(super) fn plan(context: &Context<'_>, live: &Live, changes: Changes, draft: &mut Draft) -> Result<(), Unanswered> {
-    let horizon = context.journal.horizon_of(MODIFY);
-    let is_ours = |started: Option<_>| match (horizon, started) {
+    let (name, may_be_hidden) = (context.name, context.has_just_written(MODIFY));
+    let is_ours = |change: &&ConfigChange| match (context.journal.horizon_of(MODIFY), change.started) {
         (Some(horizon), Some(started)) => started >= horizon,
-        (Some(_), None) => !changes.is_empty(),
+        (Some(_), None) => !changes.is_empty() && !may_be_hidden,
         (None, _) => false,
     };
-    if let Some(change) = live.change.as_ref().filter(|change| is_ours(change.started))
-        && let ChangeStatus::Stopped(status) = &change.status
-    {
-        let rejections = context.kind_facts.rejections.ask(&change.id)?;
-        let reason =
-            if rejections.is_empty() { change.message.clone().unwrap_or_default() } else { rejections.join(" ") };
+    let ours = live.change.as_ref().filter(is_ours);
+    if let Some((change, status)) = ours.and_then(ConfigChange::stopped) {
+        let ending = stopped_change::explain(context, change, status, draft)?;
         let way_forward =
             if status == "PendingUserInput" { " To pass a warning, add its code to AcceptedWarnings." } else { "" };
-        draft.fail(format!(
-            "The change to {} was accepted, and then ended as {status}. {reason}{way_forward}",
-            context.name
-        ));
-    } else if !changes.is_empty() {
-        draft.act(Action::Modify { domain: context.name.into(), changes });
+        draft.fail(format!("The change to {name} was accepted, and then ended as {ending}{way_forward}"));
+        return Ok(());
+    }
+    // A new password is no difference once it is sent, so a read from before the call would pass for success.
+    if ours.is_none() && may_be_hidden {
+        draft.wait(WaitReason::WritesNotShown { database: name.into() });
+    }
+    if !changes.is_empty() {
+        draft.act(Action::Modify { domain: name.into(), changes });
     }
     Ok(())
 }

@@ -8,6 +8,9 @@ use crate::{Draft, Retag, Unanswered, Version, WaitReason};
 
 /// How long an idle domain may show no trace of an accepted check or upgrade.
 const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(10);
+/// How long the history may list one as running while the domain is idle. A check takes minutes, and an upgrade that
+/// does run shows in the domain's status.
+const LONGEST_IDLE_RUN: SignedDuration = SignedDuration::from_mins(15);
 
 /// A domain refuses tags for a while after an upgrade, so `retag` goes before it, once the first check has passed.
 pub(super) fn plan(
@@ -72,8 +75,11 @@ fn follow(
         let issues: Vec<_> = ours.iter().flat_map(|attempt| &attempt.issues).map(String::as_str).collect();
         if issues.is_empty() { "AWS gives no reason.".into() } else { format!("AWS says: {}", issues.join(" ")) }
     } else if has(Progress::Running) {
-        draft.wait_while(format!("the {what} is running"));
-        return Ok(());
+        let running = WaitReason::ListedAsRunning { to: to.to_string(), is_check: upgraded.is_none() };
+        if context.waits_up_to(LONGEST_IDLE_RUN, running, draft) {
+            return Ok(());
+        }
+        format!("AWS lists it as running, but the domain has been idle for {} minutes.", LONGEST_IDLE_RUN.as_mins())
     } else if (upgraded.is_none() && has(Progress::Succeeded)) || context.waits_up_to(LONGEST_SILENCE, silence, draft) {
         return Ok(());
     } else {

@@ -3,7 +3,7 @@
 use super::{Property, Shape, Value, policy};
 
 impl Shape {
-    /// Whether `live` is what `wanted` asks for. An object asks only for the properties that it declares.
+    /// Whether `live` is what `wanted` asks for. An object asks only for what it declares and does not switch off.
     ///
     /// `arn` is the resource's own, which a policy may leave unsaid.
     pub(super) fn is_met(&self, wanted: &Value, live: &Value, arn: &str) -> bool {
@@ -18,7 +18,8 @@ impl Shape {
                 has_all && (matches!(self, Self::OpenSet(_)) || has_no_more())
             }
             (Self::Object(properties), Value::Object(wanted), Value::Object(live)) => {
-                properties.iter().all(|property| {
+                let is_off = |switch| wanted.boolean(switch) == Some(false);
+                properties.iter().filter(|property| !property.switch.is_some_and(is_off)).all(|property| {
                     wanted.entry(property.key).is_none_or(|value| property.is_met(value, live.entry(property.key), arn))
                 })
             }

@@ -108,3 +108,28 @@ fn tags_change_between_the_check_and_the_upgrade_and_roll_back_while_it_runs() {
     scene.live().phase = domain::Phase::Upgrading;
     scene.does(&["change the Tags of orders (tier)"]);
 }
+
+#[test]
+fn a_domain_whose_creation_stopped_is_refused_with_the_reason_and_the_way_out() {
+    let mut scene = domain(json!({})).update(json!({"ClusterConfig": {"InstanceCount": 2}}));
+    let status = ChangeStatus::Stopped("ValidationFailed".into());
+    scene.live().change = Some(ConfigChange { id: "1".into(), status, started: None, message: None });
+    scene.live().phase = domain::Phase::Creating;
+    scene.is_refused(&["never became active", "The subnets are full.", "delete-domain --domain-name orders"]);
+}
+
+#[test]
+fn a_setting_that_the_final_version_lacks_is_refused_before_the_upgrade() {
+    let encrypted = json!({"NodeToNodeEncryptionOptions": {"Enabled": true}});
+    domain(json!({"EngineVersion": "Elasticsearch_6.5"}))
+        .update(encrypted)
+        .is_refused(&["NodeToNodeEncryptionOptions.Enabled", "Elasticsearch_6.7"]);
+
+    let tokens_on = |version| {
+        let security = json!({"Enabled": true, "JWTOptions": {"Enabled": true}});
+        json!({"EngineVersion": version, "AdvancedSecurityOptions": security})
+    };
+    domain(json!({})).update(tokens_on("OpenSearch_2.9")).is_refused(&["JWTOptions.Enabled", "OpenSearch_2.11"]);
+    domain(json!({})).update(tokens_on("OpenSearch_2.19")).does(&["check", "upgrade", "modify"]);
+    domain(json!({})).create(tokens_on("OpenSearch_2.9")).with(|it| it.live = None).is_refused(&["JWTOptions"]);
+}

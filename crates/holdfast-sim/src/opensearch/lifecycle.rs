@@ -3,7 +3,7 @@
 use super::domain::{find, invalid};
 use super::{Domain, DomainPhase, PassingError, changes, options, version};
 use crate::account::Tags;
-use crate::api::{Answer, Input, tags};
+use crate::api::{Answer, ApiError, Input, tags};
 use crate::cloud::Cloud;
 
 /// Marks the call that stands for CloudFormation's own handler, which is taken to work around the service's quirks.
@@ -26,6 +26,9 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let is_native = input.is_on(BY_NATIVE_HANDLER);
     if !is_native {
         cloud.script.domains.admit(cloud.account.now)?;
+        if input.within("IdentityCenterOptions").is_on("EnabledAPIAccess") {
+            return Err(ApiError::new("InternalException", "An internal error occurred.").with_status(500));
+        }
     }
     let mut domain = match existing.clone() {
         Some(domain) => domain,

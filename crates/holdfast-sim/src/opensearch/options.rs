@@ -105,6 +105,9 @@ fn check(options: &Value, input: Input<'_>, version: DomainVersion) -> Result<()
     if is_on(options, FINE_GRAINED) && !options["AdvancedSecurityOptions"]["MasterUserOptions"].is_object() {
         return Err(invalid("You must provide a master user to use advanced security options."));
     }
+    if version < DomainVersion::OpenSearch(2, 11) && is_on(options, "/AdvancedSecurityOptions/JWTOptions/Enabled") {
+        return Err(invalid("JWT authentication needs OpenSearch 2.11 or later."));
+    }
     if version >= DomainVersion::OpenSearch(3, 0)
         && input.within("AdvancedOptions").has("override_main_response_version")
     {

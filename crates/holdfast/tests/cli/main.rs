@@ -2,6 +2,7 @@
 
 mod adopt;
 mod check;
+mod domains;
 mod edits;
 mod mishaps;
 mod plan;

@@ -142,6 +142,7 @@ fn tour_a_domain(tour: &mut Tour) {
     let base = json!({"DomainName": "search", "OnDelete": "Delete", "VPCOptions": {"SubnetIds": ["subnet-1"]}});
     let domain = |changes: Value| template("Custom::OpenSearchDomain", &[&base, &changes]);
     tour.visit(&domain(json!({"EngineVersion": "OpenSearch_2.17", "Tags": [{"Key": "team", "Value": "shop"}]})));
+    tour.0.cloud().script.domains.rejections_block = true;
     tour.0.cloud().script.rejected_domain_changes.push_back("too big".into());
     let grown = domain(json!({"EBSOptions": {"EBSEnabled": true, "VolumeSize": 99}}));
     assert_eq!(tour.deploy(&grown), StackStatus::UpdateRollbackComplete);
