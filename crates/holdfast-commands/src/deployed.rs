@@ -7,6 +7,7 @@ use holdfast_aws::{Aws, Error};
 use holdfast_core::stack::Listed;
 use holdfast_template::{Environment, Inputs, Template, Value};
 
+use crate::lost_text;
 use crate::native::reads_the_id;
 use crate::sort::KEY_TYPES;
 
@@ -33,13 +34,35 @@ impl Deployed {
     }
 
     /// The inputs of an update to `template`. As with `aws cloudformation deploy`, a parameter keeps its value unless
-    /// it is `given`.
+    /// it is `given`. A kept value that may have lost characters is unknown.
     pub fn inputs_for(&self, template: &Template, given: &BTreeMap<String, String>) -> Inputs {
         let mut inputs = self.stack.inputs.clone();
         inputs.resolved.retain(|name, _| given.get(name).is_none_or(|key| inputs.parameters.get(name) == Some(key)));
         inputs.parameters.retain(|name, _| template.parameter(name).is_some());
         inputs.parameters.extend(given.clone());
+        for (name, _) in self.lossy_parameters().filter(|(name, _)| !given.contains_key(*name)) {
+            if template.parameter(name).is_some() {
+                lost_text::forget(&mut inputs, name);
+            }
+        }
         inputs
+    }
+
+    /// The stack's own inputs, with the value that an `update` gives wherever that may be what was lost.
+    pub(crate) fn inputs_before(&self, update: &Inputs) -> Inputs {
+        let mut inputs = self.stack.inputs.clone();
+        for (name, returned) in self.lossy_parameters() {
+            match update.parameters.get(name).filter(|value| lost_text::may_be(returned, value)) {
+                Some(value) => drop(inputs.parameters.insert(name.clone(), value.clone())),
+                None => lost_text::forget(&mut inputs, name),
+            }
+        }
+        inputs
+    }
+
+    /// The parameters whose value, as `DescribeStacks` gives it, may have lost characters.
+    pub(crate) fn lossy_parameters(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.stack.inputs.parameters.iter().filter(|(_, value)| value.contains('?'))
     }
 }
 

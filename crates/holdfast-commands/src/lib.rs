@@ -5,6 +5,7 @@ pub mod check;
 pub mod deployed;
 pub mod install;
 mod keys;
+mod lost_text;
 mod native;
 mod passwords;
 pub mod plan;

@@ -20,6 +20,7 @@ mod report;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod unconfirmed;
 mod update;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -34,6 +35,7 @@ use self::presence::Presence;
 pub use self::report::{Change, Entry, Report, Step, Survivor, Verdict};
 use self::update::Update;
 use crate::deployed::Deployed;
+use crate::lost_text;
 use crate::passwords::secret_parameters;
 use crate::secure_parameters::{REJECTED, USE_OWN};
 use crate::sort::Sort;
@@ -54,26 +56,45 @@ pub fn offline(old: Side<'_>, new: Side<'_>) -> Report {
 
 /// Plans the way from a stack, whose template is `old`, to `new`. It only reads, and it reads no secret.
 pub async fn live(aws: &Aws, stack: &Deployed, old: &Template, new: Side<'_>) -> Result<Report, holdfast_aws::Error> {
-    let [old, new] = evaluators([(old, stack.stack.inputs.clone()), new]);
+    let old = lost_text::restore(old, new.0);
+    let [old, new] = evaluators([(&old, stack.inputs_before(&new.1)), new]);
     let edit = Edit::new(&old, &new, Some(stack));
     let mut entries = Vec::new();
     for (update, sort) in edit.databases() {
-        entries.push(match open(&edit, update, sort) {
+        let entry = match open(&edit, update, sort) {
             (entry, None) => entry,
             (entry, Some(question)) if question.is_hypothetical => foresee(&edit, update, entry, question),
             (entry, Some(Question { request, around, sketch, .. })) => {
                 let plan = holdfast_aws::preview(aws, &request, around).await?;
                 interpret::conclude(&edit, update, entry, (&request, sketch.as_ref()), plan)
             }
-        });
+        };
+        entries.push(with_lost_text_stated(update, sort, entry));
     }
     Ok(report(&edit, entries))
+}
+
+/// Says what a verdict takes for granted about characters that the stack's template has lost.
+fn with_lost_text_stated(update: &Update<'_>, sort: Sort, mut entry: Entry) -> Entry {
+    if update.unconfirmed.is_empty() {
+        return entry;
+    }
+    let properties = Vec::from_iter(update.unconfirmed.iter().map(String::as_str)).join(", ");
+    let text = format!("the text outside ASCII behind {properties}, which GetTemplate does not return,");
+    match sort.is_custom() {
+        false => entry.assumptions.push(format!("{text} has not changed")),
+        // The planner has compared the template with the live database, which has lost nothing.
+        true if !update.changes.is_empty() => {}
+        true if entry.verdict == Verdict::Unchanged => entry.notes = Vec::from_iter(update.condition.remark.clone()),
+        true => entry.assumptions.push(format!("{text} has changed; otherwise CloudFormation sends no request")),
+    }
+    entry
 }
 
 /// What is a secret in one template is one in the other.
 fn evaluators(sides: [Side<'_>; 2]) -> [Evaluator<'_>; 2] {
     let secrets: BTreeSet<_> = sides.iter().flat_map(|(template, _)| secret_parameters(template)).collect();
-    sides.map(|(template, inputs)| Evaluator::new(template, &Inputs { secrets: secrets.clone(), ..inputs }))
+    sides.map(|(template, inputs)| Evaluator::new(template, &Inputs { secrets: &secrets | &inputs.secrets, ..inputs }))
 }
 
 fn foresee(edit: &Edit<'_>, update: &Update<'_>, mut entry: Entry, question: Question) -> Entry {

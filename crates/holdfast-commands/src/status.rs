@@ -9,7 +9,7 @@ mod roles;
 
 use holdfast_aws::{Aws, stacks};
 use holdfast_core::stack::StackId;
-use holdfast_template::{Evaluator, Template};
+use holdfast_template::Evaluator;
 
 use self::needs::Needs;
 pub use self::report::{Database, Drift, Leftover, LeftoverKind, Report, Withheld};
@@ -37,8 +37,8 @@ pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
 
     let (mut databases, mut needs) = (Vec::new(), Needs::default());
     if let Some(living) = &living {
-        let template = Template::parse(&stacks::template_text(aws, &living.stack.id).await?)?;
-        let evaluator = Evaluator::new(&template, &living.stack.inputs);
+        let template = stacks::parse_returned(&stacks::template_text(aws, &living.stack.id).await?)?;
+        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&living.stack.inputs));
         needs = Needs::of(aws, living, &evaluator).await?;
         if deployed.is_some() {
             databases = databases::of(aws, living, &evaluator).await?;

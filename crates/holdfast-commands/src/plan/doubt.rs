@@ -23,7 +23,11 @@ impl Doubt {
 
     pub(super) fn explain(&self, edit: &Edit<'_>) -> String {
         let is_hidden = |name: &str| edit.stack.is_some_and(|it| it.stack.inputs.parameters.contains_key(name));
+        let is_lossy = |name: &str| edit.stack.is_some_and(|it| it.lossy_parameters().any(|(lossy, _)| lossy == name));
         let explained = self.causes.iter().map(|cause| match cause {
+            Cause::Parameter(name) if is_lossy(name) => {
+                (format!("the stack may have lost characters of {name}"), format!("Pass --parameter {name}=VALUE."))
+            }
             Cause::Parameter(name) if is_hidden(name) => (
                 format!("the stack hides the value of {name}"),
                 format!("If {name} keeps its value, plan without passing it."),

@@ -1,6 +1,6 @@
 //! Two templates side by side, evaluated as CloudFormation would: a resource that is replaced gives new values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use holdfast_template::{Evaluator, Resource, UnevaluatedKind};
 
@@ -12,6 +12,7 @@ use super::lookups::Lookups;
 use super::presence::{Condition, Presence};
 use super::references::{After, Before};
 use super::replacement::Replacement;
+use super::unconfirmed;
 use super::update::Update;
 use crate::deployed::Deployed;
 use crate::keys::Keys;
@@ -90,15 +91,18 @@ impl<'t> Edit<'t> {
         let condition = Condition::of(logical_id, self.old, self.new, self.stack);
         let before = self.old.template().resource(logical_id).map(|it| Declaration::new(self.old, it, &Before(self)));
         let after = self.new.template().resource(logical_id).map(|it| Declaration::new(self.new, it, &After(self)));
-        let (mut changes, mut replacement) = (Vec::new(), Replacement::default());
+        let (mut changes, mut unconfirmed, mut replacement) = (Vec::new(), BTreeSet::new(), Replacement::default());
         if let (Presence::Stays | Presence::MayLeave(_), Some(before), Some(after)) =
             (&condition.presence, &before, &after)
         {
             let comparer = Comparer { old: self.old.template() };
             changes = comparer.changes(&before.properties, &after.properties);
+            if self.stack.is_some() {
+                unconfirmed = &unconfirmed::properties(self.old, before) | &unconfirmed::properties(self.new, after);
+            }
             if let Some(native) = NativeType::named(after.resource.type_name()) {
-                if !changes.is_empty() {
-                    replacement = Replacement::judge(native, (before, after), comparer, self.new);
+                if !changes.is_empty() || !unconfirmed.is_empty() {
+                    replacement = Replacement::judge(native, (before, after), &unconfirmed, comparer, self.new);
                 }
                 replacement.doubts.extend(self.lookups.doubts(native, after));
             }
@@ -107,7 +111,7 @@ impl<'t> Edit<'t> {
                 replacement.doubts.push(Doubt::over(matter, [&edited.old, &edited.new]));
             }
         }
-        Update { logical_id, condition, before, after, changes, replacement }
+        Update { logical_id, condition, before, after, changes, unconfirmed, replacement }
     }
 
     fn file(&mut self, update: &Update<'t>) {

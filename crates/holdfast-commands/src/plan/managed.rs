@@ -120,7 +120,7 @@ fn gets_an_update(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) -> bo
         ),
         None => {}
     }
-    entry.is_safe && !update.changes.is_empty()
+    entry.is_safe && update.may_change()
 }
 
 fn spec(edit: &Edit<'_>, resource_type: &'static ResourceType, declaration: &Declaration<'_>) -> Spec {

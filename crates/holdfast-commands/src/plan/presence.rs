@@ -3,6 +3,7 @@
 use holdfast_template::{Cause, Evaluator, Truth, Value};
 
 use super::doubt::Doubt;
+use super::unconfirmed;
 use crate::deployed::Deployed;
 
 #[derive(Clone, Debug)]
@@ -29,7 +30,8 @@ impl Condition {
         let (mut before, mut after) = (truth(old, logical_id), truth(new, logical_id));
         if let Some(stack) = stack.filter(|_| before.is_some()) {
             let listed = Some(Truth::from(stack.listed(logical_id).is_some()));
-            if before == after && matches!(after, Some(Truth::Unknown(_))) {
+            let is_same = before == after && !unconfirmed::has_such_condition(new, logical_id);
+            if is_same && matches!(after, Some(Truth::Unknown(_))) {
                 after.clone_from(&listed);
             }
             before = listed;

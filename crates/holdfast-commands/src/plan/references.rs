@@ -33,7 +33,7 @@ impl Edit<'_> {
             _ if self.keeps_name_through_replacement(update) => self.identity(self.new, None, new_id, attribute),
             _ if update.replacement.is_certain() => self.identity(self.new, resource, new_id, attribute),
             _ if has_rules && !update.replacement.doubts.is_empty() => unknown("may be replaced"),
-            _ if has_rules || update.changes.is_empty() || self.nested_stacks.contains(logical_id) => {
+            _ if has_rules || !update.may_change() || self.nested_stacks.contains(logical_id) => {
                 self.value_before(logical_id, attribute)
             }
             _ => unknown(&format!("({}) changes, and may give another value", update.type_name())),

@@ -1,10 +1,13 @@
 //! Whether an edit makes CloudFormation replace a resource of its own types.
 
+use std::collections::BTreeSet;
+
 use holdfast_template::{Difference, Evaluator, Value};
 
-use super::changes::Comparer;
+use super::changes::{Comparer, top_of};
 use super::declaration::{Declaration, is_blank};
 use super::doubt::Doubt;
+use super::unconfirmed;
 use crate::native::{ENGINE_SUCCESSORS, NativeType, Trigger};
 
 #[derive(Clone, Debug, Default)]
@@ -18,6 +21,7 @@ impl Replacement {
     pub(super) fn judge(
         native: &NativeType,
         (before, after): (&Declaration<'_>, &Declaration<'_>),
+        unconfirmed: &BTreeSet<String>,
         comparer: Comparer<'_>,
         evaluator: &Evaluator<'_>,
     ) -> Self {
@@ -25,18 +29,23 @@ impl Replacement {
         let mut replacement = Self::default();
         for (path, trigger) in native.triggers() {
             let (old, new) = (before.at(path), after.at(path));
-            let matter = match (comparer.difference(old, new), replaces(trigger, old, new, after, policy.as_ref())) {
-                (Difference::None, _) | (_, Some(false)) => continue,
-                (Difference::Certain, Some(true)) => {
-                    replacement.causes.push((path, trigger));
-                    continue;
-                }
-                (Difference::Possible, Some(true)) => format!("{path} may change, which would replace it"),
-                (Difference::Certain, None) => format!("{path} changes, for which CloudFormation may replace it"),
-                (Difference::Possible, None) => format!("{path} may change, for which CloudFormation may replace it"),
-            };
+            let loss = unconfirmed.contains(top_of(path)).then(unconfirmed::cause);
+            let least = if loss.is_some() { Difference::Possible } else { Difference::None };
+            let matter =
+                match (comparer.difference(old, new).max(least), replaces(trigger, old, new, after, policy.as_ref())) {
+                    (Difference::None, _) | (_, Some(false)) => continue,
+                    (Difference::Certain, Some(true)) => {
+                        replacement.causes.push((path, trigger));
+                        continue;
+                    }
+                    (Difference::Possible, Some(true)) => format!("{path} may change, which would replace it"),
+                    (Difference::Certain, None) => format!("{path} changes, for which CloudFormation may replace it"),
+                    (Difference::Possible, None) => {
+                        format!("{path} may change, for which CloudFormation may replace it")
+                    }
+                };
             let turns_on = policy.iter().filter(|_| trigger == Trigger::Version);
-            replacement.doubts.push(Doubt::over(matter, turns_on.chain([old, new])));
+            replacement.doubts.push(Doubt::over(matter, turns_on.chain([old, new]).chain(&loss)));
         }
         replacement
     }

@@ -1,5 +1,7 @@
 //! One logical id in both templates.
 
+use std::collections::BTreeSet;
+
 use holdfast_template::Error;
 
 use super::changes::Edited;
@@ -15,6 +17,8 @@ pub(super) struct Update<'t> {
     pub after: Option<Declaration<'t>>,
     /// Empty unless it stays.
     pub changes: Vec<Edited>,
+    /// The properties that may differ beyond `changes`, in characters that the stack's template has lost.
+    pub unconfirmed: BTreeSet<String>,
     pub replacement: Replacement,
 }
 
@@ -22,6 +26,11 @@ impl Update<'_> {
     /// As the new template has it, if that has the resource.
     pub(super) fn type_name(&self) -> &str {
         self.after.as_ref().or(self.before.as_ref()).map_or("", |declaration| declaration.resource.type_name())
+    }
+
+    /// Whether CloudFormation may find the two declarations to differ.
+    pub(super) fn may_change(&self) -> bool {
+        !self.changes.is_empty() || !self.unconfirmed.is_empty()
     }
 
     /// The type in the old template, if that was another.

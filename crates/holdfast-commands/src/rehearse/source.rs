@@ -61,7 +61,10 @@ pub(super) async fn upgrade_in(
         match why_no_upgrade(&live, &wanted) {
             Some(reason) => passed_over.push(format!("{logical_id} {reason}.")),
             None => {
-                upgrades.push((logical_id, Upgrade { source, live, wanted, stack_tags: deployed.stack.tags.clone() }))
+                // RDS takes no `?` in a tag, so one there stands for a character that CloudFormation has lost.
+                let mut stack_tags = deployed.stack.tags.clone();
+                stack_tags.retain(|key, value| !key.contains('?') && !value.contains('?'));
+                upgrades.push((logical_id, Upgrade { source, live, wanted, stack_tags }));
             }
         }
     }

@@ -4,13 +4,14 @@ use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
 use holdfast_core::cluster::{self, Cluster, declared_members};
 use holdfast_core::domain::Domain;
 use holdfast_core::ownership::Owner;
-use holdfast_core::property::Difference;
+use holdfast_core::property::{self, Difference};
 use holdfast_core::stack::{Listed, OperationStamp};
-use holdfast_core::{Activity, Intent, KindId, Request, ResourceType, Spec};
+use holdfast_core::{Activity, Intent, KindId, Request, ResourceType, Spec, Tags};
 use holdfast_template::{Evaluator, Value};
 
 use super::{Database, Drift};
 use crate::deployed::Deployed;
+use crate::lost_text::{as_returned, may_be};
 use crate::sort::Sort;
 use crate::spec::spec_of;
 
@@ -90,9 +91,18 @@ impl Subject<'_> {
         }
         let is_deploying = self.deployed.stack.status.ends_with("_IN_PROGRESS");
         let awaits_green = |path: &str| K::has_copy(&live) && path.ends_with("GroupName") | path.ends_with("Version");
-        for Difference { path, live, wanted, .. } in audit.differences {
+        let (unconfirmed, differences): (Vec<_>, Vec<_>) =
+            audit.differences.into_iter().partition(|it| differs_only_in_lost_text(it, &database.tags));
+        if !unconfirmed.is_empty() {
+            let paths = Vec::from_iter(unconfirmed.iter().map(|it| as_returned(&it.path))).join(", ");
+            found
+                .notes
+                .push(format!("GetTemplate returns no character outside ASCII, so {paths} may have drifted unseen."));
+        }
+        for Difference { path, live, wanted, .. } in differences {
             let list = if is_deploying || awaits_green(&path) { &mut found.pending } else { &mut found.drift };
-            list.push(Drift { property: path, live: live.map(|live| live.to_string()), template: wanted.to_string() });
+            let template = wanted.as_text().map_or_else(|| wanted.clone(), |text| as_returned(text).into()).to_string();
+            list.push(Drift { property: as_returned(&path), live: live.map(|live| live.to_string()), template });
         }
         Ok(Some(live))
     }
@@ -120,7 +130,7 @@ impl Subject<'_> {
         for member in live.members.iter().filter(|member| !member.is_autoscaled()) {
             let declaration = declared.iter().find(|declared| declared.id == member.id);
             groups.push((&member.id, member.group(), declaration.and_then(|declared| declared.group())));
-            if declaration.is_none() && spec.settings.has("Instances") && !holds(self.deployed, &member.id) {
+            if declaration.is_none() && spec.settings.list("Instances").is_some() && !holds(self.deployed, &member.id) {
                 found.notes.push(format!("The member {} is not in the template.", member.id));
             }
             if member.cluster_group_needs_reboot || member.own_group_needs_reboot {
@@ -152,6 +162,15 @@ impl Subject<'_> {
         }
         Ok(())
     }
+}
+
+/// A tag's key may have lost characters too, and then the audit finds no live value for it.
+fn differs_only_in_lost_text(Difference { path, live, wanted, .. }: &Difference, tags: &Tags) -> bool {
+    let text = |value: &property::Value| value.as_text().map_or_else(|| value.to_string(), Into::into);
+    let has_lost = [path, &text(wanted)].iter().any(|it| as_returned(it).contains('?'));
+    let is_alike = |live: &str| may_be(&text(wanted), live);
+    let is_tag = |(key, value): (&String, &String)| may_be(path, &format!("Tags[{key}]")) && is_alike(value);
+    has_lost && (live.as_ref().is_some_and(|live| is_alike(&text(live))) || tags.iter().any(is_tag))
 }
 
 fn holds(deployed: &Deployed, physical_id: &str) -> bool {

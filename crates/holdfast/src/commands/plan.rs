@@ -84,7 +84,7 @@ async fn live(
     let aws = Aws::new(&aws.load().await?);
     let deployed = load_stack(&aws, stack).await?;
     let old = stacks::original_template_text(&aws, &deployed.stack.id).await?;
-    let old = Template::parse(&old).with_context(|| format!("cannot read the template of the stack {stack}"))?;
+    let old = stacks::parse_returned(&old).with_context(|| format!("cannot read the template of the stack {stack}"))?;
     let inputs = deployed.inputs_for(new, given);
     if let Some(name) = inputs.undeclared(new).first() {
         bail!("the template has no parameter {name}");

@@ -1,5 +1,7 @@
 //! `holdfast plan`: its output, and its predictions against what the provider then does.
 
+mod lost_text;
+
 use holdfast_commands::plan::{Report, Verdict};
 use holdfast_sim::{Service, StackStatus};
 use serde_json::{Value, json};

@@ -44,7 +44,8 @@ impl Shop {
         let (aws, new) = (&self.aws, Template::parse(template).unwrap());
         let report = self.simulation.run(async {
             let stack = Deployed::load(aws, "shop").await.unwrap().unwrap();
-            let old = Template::parse(&stacks::original_template_text(aws, &stack.stack.id).await.unwrap()).unwrap();
+            let old =
+                stacks::parse_returned(&stacks::original_template_text(aws, &stack.stack.id).await.unwrap()).unwrap();
             let inputs = stack.inputs_for(&new, &BTreeMap::new());
             plan::live(aws, &stack, &old, (&new, inputs)).await
         });
