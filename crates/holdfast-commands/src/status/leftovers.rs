@@ -38,6 +38,13 @@ pub(super) async fn of(
         }
     }
 
+    let unlisted = clusters.iter().filter(|(it, _)| !listed.contains(&(Namespace::Clusters, it.name.as_str())));
+    for member in Vec::from_iter(unlisted.flat_map(|(it, _)| &it.members)) {
+        if is_listed_elsewhere(aws, Namespace::Instances, member, &Tags::new()).await? {
+            listed.insert((Namespace::Instances, member));
+        }
+    }
+
     let search = Search { stack, inventory, needs, listed, now: aws.now() };
     let found = (clusters.into_iter().filter_map(|(cluster, role)| search.cluster(cluster, role)))
         .chain(domains.into_iter().filter_map(|domain| search.domain(domain)))
@@ -80,7 +87,7 @@ struct Search<'a> {
     stack: &'a str,
     inventory: &'a Inventory,
     needs: &'a Needs,
-    /// The stack's databases that it or another stack lists.
+    /// The stack's databases and members that it or another stack lists.
     listed: HashSet<(Namespace, &'a str)>,
     now: Timestamp,
 }
@@ -106,6 +113,9 @@ impl Search<'_> {
     fn judge(&self, cluster: &Cluster, role: Role<'_>) -> Result<(LeftoverKind, Vec<String>), String> {
         let owner = Owner::named_in(&cluster.tags).filter(|_| matches!(role, Role::Own));
         self.check_unneeded(Namespace::Clusters, &cluster.name, owner.as_ref())?;
+        if let Some(member) = cluster.members.iter().find(|member| self.is_listed(Namespace::Instances, member)) {
+            return Err(format!("a stack lists its member {member}"));
+        }
         let exists = |name| self.inventory.cluster(name).is_some();
         let (kind, deployment, is_proved_copy) = match role {
             Role::Own => (LeftoverKind::RetainedCluster, None, false),

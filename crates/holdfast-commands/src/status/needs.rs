@@ -22,10 +22,11 @@ const NAMING_PROPERTIES: [(&str, Namespace); 5] = [
     ("DBClusterSnapshotIdentifier", Namespace::Snapshots),
 ];
 
-/// A cluster, a domain and a snapshot may all have the same name.
+/// A cluster, an instance, a domain and a snapshot may all have the same name.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(super) enum Namespace {
     Clusters,
+    Instances,
     Domains,
     Snapshots,
 }
@@ -101,11 +102,14 @@ impl Needs {
     }
 }
 
-/// Whether a stack's resources include this cluster or domain, as a native resource or as Holdfast's.
+/// Whether a stack's resources include this cluster, instance or domain, as a native resource or as Holdfast's.
 pub(super) fn lists(resources: &[Listed], namespace: Namespace, name: &str) -> bool {
     let namespace_of = |listed: &Listed| {
-        let sort = Sort::of(&listed.type_name).filter(|sort| sort.kind().is_some())?;
-        Some(if sort.is_domain() { Namespace::Domains } else { Namespace::Clusters })
+        Some(match Sort::of_database(&listed.type_name)? {
+            Sort::Instance => Namespace::Instances,
+            sort if sort.is_domain() => Namespace::Domains,
+            _ => Namespace::Clusters,
+        })
     };
     resources.iter().any(|it| it.physical_id.eq_ignore_ascii_case(name) && namespace_of(it) == Some(namespace))
 }

@@ -241,3 +241,16 @@ fn a_retained_cluster_that_another_stack_lists_is_not_offered() {
     watch.simulation.wait(Duration::from_mins(5));
     assert_eq!(withheld_in(&[watch.status()]), "");
 }
+
+#[test]
+fn a_retained_cluster_with_a_member_of_another_stack_is_not_offered() {
+    let retained = example("patch-upgrade/1-before").replace("Instances:", "OnDelete: Retain\n      Instances:");
+    let mut watch = Watch::with("shop", &retained);
+    let reader = "Resources: { Reader: { Type: AWS::RDS::DBInstance, Properties: {
+      DBClusterIdentifier: shop, DBInstanceClass: db.r6g.large, Engine: aurora-mysql } } }";
+    watch.simulation.deploy(Deployment::new("reports", Template::parse(reader).unwrap())).unwrap();
+    watch.simulation.delete("shop").unwrap();
+    assert_eq!(withheld_in(&[watch.status()]), "a cluster that the stack does not list");
+    watch.simulation.delete("reports").unwrap();
+    assert_eq!(offers(&watch.status()), [(LeftoverKind::RetainedCluster, false)]);
+}
