@@ -12,7 +12,7 @@ use holdfast_core::{RELAY_TYPE, Tags};
 use holdfast_template::{Cause, Evaluator, Inputs, MASK, Offline, Resource, Template, Value};
 use jiff::Timestamp;
 
-pub use self::mangled::parse_returned;
+pub use self::mangled::{parse_returned, without_doubtful_parameters};
 use crate::error::if_found;
 use crate::{Aws, Error, time};
 

@@ -1,20 +1,24 @@
 //! `GetTemplate` turns each character outside ASCII into `?`. That can make valid YAML invalid, and equal values differ.
 
+use std::ops::RangeInclusive;
+
 use holdfast_template::{Error, Inputs, MASK, Template};
 use serde_json::Value as Json;
 
 /// Stands for a character that may have been lost. Unlike `?`, it means nothing to YAML.
 const LOST: char = char::REPLACEMENT_CHARACTER;
+/// Characters that Unicode gives no meaning.
+const PRIVATE_USE: RangeInclusive<char> = '\u{f0000}'..='\u{ffffd}';
 
 /// Reads a template as `GetTemplate` returns it. Each `?` becomes U+FFFD, since it may have been any character.
 pub fn parse_returned(text: &str) -> Result<Template, Error> {
-    // Keys that differed only outside ASCII have become duplicates, until each lost character is given a number.
-    let numbered = || {
-        let pieces = text.split_inclusive('?').enumerate();
-        pieces.map(|(number, piece)| piece.replace('?', &format!("{LOST}{number}"))).collect::<String>()
+    // Keys that differed only outside ASCII have become duplicates, until each lost character has a stand-in of its own.
+    let distinct = || {
+        let mut stand_ins = PRIVATE_USE.cycle();
+        text.chars().map(|it| if it == '?' { stand_ins.next().unwrap_or(LOST) } else { it }).collect::<String>()
     };
     Template::parse(&text.replace('?', &LOST.to_string()))
-        .or_else(|_| Template::parse(&numbered()))
+        .or_else(|_| Template::parse(&distinct()))
         .or_else(|_| Template::parse(text))
 }
 
@@ -23,7 +27,7 @@ fn is_doubtful(text: &str) -> bool {
 }
 
 /// Makes each parameter unknown whose value cannot be compared with what is left of the template's text.
-pub(super) fn without_doubtful_parameters(inputs: &Inputs) -> Inputs {
+pub fn without_doubtful_parameters(inputs: &Inputs) -> Inputs {
     let mut known = inputs.clone();
     for (name, _) in inputs.parameters.iter().chain(&inputs.resolved).filter(|(_, value)| is_doubtful(value)) {
         known.resolved.remove(name);

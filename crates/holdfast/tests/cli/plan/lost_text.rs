@@ -70,7 +70,8 @@ fn a_replacement_that_turns_on_lost_text_is_never_safe() {
 #[test]
 fn a_parameter_that_has_lost_characters_decides_no_condition() {
     let template = TEMPLATE.replace("  Native:\n", "  Native:\n    Condition: IsLive\n");
-    let mut shop = Shop::with(&template);
+    let mut shop = Shop::with(TEMPLATE);
+    shop.update(&template);
     let aws = &shop.aws;
     let mut plan = |given: &[(&str, &str)]| {
         let new = Template::parse(&template).unwrap();
