@@ -5,6 +5,7 @@ use std::pin::pin;
 use futures_util::future::{Either, select};
 use futures_util::{Stream, StreamExt, stream};
 use holdfast_aws::Aws;
+use holdfast_core::staleness::LONGEST_STALE_READ;
 use holdfast_core::{Departure, Intent, Journal, Request};
 use jiff::Timestamp;
 
@@ -71,7 +72,8 @@ impl Rehearsal {
 
         // To the planner both requests are one Create, whose cluster needs no snapshot before it is upgraded.
         let began = driver.aws.now();
-        let mut journal = Journal::new(began);
+        // A young Create waits for its template to declare it, in case that read is stale. None will declare the clone.
+        let mut journal = Journal::new(began - LONGEST_STALE_READ);
         let [fresh, upgraded] = [&self.fresh, &self.upgraded].map(|spec| Request {
             stack_tags: self.stack_tags.clone(),
             ..self.clone.request(Intent::Create, spec.clone(), began)

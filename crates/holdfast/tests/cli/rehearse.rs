@@ -217,3 +217,10 @@ fn the_clone_of_a_monitored_cluster_is_restored_without_monitoring_and_upgraded_
     let upgrade = calls.iter().position(|call| call.parameters["EngineVersion"] == MYSQL_3).unwrap();
     assert!(calls[..upgrade].iter().any(|call| call.action == "CreateDBInstance"));
 }
+
+#[test]
+fn the_clone_is_asked_for_at_once() {
+    let mut stage = Stage::with(&mysql(MYSQL_2, ""));
+    stage.rehearse(&mysql(MYSQL_3, ""), Remove, &[1]);
+    assert_eq!(stage.writes("RestoreDBClusterToPointInTime").len(), 1, "before the interruption, a minute in");
+}
