@@ -16,6 +16,8 @@ pub(crate) struct Database {
     pub(crate) logical_id: String,
     /// Starts the logical ids of its key and its groups, which outlast a rename.
     pub(crate) stem: String,
+    /// The logical id of the nested stack that declares it, if the root does not.
+    pub(crate) home: Option<String>,
     pub(crate) engine: Engine,
     pub(crate) manager: Manager,
     /// Its own, without those that refer to its key and its groups. Every scalar is a string.
@@ -43,12 +45,25 @@ pub(crate) enum Removal {
 type Resources = Map<String, Value>;
 
 impl Blueprint {
-    pub(crate) fn template(&self) -> Value {
+    /// The template of a nested stack, or of the root for `None`. Null if there is no such nested stack.
+    pub(crate) fn template(&self, home: Option<&str>) -> Value {
+        if home.is_some_and(|home| !self.nested_stacks().contains(home)) {
+            return Value::Null;
+        }
         let mut resources = Resources::new();
         // A template needs a resource, even when its last database has left.
         resources.insert("Topic".to_owned(), json!({ "Type": "AWS::SNS::Topic" }));
-        self.databases.iter().for_each(|database| database.declare(&mut resources));
+        self.databases.iter().filter(|it| it.home.as_deref() == home).for_each(|it| it.declare(&mut resources));
+        for nested in self.nested_stacks().into_iter().filter(|_| home.is_none()) {
+            let properties = json!({ "TemplateURL": nested });
+            resources.insert(nested.to_owned(), native("AWS::CloudFormation::Stack", &properties, Removal::Default));
+        }
         json!({ "Resources": resources })
+    }
+
+    /// Their logical ids, which are also their `TemplateURL`s. A nested stack leaves with its last database.
+    pub(crate) fn nested_stacks(&self) -> BTreeSet<&str> {
+        self.databases.iter().filter_map(|it| it.home.as_deref()).collect()
     }
 }
 

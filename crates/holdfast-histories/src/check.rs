@@ -123,12 +123,18 @@ impl<'a> Case<'a> {
         self.operation_at(asked.stack_id(), asked.request.at)
     }
 
+    /// Whether this is the Delete with which CloudFormation begins to retry a resource, or its nested stack.
+    fn precedes_a_retry(&self, asked: &Asked<'_>) -> bool {
+        let is_declared =
+            self.operation_of(asked).is_some_and(|it| it.new["Resources"][asked.logical_id()].is_object());
+        asked.verb() == Verb::Delete && !asked.request.rolling_back && is_declared
+    }
+
     /// The templates that a stack may have shown at that time.
     fn templates_at(&self, stack_id: &str, at: Duration) -> Vec<&'a Value> {
         match self.operation_at(stack_id, at) {
             Some(it) if at <= it.ended => vec![&it.old, &it.new],
-            Some(it) if it.status.is_success() => vec![&it.new],
-            Some(it) => vec![&it.old],
+            Some(it) => vec![it.template_afterwards()],
             None => vec![&Value::Null],
         }
     }

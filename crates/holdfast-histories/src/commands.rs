@@ -13,14 +13,17 @@ use serde_json::Value;
 /// What the author of a template could have read before deploying it.
 #[derive(Default)]
 pub(crate) struct Advice {
-    /// The JSON of `plan --stack`. Null for a new stack.
+    /// The JSON of `plan --stack`. Null without an old template to compare with.
     pub(crate) plan: Value,
     /// The keys that `check` says would be deleted with the stack.
     pub(crate) exposed_keys: Vec<String>,
 }
 
+pub(crate) fn parse(template: &Value) -> Template {
+    Template::parse(&template.to_string()).expect("a blueprint gives a template")
+}
+
 pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Value>, new: &Value) -> Advice {
-    let parse = |template: &Value| Template::parse(&template.to_string()).expect("a blueprint gives a template");
     let (aws, old, new) = (Aws::new(simulation.sdk_config()), old.map(parse), parse(new));
     let plan = simulation.run(async {
         let (old, deployed) = (old.as_ref()?, Deployed::load(&aws, stack).await.ok()??);
@@ -36,7 +39,8 @@ pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Valu
 }
 
 /// The names that `status` lists, as leftovers or as withheld.
-pub(crate) fn leftovers(simulation: &mut Simulation, stacks: &[&str]) -> BTreeSet<String> {
+pub(crate) fn leftovers(simulation: &mut Simulation) -> BTreeSet<String> {
+    let stacks: BTreeSet<_> = simulation.cloud().account.stacks.iter().map(|stack| stack.name.clone()).collect();
     let aws = Aws::new(simulation.sdk_config());
     let reports = stacks.iter().filter_map(|stack| simulation.run(status::status(&aws, stack)).ok());
     let names = |report: status::Report| {

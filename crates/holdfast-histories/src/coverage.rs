@@ -18,7 +18,8 @@ impl Coverage {
         coverage.count("total", "histories", 1);
         coverage.count("total", "calls to AWS", evidence.record.calls.len());
         evidence.notes.iter().for_each(|note| coverage.count(note.sort.name(), note.name, 1));
-        evidence.operations.iter().for_each(|operation| coverage.count("stack", operation.status.as_str(), 1));
+        let roots = evidence.operations.iter().filter(|operation| operation.is_of_a_root());
+        roots.for_each(|operation| coverage.count("stack", operation.status.as_str(), 1));
         evidence.record.database_writes().for_each(|call| coverage.count("write", write(call), 1));
         evidence.record.requests.iter().for_each(|request| coverage.count("verdict", verdict(&Asked::new(request)), 1));
         coverage

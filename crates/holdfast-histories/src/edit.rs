@@ -4,6 +4,7 @@ mod arrivals;
 mod invent;
 mod members;
 mod mistakes;
+mod nesting;
 mod settings;
 mod versions;
 
@@ -38,6 +39,7 @@ const fn edit(name: &'static str, weight: usize, apply: fn(&mut Desk<'_>) -> Opt
 /// These need nothing in the template.
 pub(crate) const OPENINGS: &[Edit] = &[
     edit("add a database", 14, arrivals::add),
+    edit("add a nested stack", 5, nesting::add),
     edit("add a native database", 2, arrivals::add_native),
     edit("adopt a foreign database", 2, arrivals::adopt_foreign),
     edit("adopt a database of another resource", 3, arrivals::adopt_known),
@@ -51,6 +53,10 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("finish an adoption", 20, arrivals::finish_adoption),
     edit("remove a database", 5, arrivals::remove),
     edit("rename with Adopt", 3, arrivals::rename_and_adopt),
+    edit("remove a nested stack", 5, nesting::remove),
+    edit("rename a nested stack with Adopt", 8, nesting::rename_and_adopt),
+    edit("rename a nested stack without Adopt", 12, nesting::rename),
+    edit("move a database to another stack", 2, nesting::move_database),
     edit("add a member", 3, members::add),
     edit("remove a member", 4, members::remove),
     edit("replace a member", 2, members::replace),
@@ -92,6 +98,16 @@ impl Desk<'_> {
                 return Some(edit.name);
             }
             untried.retain(|other| other.name != edit.name);
+        }
+    }
+
+    fn physical_id(&self, database: &Database) -> Option<String> {
+        let account = &self.simulation.cloud().account;
+        let id_in =
+            |stack: &str, logical_id: &str| account.stack(stack)?.resources.get(logical_id)?.physical_id.clone();
+        match &database.home {
+            Some(home) => id_in(&id_in(self.stack, home)?, &database.logical_id),
+            None => id_in(self.stack, &database.logical_id),
         }
     }
 

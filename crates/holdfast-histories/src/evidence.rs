@@ -22,19 +22,39 @@ pub(crate) struct Evidence {
     pub(crate) leftovers: BTreeSet<String>,
 }
 
-/// One deployment or deletion of a stack.
+/// One deployment or deletion of a stack. That of a root comes with one for each nested stack, at the same times.
 pub(crate) struct Operation {
     pub(crate) stack_id: String,
+    pub(crate) root_id: String,
+    /// Somebody asked for the root to be deleted.
+    pub(crate) deletes_root: bool,
     /// Null for a new stack.
     pub(crate) old: Value,
-    /// Null for a deletion.
+    /// Null for a deletion, and for a nested stack that leaves its parent.
     pub(crate) new: Value,
     pub(crate) advice: Advice,
     pub(crate) began: Duration,
     pub(crate) ended: Duration,
+    /// The root's.
     pub(crate) status: StackStatus,
     /// The account when the stack came to rest.
     pub(crate) account: Account,
+}
+
+impl Operation {
+    pub(crate) fn is_of_a_root(&self) -> bool {
+        self.stack_id == self.root_id
+    }
+
+    /// The template that the stack shows once it is at rest.
+    pub(crate) fn template_afterwards(&self) -> &Value {
+        use StackStatus::{CreateComplete, CreateFailed, DeleteComplete, UpdateComplete, UpdateFailed};
+        match self.status {
+            DeleteComplete => &Value::Null,
+            CreateComplete | CreateFailed | UpdateComplete | UpdateFailed => &self.new,
+            _ => &self.old,
+        }
+    }
 }
 
 /// A write to a database or a reply, by the function, and the account as it truly was just before.

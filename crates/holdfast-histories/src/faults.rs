@@ -7,9 +7,11 @@ use holdfast_sim::{ApiError, Call, Caller, Fate, Service};
 use serde_json::Value;
 
 use crate::dice::Dice;
+use crate::passing_errors;
 
-/// How stale a read the provider promises to bear, in seconds.
-pub(crate) const MOST_STALE: u64 = 30;
+/// How stale a read commonly is, and how stale one may be that must still fail nothing. In seconds.
+const COMMONLY_STALE: u64 = 30;
+pub(crate) const MOST_STALE: u64 = 120;
 /// Lambda tries an event three times and the machine a step seven times, ever more slowly. With no more setbacks than
 /// this to one request, a try is always left, and the retries fit into the minute before the deadline.
 const MOST_SETBACKS: usize = 2;
@@ -25,14 +27,20 @@ pub(crate) enum Fault {
     Duplicate,
     Late,
     StaleRead,
+    VeryStaleRead,
+    PassingError,
     Throttling,
     ServerError,
     /// One step fails until the machine's retries have run out.
     Outage,
+    /// The account has no room for another member, which fails a Create after it has made its cluster.
+    Quota,
 }
 
 impl Fault {
-    pub(crate) const ALL: [Self; 10] = [
+    /// These may cost time, and must fail nothing.
+    pub(crate) const PASSING: [Self; 4] = [Self::StaleRead, Self::VeryStaleRead, Self::PassingError, Self::Throttling];
+    pub(crate) const ALL: [Self; 13] = [
         Self::CrashBefore,
         Self::CrashAfter,
         Self::LostRequest,
@@ -40,9 +48,12 @@ impl Fault {
         Self::Duplicate,
         Self::Late,
         Self::StaleRead,
+        Self::VeryStaleRead,
+        Self::PassingError,
         Self::Throttling,
         Self::ServerError,
         Self::Outage,
+        Self::Quota,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -54,6 +65,9 @@ impl Fault {
             Self::Duplicate => "duplicate request",
             Self::Late => "late request",
             Self::StaleRead => "stale read",
+            Self::VeryStaleRead => "read that is minutes stale",
+            Self::PassingError => "error that passes",
+            Self::Quota => "no room for a member",
             Self::Throttling => "throttling",
             Self::ServerError => "server error",
             Self::Outage => "retries run out",
@@ -61,7 +75,7 @@ impl Fault {
     }
 
     fn is_setback(self) -> bool {
-        !matches!(self, Self::Duplicate | Self::Late | Self::StaleRead | Self::Throttling)
+        matches!(self, Self::CrashBefore | Self::CrashAfter | Self::LostRequest | Self::LostAnswer | Self::ServerError)
     }
 
     /// In percent. Writes are few and are where a fault hurts, so they are hit far more often than reads.
@@ -72,16 +86,23 @@ impl Fault {
             Self::Duplicate | Self::Late if is_event => 30,
             Self::Duplicate if is_invocation => 10,
             Self::StaleRead if !call.is_write() => 40,
+            Self::VeryStaleRead
+                if !call.is_write() && (call.service.holds_databases() || call.service == Service::CloudFormation) =>
+            {
+                30
+            }
+            Self::PassingError if call.is_write() && call.service.holds_databases() => 40,
+            Self::Quota if call.action == "CreateDBInstance" => 40,
             Self::Throttling if !is_invocation && call.service != Service::S3 => 10,
             Self::Outage if is_invocation && !is_event => 2,
-            Self::Duplicate | Self::Late | Self::StaleRead | Self::Throttling | Self::Outage => 0,
+            _ if !self.is_setback() => 0,
             _ if call.is_write() && !is_invocation => 12,
             _ => 1,
         }
     }
 
-    fn fate(self, call: &Call, dice: &mut Dice) -> Fate {
-        match self {
+    fn fate(self, call: &Call, dice: &mut Dice) -> Option<Fate> {
+        Some(match self {
             Self::CrashBefore | Self::Outage => Fate::CrashBefore,
             Self::CrashAfter => Fate::CrashAfter,
             Self::LostRequest => Fate::LoseRequest,
@@ -91,10 +112,13 @@ impl Fault {
             Self::Duplicate if dice.percent(50) => Fate::Repeat(dice.seconds(0..=40)),
             Self::Duplicate => Fate::Repeat(dice.seconds(0..=240)),
             Self::Late => Fate::Delay(dice.seconds(1..=120)),
-            Self::StaleRead => Fate::Stale(dice.seconds(1..=MOST_STALE)),
+            Self::StaleRead => Fate::Stale(dice.seconds(1..=COMMONLY_STALE)),
+            Self::VeryStaleRead => Fate::Stale(dice.seconds(COMMONLY_STALE..=MOST_STALE)),
+            Self::PassingError => Fate::Fail(passing_errors::for_call(call, dice)?),
+            Self::Quota => Fate::Fail(ApiError::new("InstanceQuotaExceeded", "The quota of instances is used up.")),
             Self::Throttling => Fate::Fail(ApiError::throttled()),
             Self::ServerError => Fate::Fail(ApiError::internal()),
-        }
+        })
     }
 }
 
@@ -139,7 +163,7 @@ impl Saboteur {
         } else if fault.is_setback() {
             target.setbacks = Some(target.setbacks + 1).filter(|setbacks| *setbacks <= MOST_SETBACKS)?;
         }
-        Some((fault, fault.fate(call, &mut self.dice)))
+        Some((fault, fault.fate(call, &mut self.dice)?))
     }
 
     /// The request that a call serves. An invocation's input names it, and a relay's names an earlier one too.

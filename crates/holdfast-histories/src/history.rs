@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use aws_types::SdkConfig;
 use holdfast_sim::{
-    Caller, Cloud, Deployment, Durations, Fate, ResourceStatus, Service, Settings, Simulation, StackStatus,
+    Caller, Cloud, Deployment, Durations, Fate, OnFailure, ResourceStatus, Service, Settings, Simulation, StackStatus,
     UpgradeFailure,
 };
-use holdfast_template::Template;
 use serde_json::{Value, json};
 
 use crate::blueprint::{Blueprint, Database};
@@ -40,7 +39,7 @@ impl History {
             player.take_step();
         }
         player.simulation.settle();
-        let leftovers = commands::leftovers(&mut player.simulation, &STACKS);
+        let leftovers = commands::leftovers(&mut player.simulation);
         let (mut cloud, mut stage) = (player.simulation.cloud(), lock(&player.stage));
         Self(Evidence {
             operations: player.operations,
@@ -86,10 +85,12 @@ struct Player {
     /// The faults of this history. Each has only some, so that one sort does not hide what another would find.
     faults: Vec<Fault>,
     durations: Durations,
-    /// By stack.
+    /// Like the faults, the same through a history.
+    on_failure: OnFailure,
+    /// What each stack shows as its template.
     deployed: BTreeMap<&'static str, Blueprint>,
-    /// What last failed to deploy, by stack.
-    failed: BTreeMap<&'static str, Blueprint>,
+    /// What a person might deploy next: the template that was rolled back, or the last one that worked.
+    fallback: BTreeMap<&'static str, Blueprint>,
     known: Vec<Database>,
     operations: Vec<Operation>,
 }
@@ -99,7 +100,8 @@ struct Started {
     stack: &'static str,
     stack_id: String,
     blueprint: Option<Blueprint>,
-    advice: Advice,
+    /// By nested stack, and under `None` the root's.
+    advice: BTreeMap<Option<String>, Advice>,
     began: Duration,
 }
 
@@ -107,18 +109,25 @@ impl Player {
     fn new(seed: u64, start: impl FnOnce(&SdkConfig) -> Function) -> Self {
         let mut dice = Dice::new(seed);
         let share = dice.one_of([0, 20, 40, 80]);
-        let faults: Vec<_> = Fault::ALL.into_iter().filter(|_| dice.percent(share)).collect();
+        let on_failure = match dice.number(1..=10) {
+            1 | 2 => OnFailure::DoNothing,
+            3 => OnFailure::Delete,
+            _ => OnFailure::RollBack,
+        };
+        // Without a Create that fails halfway, the other two ways would seldom differ from a rollback.
+        let is_needed = |fault: Fault| fault == Fault::Quota && on_failure != OnFailure::RollBack;
+        let faults: Vec<_> = Fault::ALL.into_iter().filter(|fault| dice.percent(share) || is_needed(*fault)).collect();
         // AWS is quick, because each poll costs the same however little it finds. It is still on either side of the
         // 30 s for which a read may be stale.
         let usual = Durations::all(Duration::from_secs(dice.one_of([4, 4, 10, 20, 40])));
         let durations = Durations { call: Duration::ZERO, ..usual };
-        let stale_reads = faults.contains(&Fault::StaleRead);
+        let stale_reads = faults.contains(&Fault::StaleRead) || faults.contains(&Fault::VeryStaleRead);
         let simulation = Simulation::new(Settings { seed, durations, stale_reads, ..Settings::default() }, start);
         let stage = Stage { saboteur: Saboteur::new(dice.fork()), moments: Vec::new(), notes: Vec::new() };
         let stage = Arc::new(Mutex::new(stage));
         prepare(&mut simulation.cloud(), Arc::clone(&stage));
-        let (deployed, failed, known, operations) = Default::default();
-        Self { dice, simulation, stage, faults, durations, deployed, failed, known, operations }
+        let (deployed, fallback, known, operations) = Default::default();
+        Self { dice, simulation, stage, faults, durations, on_failure, deployed, fallback, known, operations }
     }
 
     fn note(&self, sort: Sort, name: &'static str, detail: impl Into<String>) {
@@ -197,15 +206,28 @@ impl Player {
 
     /// The stack's next template, or `None` to delete it.
     fn draft(&mut self, stack: &'static str) -> Option<Blueprint> {
-        use StackStatus::{CreateComplete, UpdateComplete, UpdateRollbackComplete};
-        match self.simulation.cloud().account.stack(stack).map(|stack| stack.status) {
-            Some(CreateComplete | UpdateComplete | UpdateRollbackComplete) if !self.dice.percent(14) => {}
+        use StackStatus::{CreateComplete, CreateFailed, UpdateComplete, UpdateFailed, UpdateRollbackComplete};
+        let status = self.status(stack);
+        match status {
+            Some(CreateComplete | CreateFailed | UpdateComplete | UpdateFailed | UpdateRollbackComplete)
+                if !self.dice.percent(14) => {}
             Some(_) => return None,
             None => {}
         }
-        if let Some(failed) = self.failed.remove(stack).filter(|_| self.dice.percent(30)) {
-            self.note(Sort::Edit, "try the failed template again", stack);
-            return Some(failed);
+        let is_halted = status.is_some_and(is_halted);
+        if is_halted && self.dice.percent(50) {
+            self.note(Sort::Edit, "retry without a rollback", stack);
+            return self.deployed.get(stack).cloned();
+        }
+        if let Some(fallback) =
+            self.fallback.remove(stack).filter(|_| self.dice.percent(if is_halted { 60 } else { 30 }))
+        {
+            self.note(
+                Sort::Edit,
+                if is_halted { "go back to what worked" } else { "try the failed template again" },
+                stack,
+            );
+            return Some(fallback);
         }
         let mut blueprint = self.deployed.get(stack).cloned().unwrap_or_default();
         for _ in 0..self.dice.one_of([1, 1, 1, 2, 2, 3]) {
@@ -221,29 +243,54 @@ impl Player {
         Some(blueprint)
     }
 
+    fn status(&self, stack: &str) -> Option<StackStatus> {
+        self.simulation.cloud().account.stack(stack).map(|stack| stack.status)
+    }
+
     fn start(&mut self, stack: &'static str, blueprint: Option<Blueprint>) -> Option<Started> {
         let began = self.simulation.cloud().elapsed();
-        let old = self.deployed.get(stack).map(Blueprint::template);
-        let advice =
-            blueprint.as_ref().map(|new| commands::advice(&mut self.simulation, stack, old.as_ref(), &new.template()));
+        let advice = blueprint.as_ref().map(|new| self.advice(stack, new)).unwrap_or_default();
         let stack_id = match &blueprint {
             Some(blueprint) => self.start_deployment(stack, blueprint),
             None => self.start_deletion(stack),
         }?;
-        Some(Started { stack, stack_id, blueprint, advice: advice.unwrap_or_default(), began })
+        Some(Started { stack, stack_id, blueprint, advice, began })
+    }
+
+    /// `plan` does not read nested stacks, and does not know what a retry will send. So there only `check` is asked.
+    fn advice(&mut self, stack: &str, new: &Blueprint) -> BTreeMap<Option<String>, Advice> {
+        let can_be_planned = new.nested_stacks().is_empty() && !self.status(stack).is_some_and(is_halted);
+        let old = self.deployed.get(stack).filter(|old| can_be_planned && old.nested_stacks().is_empty());
+        let old = old.map(|old| old.template(None));
+        let homes = new.nested_stacks().into_iter().map(Some).chain([None]);
+        let advise = |home: Option<&str>| {
+            (home.map(str::to_owned), commands::advice(&mut self.simulation, stack, old.as_ref(), &new.template(home)))
+        };
+        homes.map(advise).collect()
     }
 
     fn start_deployment(&mut self, stack: &'static str, blueprint: &Blueprint) -> Option<String> {
-        let text = blueprint.template().to_string();
-        let mut deployment = Deployment::new(stack, Template::parse(&text).expect("a blueprint gives a template"));
-        self.note(Sort::Step, "deploy", format!("{stack} {text}"));
+        let root = blueprint.template(None);
+        let mut deployment =
+            Deployment { on_failure: self.on_failure, ..Deployment::new(stack, commands::parse(&root)) };
+        let how = match self.on_failure {
+            OnFailure::RollBack => "deploy",
+            OnFailure::DoNothing => "deploy without rollback",
+            OnFailure::Delete => "deploy with OnFailure=DELETE",
+        };
+        self.note(Sort::Step, how, format!("{stack} {root}"));
+        for home in blueprint.nested_stacks() {
+            let template = blueprint.template(Some(home));
+            self.note(Sort::Step, "nest", format!("{home} {template}"));
+            deployment.nested_templates.insert(home.to_owned(), commands::parse(&template));
+        }
         let is_update = self.deployed.contains_key(stack);
         match self.dice.number(1..=if is_update { 12 } else { 20 }) {
             1 => {
                 deployment.fail_at_the_end = true;
                 self.note(Sort::Fault, "another resource fails at the end", stack);
             }
-            2 | 3 if is_update => {
+            2 | 3 if is_update && self.on_failure != OnFailure::DoNothing => {
                 let patience = self.durations.modify.as_secs() * self.dice.one_of([1, 4, 10]);
                 deployment.cancel_after = Some(self.dice.seconds(1..=patience));
                 self.note(Sort::Fault, "the update is cancelled", stack);
@@ -266,20 +313,52 @@ impl Player {
         self.simulation.start_deletion(stack, &retain).ok()
     }
 
-    fn finish(&mut self, Started { stack, stack_id, blueprint, advice, began }: Started) {
+    fn finish(&mut self, Started { stack, stack_id, blueprint, mut advice, began }: Started) {
         let status = self.simulation.wait_for(&stack_id).expect("the stack was just started");
-        let template = |blueprint: Option<&Blueprint>| blueprint.map_or(Value::Null, Blueprint::template);
-        let (old, new) = (template(self.deployed.get(stack)), template(blueprint.as_ref()));
         let cloud = self.simulation.cloud();
-        let (ended, account) = (cloud.elapsed(), cloud.account.clone());
-        self.operations.push(Operation { stack_id, old, new, advice, began, ended, status, account });
-        match (blueprint, status.is_success()) {
-            (Some(blueprint), true) => self.deployed.insert(stack, blueprint),
-            (Some(blueprint), false) => self.failed.insert(stack, blueprint),
-            (None, true) => self.deployed.remove(stack),
-            (None, false) => None,
-        };
+        for each in cloud.account.stacks.iter().filter(|it| *it.root.as_ref().unwrap_or(&it.id) == stack_id) {
+            // A nested stack is named after its root and its logical id.
+            let home = each.root.as_ref().and_then(|_| each.name.split('-').nth(1));
+            let template = |blueprint: Option<&Blueprint>| blueprint.map_or(Value::Null, |it| it.template(home));
+            let last = self.operations.iter().rfind(|it| it.stack_id == each.id);
+            if last.and_then(|it| it.account.stack(&each.id)).is_some_and(|it| it.status == StackStatus::DeleteComplete)
+            {
+                continue;
+            }
+            self.operations.push(Operation {
+                stack_id: each.id.clone(),
+                root_id: stack_id.clone(),
+                deletes_root: blueprint.is_none(),
+                old: template(self.deployed.get(stack)),
+                new: template(blueprint.as_ref()),
+                advice: advice.remove(&home.map(str::to_owned)).unwrap_or_default(),
+                began,
+                ended: cloud.elapsed(),
+                status,
+                account: cloud.account.clone(),
+            });
+        }
+        if status == StackStatus::DeleteComplete {
+            self.deployed.remove(stack);
+        }
+        match blueprint {
+            Some(blueprint) if is_halted(status) => {
+                if let Some(worked) = self.deployed.insert(stack, blueprint) {
+                    self.fallback.entry(stack).or_insert(worked);
+                }
+            }
+            Some(blueprint) if matches!(status, StackStatus::CreateComplete | StackStatus::UpdateComplete) => {
+                self.deployed.insert(stack, blueprint);
+            }
+            Some(blueprint) => drop(self.fallback.insert(stack, blueprint)),
+            None => {}
+        }
     }
+}
+
+/// Whether the stack failed, and was left as it was.
+fn is_halted(status: StackStatus) -> bool {
+    matches!(status, StackStatus::CreateFailed | StackStatus::UpdateFailed)
 }
 
 fn prepare(cloud: &mut Cloud, stage: Arc<Mutex<Stage>>) {

@@ -17,6 +17,7 @@ mod faults;
 mod history;
 mod log;
 mod outsider;
+mod passing_errors;
 mod timeline;
 
 pub use campaign::{Campaign, Failure};

@@ -2,7 +2,8 @@
 
 use crate::ownership::Owner;
 use crate::stack::{Listed, NESTED_STACK_TYPE, StackId};
-use crate::{Context, Draft, Intent, Kind, OnDelete, Refusal, ResourceType, Unanswered};
+use crate::staleness::LONGEST_STALE_READ;
+use crate::{Context, Draft, Intent, Kind, OnDelete, Refusal, ResourceType, Unanswered, WaitReason};
 
 /// The template does not change during an operation, so one look is enough.
 const TEMPLATE_CHECKED: &str = "template-checked";
@@ -17,15 +18,20 @@ pub(super) fn check<K: Kind>(
         return Ok(());
     }
     let known = draft.refusals.len();
+    let mut is_sure = true;
     if matches!(context.request.intent, Intent::Create) && !context.spec.adopts() {
         check_for_rename(context, draft)?;
+        is_sure = !may_miss_a_move(context)?;
+    }
+    if !is_sure && draft.refusals.is_empty() {
+        draft.wait(WaitReason::OperationNotShown);
     }
     let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
     let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
     if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) {
         check_key_is_retained(context, key, draft)?;
     }
-    if draft.refusals.len() == known {
+    if draft.refusals.len() == known && is_sure {
         draft.mark(TEMPLATE_CHECKED);
     }
     Ok(())
@@ -54,6 +60,14 @@ fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Res
         }
     }
     Ok(())
+}
+
+/// Whether another nested stack has a database, and may still show the template from before this deployment.
+fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
+    let is_elsewhere = |held: &Held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack;
+    Ok(context.facts.root.is_some()
+        && context.now.duration_since(context.journal.started()) < LONGEST_STALE_READ
+        && databases_under_the_root(context)?.iter().any(is_elsewhere))
 }
 
 /// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.

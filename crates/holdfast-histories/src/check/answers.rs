@@ -5,6 +5,7 @@ use holdfast_sim::{Event, StackStatus};
 use super::Property::{AnswersComeInTime, RollbacksSucceed, TheRoleSuffices};
 use super::asked::{Asked, Verb};
 use super::{Case, Violation};
+use crate::passing_errors::TAG_NOT_CACHED;
 
 /// CloudFormation's limit, in bytes.
 const LARGEST_REPLY: usize = 4096;
@@ -14,7 +15,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     for asked in &case.requests {
         let at = asked.request.at;
         violations.extend(flaw(asked).map(|flaw| AnswersComeInTime.broken(at, format!("{asked} {flaw}"))));
-        if let Some(answer) = asked.answer.as_ref().filter(|answer| answer.reason().contains("AccessDenied")) {
+        if let Some(answer) = asked.answer.as_ref().filter(|answer| is_denial(answer.reason())) {
             violations.push(TheRoleSuffices.broken(answer.at, format!("{asked} says: {}", answer.reason())));
         }
         let is_rollback = asked.verb() == Verb::Update && asked.request.rolling_back;
@@ -28,6 +29,11 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         }
     }
     violations
+}
+
+/// A denial that the history injected says nothing about the role.
+fn is_denial(reason: &str) -> bool {
+    reason.contains("AccessDenied") && !reason.contains(TAG_NOT_CACHED)
 }
 
 fn flaw(asked: &Asked<'_>) -> Option<&'static str> {

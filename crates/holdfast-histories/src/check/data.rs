@@ -1,6 +1,8 @@
 //! Data is gone only after `OnDelete: Delete`, or with the rollback of the Create that made it.
 //!
-//! Two checks, because an old snapshot keeps data from being gone and yet does not excuse a deletion.
+//! Nor is a database swapped for a new one, whatever `OnDelete` says.
+//!
+//! Deletions and losses are checked apart, because an old snapshot keeps data from being gone and yet does not excuse a deletion.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -18,7 +20,23 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         let (call, why) = (&moment.call, why_forbidden(case, asked, moment)?);
         Some(DataIsKept.broken(call.at, format!("{asked} called {} {why}", call.action)))
     });
-    deletions.chain(losses(case)).collect()
+    let swaps = case.attempts().filter(|(_, moment)| live::creates(&moment.call)).filter_map(|(asked, moment)| {
+        let old = departing(case, asked, &moment.account)?;
+        Some(DataIsKept.broken(moment.call.at, format!("{asked} made a new database in the place of {old}")))
+    });
+    deletions.chain(swaps).chain(losses(case)).collect()
+}
+
+/// A database of the request's kind that leaves its template in the same deployment, anywhere under the same root.
+fn departing<'a>(case: &Case<'_>, asked: &Asked<'_>, account: &'a Account) -> Option<&'a str> {
+    let own = case.operation_of(asked)?;
+    let mut together = case.evidence.operations.iter().filter(|it| it.root_id == own.root_id && it.began == own.began);
+    together.find_map(|operation| {
+        let listed = account.stack(&operation.stack_id)?.resources.values();
+        let leaving = listed.filter(|it| operation.new["Resources"][&it.logical_id].is_null());
+        let mut names = leaving.filter_map(|it| it.physical_id.as_deref());
+        names.find(|name| Live::find(account, asked.kind(), name).is_some())
+    })
 }
 
 /// What a Delete may do to its database.
@@ -31,10 +49,11 @@ pub(super) enum Licence {
 
 pub(super) fn licence(case: &Case<'_>, asked: &Asked<'_>) -> Licence {
     let (is_rollback, is_cluster) = (asked.request.rolling_back, asked.kind() == Kind::Cluster);
-    if asked.verb() != Verb::Delete || asked.adopts() || is_rollback && !undoes_its_creation(case, asked) {
+    let is_still_wanted = asked.verb() != Verb::Delete || case.precedes_a_retry(asked);
+    if is_still_wanted || asked.adopts() || is_rollback && !undoes_its_creation(case, asked) {
         return Licence::Retain;
     }
-    let stack_is_deleted = case.operation_of(asked).is_some_and(|operation| operation.new.is_null());
+    let stack_is_deleted = case.operation_of(asked).is_some_and(|operation| operation.deletes_root);
     match asked.properties()["OnDelete"].as_str() {
         Some("Delete") => Licence::Delete,
         Some("Snapshot") => Licence::Snapshot,
@@ -82,21 +101,25 @@ fn losses(case: &Case<'_>) -> Vec<Violation> {
 
 fn was_given_up(case: &Case<'_>, data: Data) -> bool {
     let consents = |it: &&Asked<'_>| it.properties()["OnDelete"] == "Delete" || undoes_its_creation(case, it);
-    case.requests.iter().filter(|it| it.verb() == Verb::Delete).filter(consents).any(|delete| {
-        let name = case.database_name(delete);
-        let holds = |account| Live::all(account).any(|live| Some(live.name()) == name && live.data() == data);
-        case.evidence.moments.iter().any(|moment| delete.made(&moment.call) && holds(&moment.account))
-    })
+    case.requests.iter().filter(|it| it.verb() == Verb::Delete && !case.precedes_a_retry(it)).filter(consents).any(
+        |delete| {
+            let name = case.database_name(delete);
+            let holds = |account| Live::all(account).any(|live| Some(live.name()) == name && live.data() == data);
+            case.evidence.moments.iter().any(|moment| delete.made(&moment.call) && holds(&moment.account))
+        },
+    )
 }
 
 /// An edit that only takes `Retain` off a key sends no request, so there is only `check` to name it.
 fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
-    case.evidence.operations.iter().filter(|operation| operation.status.is_success()).any(|operation| {
-        let stack = operation.account.stack(&operation.stack_id);
-        let mut ids =
-            operation.advice.exposed_keys.iter().filter_map(|key| stack?.resources.get(key)?.physical_id.as_ref());
-        ids.any(|id| live.key().is_some_and(|key| key.ends_with(id)))
-    })
+    case.evidence.operations.iter().filter(|operation| *operation.template_afterwards() == operation.new).any(
+        |operation| {
+            let stack = operation.account.stack(&operation.stack_id);
+            let mut ids =
+                operation.advice.exposed_keys.iter().filter_map(|key| stack?.resources.get(key)?.physical_id.as_ref());
+            ids.any(|id| live.key().is_some_and(|key| key.ends_with(id)))
+        },
+    )
 }
 
 /// By hand, or as a native resource.

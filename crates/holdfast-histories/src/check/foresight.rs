@@ -1,4 +1,4 @@
-//! Without faults, a deployment does what `plan` said.
+//! Without faults, a deployment does what `plan` said. With only those that pass, it still ends as `plan` said.
 
 use std::time::Duration;
 
@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::Property::PlansComeTrue;
 use super::asked::{Asked, Kind, Verb};
 use super::{Case, Violation};
-use crate::evidence::{Operation, Sort};
+use crate::evidence::{Note, Operation, Sort};
+use crate::faults::Fault;
 
 /// An operation that ended more recently may have left AWS at work.
 const QUIET: Duration = Duration::from_mins(4);
@@ -40,28 +41,33 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     let surprises = requests.filter_map(|asked| {
         let operation = case.operation_of(asked).filter(|operation| is_undisturbed(case, operation))?;
         let entries = operation.advice.plan["resources"].as_array()?;
-        let surprise = surprise(case, asked, entries.iter().find(|it| it["logicalId"] == asked.logical_id())?)?;
+        let surprise =
+            surprise(case, asked, operation, entries.iter().find(|it| it["logicalId"] == asked.logical_id())?)?;
         Some(PlansComeTrue.broken(asked.request.at, format!("{asked} {surprise}")))
     });
     surprises.collect()
 }
 
-/// Whether the plan saw the world that the deployment met: no fault, no outsider, and no other work on a database.
+/// Whether the plan saw the world that the deployment met: no lasting fault, no outsider, and no other work on a database.
 fn is_undisturbed(case: &Case<'_>, operation: &Operation) -> bool {
     let during = operation.began..=operation.ended;
     let overlaps = |it: &&Operation| it.began <= operation.ended && operation.began.saturating_sub(QUIET) <= it.ended;
-    !case.saw(Sort::Fault, during.clone())
+    let passes = |note: &Note| Fault::PASSING.iter().any(|fault| fault.name() == note.name);
+    !case.evidence.notes.iter().any(|note| note.sort == Sort::Fault && during.contains(&note.at) && !passes(note))
         && !case.saw(Sort::Outsider, during)
-        && case.evidence.operations.iter().filter(overlaps).count() == 1
+        && case.evidence.operations.iter().filter(|it| it.is_of_a_root()).filter(overlaps).count() == 1
 }
 
-fn surprise(case: &Case<'_>, asked: &Asked<'_>, entry: &Value) -> Option<String> {
+fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &Value) -> Option<String> {
     let verdict = entry["verdict"].as_str().filter(|verdict| *verdict != "unknown")?;
     // A request that another resource's failure cut short, or that ran out of time, did only a part.
     let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
     let answer = asked.answer.as_ref().filter(|_| is_whole)?;
     if answer.is_success == (verdict == "refused") {
         return Some(format!("was planned as {verdict} ({}), and answered {:?}", entry["reasons"], answer.reason()));
+    }
+    if case.saw(Sort::Fault, operation.began..=operation.ended) {
+        return None;
     }
     let steps = entry["steps"].as_array()?.iter().filter_map(|step| step["action"].as_str());
     let planned: Vec<_> = steps.filter(|step| !step.contains("Tags of")).map(|step| call(step, asked.kind())).collect();

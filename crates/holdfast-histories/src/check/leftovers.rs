@@ -36,7 +36,7 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
         return None;
     }
     let (property, flaw) = match licence(case, asked) {
-        Licence::Retain if names(answer.reason(), live.name()) => return None,
+        Licence::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
         Licence::Retain => (LeftoversAreReported, "does not say that it kept"),
         Licence::Snapshot | Licence::Delete => (SuccessIsTrue, "succeeded without removing"),
     };

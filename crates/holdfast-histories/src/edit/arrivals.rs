@@ -21,7 +21,7 @@ pub(super) fn add_native(desk: &mut Desk<'_>) -> Option<()> {
 pub(super) fn adopt_native(desk: &mut Desk<'_>) -> Option<()> {
     let databases = &desk.blueprint.databases;
     let is_alone = |native: &Database| databases.iter().filter(|it| it.name() == native.name()).count() == 1;
-    let is_ready = |it: &Database| !it.is_holdfasts() && is_alone(it) && physical_id(desk, it).is_some();
+    let is_ready = |it: &Database| !it.is_holdfasts() && is_alone(it) && desk.physical_id(it).is_some();
     let index = databases.iter().position(is_ready)?;
     let native = &mut desk.blueprint.databases[index];
     native.manager = Manager::CloudFormation(if desk.dice.percent(85) { Removal::Retain } else { Removal::Default });
@@ -31,7 +31,7 @@ pub(super) fn adopt_native(desk: &mut Desk<'_>) -> Option<()> {
 }
 
 pub(super) fn finish_adoption(desk: &mut Desk<'_>) -> Option<()> {
-    let is_adopted = |it: &Database| it.text("Adopt").is_some() && physical_id(desk, it).is_some();
+    let is_adopted = |it: &Database| it.text("Adopt").is_some() && desk.physical_id(it).is_some();
     let index = desk.blueprint.databases.iter().position(is_adopted)?;
     let twin = &mut desk.blueprint.databases[index];
     twin.unset("Adopt");
@@ -88,7 +88,7 @@ pub(super) fn remove(desk: &mut Desk<'_>) -> Option<()> {
 
 pub(super) fn rename_and_adopt(desk: &mut Desk<'_>) -> Option<()> {
     let mut database = desk.choose(|_| true)?.0.clone();
-    database.set(database.engine.name_property(), physical_id(desk, &database)?);
+    database.set(database.engine.name_property(), desk.physical_id(&database)?);
     desk.blueprint.databases.retain(|it| it.logical_id != database.logical_id);
     database.logical_id = format!("Db{}", desk.dice.word());
     adopt(desk, database)
@@ -104,8 +104,4 @@ fn foreign(desk: &mut Desk<'_>) -> Option<Database> {
     let database = invent::plain_database(desk.dice);
     outsider::create(desk.simulation, &database)?;
     Some(database)
-}
-
-fn physical_id(desk: &Desk<'_>, database: &Database) -> Option<String> {
-    desk.simulation.cloud().account.stack(desk.stack)?.resources.get(&database.logical_id)?.physical_id.clone()
 }

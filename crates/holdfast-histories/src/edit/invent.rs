@@ -34,6 +34,7 @@ pub(super) fn plain_database(dice: &mut Dice) -> Database {
     let mut database = Database {
         logical_id: format!("Db{word}"),
         stem: format!("Db{word}"),
+        home: None,
         engine,
         manager: Manager::Holdfast,
         properties,

@@ -4,10 +4,10 @@ use aws_types::SdkConfig;
 use holdfast_histories::{Function, History, Property};
 use serde_json::Value;
 
-use crate::tampering::{with_bodies, with_replies, with_requests};
+use crate::tampering::{mishearing, with_bodies, with_replies, with_requests};
 
 /// The same seeds pass without a bug, in another test.
-const SEEDS: std::ops::Range<u64> = 0..120;
+const SEEDS: std::ops::Range<u64> = 0..300;
 
 #[track_caller]
 fn assert_caught(property: Property, words: &str, bug: impl Fn(&SdkConfig) -> Function) {
@@ -40,6 +40,32 @@ fn deleting_by_default_is_caught() {
                 request["ResourceProperties"]["OnDelete"] = "Delete".into();
             }
         })
+    });
+}
+
+#[test]
+fn taking_the_delete_before_a_retry_for_a_cleanup_is_caught() {
+    assert_caught(Property::DataIsKept, "on a database that had to be kept", |config| {
+        mishearing(
+            config,
+            "Delete",
+            "<StackStatus>UPDATE_IN_PROGRESS",
+            "<StackStatus>UPDATE_COMPLETE_CLEANUP_IN_PROGRESS",
+        )
+    });
+}
+
+#[test]
+fn overlooking_a_renamed_nested_stack_is_caught() {
+    assert_caught(Property::DataIsKept, "in the place of", |config| {
+        mishearing(config, "Create", "<ResourceType>AWS::CloudFormation::Stack", "<ResourceType>AWS::SNS::Topic")
+    });
+}
+
+#[test]
+fn failing_on_an_error_that_passes_is_caught() {
+    assert_caught(Property::PlansComeTrue, "and answered", |config| {
+        mishearing(config, "Update", "InvalidDBClusterStateFault", "InvalidParameterCombination")
     });
 }
 

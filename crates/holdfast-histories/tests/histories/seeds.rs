@@ -14,11 +14,17 @@ fn the_promise_holds_through_varied_histories() {
 
     for (group, name) in [
         ("edit", "adopt a native database"),
+        ("edit", "remove a nested stack"),
+        ("edit", "rename a nested stack without Adopt"),
         ("edit", "rename without Adopt"),
+        ("edit", "retry without a rollback"),
         ("fault", "crash after a call"),
+        ("fault", "error that passes"),
+        ("fault", "read that is minutes stale"),
         ("fault", "stale read"),
         ("fault", "the update is cancelled"),
         ("stack", "UPDATE_ROLLBACK_COMPLETE"),
+        ("step", "deploy with OnFailure=DELETE"),
         ("verdict", "cluster Update refused"),
         ("write", "DeleteDBCluster, with a snapshot"),
         ("write", "ModifyDBCluster, upgrade"),

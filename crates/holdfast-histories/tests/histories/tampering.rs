@@ -50,6 +50,42 @@ pub(crate) fn with_bodies(
     provider(&config.to_builder().http_client(client).build())
 }
 
+/// Replaces text in what AWS answers.
+#[derive(Debug)]
+struct Misreading {
+    inner: SharedHttpConnector,
+    said: &'static str,
+    heard: &'static str,
+}
+
+impl HttpConnector for Misreading {
+    fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
+        let (answer, said, heard) = (self.inner.call(request), self.said, self.heard);
+        HttpConnectorFuture::new(async move {
+            let mut answer = answer.await?;
+            *answer.body_mut() =
+                String::from_utf8_lossy(answer.body().bytes().unwrap_or_default()).replace(said, heard).into();
+            answer.headers_mut().remove("content-length");
+            Ok(answer)
+        })
+    }
+}
+
+/// While it works on requests of this type, the function hears one thing wherever AWS says another.
+pub(crate) fn mishearing(
+    config: &SdkConfig,
+    request_type: &'static str,
+    said: &'static str,
+    heard: &'static str,
+) -> Function {
+    let simulator = config.http_client().unwrap();
+    let client = http_client_fn(move |settings: &HttpConnectorSettings, components: &RuntimeComponents| {
+        SharedHttpConnector::new(Misreading { inner: simulator.http_connector(settings, components), said, heard })
+    });
+    let (sound, faulty) = (provider(config), provider(&config.to_builder().http_client(client).build()));
+    Box::new(move |input| if input["request"]["requestType"] == request_type { faulty(input) } else { sound(input) })
+}
+
 /// `rewrite` gets each reply to CloudFormation.
 pub(crate) fn with_replies(config: &SdkConfig, rewrite: fn(Value) -> Option<Value>) -> Function {
     with_bodies(config, move |body| match serde_json::from_str::<Value>(body) {
