@@ -204,7 +204,12 @@ fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<
     let mut waiting = evaluation::dependency_graph(&evaluator)?;
     for resource in definition.template.resources().filter(|resource| waiting.contains_key(resource.logical_id())) {
         let id = resource.logical_id();
-        evaluator.properties(resource, &holdfast_template::Offline)?;
+        let properties = evaluator.properties(resource, &holdfast_template::Offline)?;
+        if resource.type_name().starts_with("Custom::") || resource.type_name() == "AWS::CloudFormation::CustomResource"
+        {
+            dynamic_references::check_custom_resource(id, &evaluation::stringify(&properties))
+                .map_err(Rejection::InvalidTemplate)?;
+        }
         let needed = resource.depends_on().chain(waiting[id].iter().map(String::as_str));
         if let Some(absent) = needed.into_iter().find(|other| !waiting.contains_key(*other)) {
             return invalid(format!("{id} depends on {absent}, which the stack does not have"));

@@ -22,6 +22,17 @@ pub(super) enum Secrets {
     Resolve,
 }
 
+/// CloudFormation rejects the whole template for this, before any handler runs.
+pub(super) fn check_custom_resource(logical_id: &str, properties: &Value) -> Result<(), String> {
+    if properties.to_string().contains("{{resolve:ssm-secure:") {
+        return Err(format!(
+            "{logical_id} is a custom resource, where CloudFormation does not allow {OPENING}ssm-secure:…{CLOSING}. \
+             On Holdfast's types, write {OWN_SECURE_OPENING}NAME[:VERSION]{CLOSING}"
+        ));
+    }
+    Ok(())
+}
+
 pub(super) fn resolve(cloud: &mut Cloud, value: &mut Value, secrets: Secrets) -> Result<(), String> {
     match value {
         Value::Array(items) => items.iter_mut().try_for_each(|item| resolve(cloud, item, secrets)),

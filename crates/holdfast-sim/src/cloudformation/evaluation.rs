@@ -92,7 +92,7 @@ fn evaluate(
 }
 
 /// What only a macro could tell stands as its expression.
-fn stringify(value: &Value) -> serde_json::Value {
+pub(super) fn stringify(value: &Value) -> serde_json::Value {
     value.json(&|leaf| Some(leaf.as_text().map_or_else(|| leaf.to_string(), str::to_owned).into())).unwrap_or_default()
 }
 

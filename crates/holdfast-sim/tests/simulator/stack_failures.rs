@@ -63,3 +63,10 @@ fn a_template_comes_back_in_ascii() {
     simulation.start_deployment(deployment(FAILING, OnFailure::RollBack)).unwrap();
     assert_eq!(read(&simulation, "GetTemplate")["TemplateBody"], FAILING.replace('é', "?"));
 }
+
+#[test]
+fn a_secure_parameter_on_a_custom_resource_is_rejected() {
+    let template = FAILING.replace("plain", "'{{resolve:ssm-secure:/db}}'");
+    let rejection = idle_simulation().deploy(deployment(&template, OnFailure::RollBack)).unwrap_err();
+    assert!(rejection.to_string().contains("{{holdfast:ssm-secure:NAME[:VERSION]}}"), "{rejection}");
+}

@@ -78,7 +78,7 @@ fn cluster(changes: Value) -> String {
 
 fn tour_a_cluster(tour: &mut Tour) {
     tour.visit(&cluster(json!({
-        "MasterUsername": "{{resolve:ssm-secure:/databases/user}}",
+        "MasterUsername": "{{holdfast:ssm-secure:/databases/user}}",
         "MasterUserPassword": "{{resolve:secretsmanager:databases/orders}}",
         "KmsKeyId": KEY, "EnableHttpEndpoint": true, "AssociatedRoles": [{"RoleArn": ROLE}],
         "OnDelete": "Retain",
@@ -183,7 +183,7 @@ fn a_missing_dependent_permission_fails_the_deployment() {
 fn the_parameters_keep_other_secrets_keys_and_roles_out_of_reach() {
     for (change, action) in [
         (json!({"MasterUserPassword": "{{resolve:secretsmanager:payroll}}"}), "secretsmanager:GetSecretValue"),
-        (json!({"MasterUserPassword": "{{resolve:ssm-secure:/payroll}}"}), "ssm:GetParameter"),
+        (json!({"MasterUserPassword": "{{holdfast:ssm-secure:/payroll}}"}), "ssm:GetParameter"),
         (json!({"KmsKeyId": KEY.replace("1111", "2222")}), "kms:CreateGrant"),
         (json!({"AssociatedRoles": [{"RoleArn": ROLE.replace("database", "admin")}]}), "iam:PassRole"),
     ] {
