@@ -20,8 +20,8 @@ pub async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
         Action::Cluster(action) => Box::pin(cluster::carry_out(aws, action)).await,
         Action::Domain(action) => Box::pin(domain::carry_out(aws, action)).await,
         Action::Retag(retags) => {
-            for each in retags {
-                Box::pin(retag(aws, each)).await?;
+            for each in retags.iter().flat_map(Retag::in_order) {
+                Box::pin(retag(aws, &each)).await?;
             }
             Ok(())
         }

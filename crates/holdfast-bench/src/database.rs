@@ -13,7 +13,7 @@ pub(crate) fn settings(seed: u64) -> Settings {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
-    /// Aurora PostgreSQL, with two members.
+    /// Aurora PostgreSQL.
     Cluster,
     Domain,
 }
@@ -30,6 +30,8 @@ pub(crate) enum Stage {
 pub(crate) struct Database {
     pub kind: Kind,
     pub name: String,
+    /// Of a cluster.
+    pub members: u8,
     pub relays: usize,
 }
 
@@ -37,7 +39,7 @@ impl Database {
     /// Clusters and domains take turns.
     pub(crate) fn numbered(number: usize) -> Self {
         let kind = if number.is_multiple_of(2) { Kind::Cluster } else { Kind::Domain };
-        Self { kind, name: format!("database-{number}"), relays: 0 }
+        Self { kind, name: format!("database-{number}"), members: 2, relays: 0 }
     }
 
     pub(crate) fn at(&self, stage: Stage) -> anyhow::Result<Deployment> {
@@ -86,10 +88,7 @@ impl Database {
                     "MasterUsername": "postgres",
                     "ManageMasterUserPassword": true,
                     "StorageEncrypted": true,
-                    "Instances": [
-                        { "Name": "a", "DBInstanceClass": "db.r5.large" },
-                        { "Name": "b", "DBInstanceClass": "db.r5.large" },
-                    ],
+                    "Instances": (b'a'..).take(self.members.into()).map(member).collect::<Value>(),
                 }),
             ),
             Kind::Domain => custom(
@@ -104,6 +103,10 @@ impl Database {
             ),
         }
     }
+}
+
+fn member(letter: u8) -> Value {
+    json!({ "Name": char::from(letter), "DBInstanceClass": "db.r5.large" })
 }
 
 fn custom(type_name: &str, mut properties: Value) -> Value {

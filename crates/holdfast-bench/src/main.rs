@@ -3,6 +3,7 @@
 mod crowd;
 mod database;
 mod delay;
+mod overhead;
 mod tape;
 
 use std::io::Write;
@@ -21,6 +22,8 @@ enum Command {
     },
     /// Note when AWS finishes and when the reply goes, for work of many lengths
     Delay,
+    /// Time a few deployments beside the work that AWS must do for them
+    Overhead,
     /// Record the calls of a few requests, to be played to a real process
     Tape,
 }
@@ -29,6 +32,7 @@ fn main() -> anyhow::Result<()> {
     let seen = match Command::parse() {
         Command::Crowd { databases, allowance } => serde_json::to_string(&crowd::deploy(databases, allowance)?),
         Command::Delay => serde_json::to_string(&delay::sample()?),
+        Command::Overhead => serde_json::to_string(&overhead::sample()?),
         Command::Tape => serde_json::to_string(&tape::record()?),
     };
     Ok(writeln!(std::io::stdout(), "{}", seen?)?)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::{Retag, cluster, domain, tags};
+use crate::{Retag, Tags, cluster, domain, tags};
 
 /// The key of the call that creates a database, for every kind.
 pub(crate) const CREATE: &str = "create";
@@ -40,6 +40,16 @@ impl Action {
     /// Whether it restarts or removes something, which is safe only if the steps before it were made.
     pub(crate) fn is_disruptive(&self) -> bool {
         self.interrupts() || matches!(self, Self::Cluster(action) if action.takes_a_member_away())
+    }
+
+    /// The name and the tags of the database or the part that it creates.
+    pub(crate) fn first_tags(&self) -> Option<(&str, &Tags)> {
+        match self {
+            Self::Cluster(cluster::Action::Create { cluster: name, tags, .. })
+            | Self::Cluster(cluster::Action::AddMember { member: name, tags, .. })
+            | Self::Domain(domain::Action::Create { domain: name, tags, .. }) => Some((name, tags)),
+            _ => None,
+        }
     }
 
     /// Parts are built side by side, so one addition need not wait for another.

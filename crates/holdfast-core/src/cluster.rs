@@ -5,14 +5,17 @@ mod classes;
 mod converge;
 mod create;
 mod delete;
+mod events;
 mod facts;
 mod forecast;
 mod green;
 mod green_prerequisites;
 mod groups;
+mod inheritance;
 mod live;
 mod member_properties;
 mod properties;
+mod queue;
 mod rolling;
 mod roster;
 mod route;
@@ -52,6 +55,7 @@ const ATTRIBUTES: &[&str] = &[
     "GreenEndpoint.Address",
     "GreenStatus",
     "MasterUserSecret.SecretArn",
+    "Notes",
     "Operation",
     "ReadEndpoint.Address",
     "StorageEncryptionType",

@@ -39,6 +39,7 @@ const ATTRIBUTES: &[&str] = &[
     "Id",
     "IdentityCenterOptions.IdentityCenterApplicationARN",
     "IdentityCenterOptions.IdentityStoreId",
+    "Notes",
     "Operation",
     "ServiceSoftwareOptions.AutomatedUpdateDate",
     "ServiceSoftwareOptions.Cancellable",

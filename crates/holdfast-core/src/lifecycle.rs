@@ -6,6 +6,7 @@ mod delete;
 mod forward;
 mod rollback;
 mod safeguards;
+mod tag_limit;
 mod versions;
 
 pub(crate) use adoption::check_native_holders;

@@ -44,6 +44,10 @@ pub struct Property {
     pub interrupts: bool,
     /// AWS leaves it out of some answers, and then only the two declarations can be compared.
     pub is_sometimes_hidden: bool,
+    /// AWS takes its absence for its default in a call that carries its switch, so the live value is sent too.
+    pub is_repeated_with_switch: bool,
+    /// An empty list asks for a default that AWS picks, and that cannot be told from any other value.
+    pub has_default_when_empty: bool,
     /// A sentence for the reference page. For a change that is refused, it is the way forward.
     pub remark: &'static str,
 }
@@ -119,6 +123,8 @@ impl Property {
             companions: &[],
             interrupts: false,
             is_sometimes_hidden: false,
+            is_repeated_with_switch: false,
+            has_default_when_empty: false,
             remark: "",
         }
     }
@@ -182,6 +188,14 @@ impl Property {
 
     pub(crate) fn sometimes_hidden(self) -> Self {
         Self { is_sometimes_hidden: true, ..self }
+    }
+
+    pub(crate) fn repeated_with_switch(self) -> Self {
+        Self { is_repeated_with_switch: true, ..self }
+    }
+
+    pub(crate) fn default_when_empty(self) -> Self {
+        Self { has_default_when_empty: true, ..self }
     }
 
     pub(crate) fn remark(self, remark: &'static str) -> Self {

@@ -13,7 +13,7 @@ const RESERVED_PREFIXES: [&str; 3] = ["aws:", "rds:", "holdfast:"];
 /// Fifty keys, a resource's limit, then fit into one tag's 256 characters.
 const DIGEST_LENGTH: usize = 5;
 
-/// A change to one resource's tags. `set` is applied first.
+/// A change to one resource's tags.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Retag {
     pub name: String,
@@ -28,6 +28,15 @@ pub struct Tagged<'a> {
     pub name: &'a str,
     pub arn: &'a str,
     pub tags: &'a Tags,
+}
+
+impl Retag {
+    /// The change as two, each of which sets before it removes. Users' tags go first, to make room for new ones.
+    /// Holdfast's own go last, since they record how to finish a change that was cut short.
+    pub fn in_order(&self) -> [Self; 2] {
+        let (last, first) = self.remove.iter().cloned().partition(|key| is_reserved(key));
+        [Self { set: Tags::new(), remove: first, ..self.clone() }, Self { remove: last, ..self.clone() }]
+    }
 }
 
 impl Tagged<'_> {

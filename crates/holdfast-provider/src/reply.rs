@@ -37,7 +37,7 @@ pub(crate) fn body(state: &Continuation, verdict: &Verdict) -> String {
     let reason = if is_blind { format!("{} {UNOBSERVED}", verdict.reason) } else { verdict.reason.clone() };
     let mut reply = Reply {
         status: if verdict.is_success { "SUCCESS" } else { "FAILED" },
-        reason: reason.clone(),
+        reason: String::new(),
         physical_resource_id: physical_id(state, verdict),
         stack_id: event.stack_id.as_str(),
         request_id: &event.request_id,
@@ -46,13 +46,21 @@ pub(crate) fn body(state: &Continuation, verdict: &Verdict) -> String {
     };
     let mut kept = reason.len().min(LONGEST_BODY);
     loop {
+        reply.reason = if kept == reason.len() {
+            reason.clone()
+        } else {
+            format!("{}{CUT}", &reason[..reason.floor_char_boundary(kept)])
+        };
+        // CloudFormation does not show the reason for a success.
+        if has_data {
+            reply.data.insert("Notes".into(), reply.reason.clone());
+        }
         let body = serde_json::json!(reply).to_string();
         if body.len() <= LONGEST_BODY || kept == 0 {
             return body;
         }
-        // An escape takes up to six bytes, so cutting a sixth of the excess never cuts too much.
-        kept = reason.floor_char_boundary(kept.saturating_sub((body.len() - LONGEST_BODY).div_ceil(6)));
-        reply.reason = format!("{}{CUT}", &reason[..kept]);
+        // An escape takes up to six bytes, and the text may stand twice. So a twelfth of the excess is never too much.
+        kept = kept.saturating_sub((body.len() - LONGEST_BODY).div_ceil(12));
     }
 }
 

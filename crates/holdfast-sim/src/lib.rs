@@ -59,7 +59,9 @@ pub use faults::{Fate, Script, UpgradeFailure};
 pub use iam::{PROVIDER_TEMPLATE, Role};
 pub use kms::Kms;
 pub use opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};
-pub use rds::{BlueGreen, Cluster, Engine, GroupKind, Instance, ParameterGroup, Rds, Snapshot, Status, Version};
+pub use rds::{
+    BlueGreen, Cluster, Engine, GroupKind, Instance, ParameterGroup, Quotas, Rds, Snapshot, Status, Version,
+};
 pub use record::{Call, Caller, Entry, Event, Outage, OutageCause, Record, Reply, Request, Served};
 pub use secrets_manager::Secret;
 pub use settings::{ACCOUNT_ID, Durations, REGION, Settings};

@@ -12,7 +12,6 @@ mod errors;
 mod events;
 mod fields;
 mod instance;
-
 mod modify_cluster;
 mod parameter_groups;
 mod restart;
@@ -21,7 +20,7 @@ mod tagging;
 mod upgrade;
 mod version;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use blue_green::BlueGreen;
 pub use cluster::{Cluster, Status};
@@ -36,9 +35,29 @@ use crate::api::{ApiError, Handler};
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub(crate) struct Serial(u64);
 
+/// An account's limits in one Region.
+#[derive(Clone, Copy, Debug)]
+pub struct Quotas {
+    pub manual_snapshots: usize,
+    pub retained_backups: usize,
+}
+
+impl Default for Quotas {
+    fn default() -> Self {
+        Self { manual_snapshots: 100, retained_backups: 40 }
+    }
+}
+
 /// What RDS holds.
 #[derive(Clone, Debug, Default)]
 pub struct Rds {
+    pub quotas: Quotas,
+    /// The instance classes that AWS has run out of. A resize to one is accepted, and fails later.
+    pub sold_out: BTreeSet<String>,
+    /// The ARNs of roles that RDS cannot assume. They can be associated, and then show as `INVALID`.
+    pub unusable_roles: BTreeSet<String>,
+    /// How many deleted clusters have left their automated backups.
+    retained_backups: usize,
     clusters: BTreeMap<Serial, Cluster>,
     instances: BTreeMap<Serial, Instance>,
     snapshots: BTreeMap<String, Snapshot>,
@@ -164,6 +183,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "ModifyDBClusterParameterGroup" => Write(|cloud, input| parameter_groups::modify(cloud, input, Cluster)),
         "ModifyDBInstance" => Write(instance::modify),
         "ModifyDBParameterGroup" => Write(|cloud, input| parameter_groups::modify(cloud, input, Instance)),
+        "PromoteReadReplicaDBCluster" => Write(modify_cluster::promote),
         "RebootDBInstance" => Write(restart::reboot),
         "RemoveRoleFromDBCluster" => Write(modify_cluster::remove_role),
         "RemoveTagsFromResource" => Write(tagging::remove),

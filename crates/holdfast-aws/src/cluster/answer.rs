@@ -19,7 +19,8 @@ pub(super) async fn one(aws: &Aws, cluster: &str, facts: &mut Facts) -> Result<b
         || fill(&mut facts.families, |group| family(aws, group)).await?
         || fill(&mut facts.parameters, |group| parameters(aws, group)).await?
         || fill(&mut facts.sources, |id| source(aws, id)).await?
-        || fill(&mut facts.events, |since| events(aws, cluster, since)).await?
+        || fill(&mut facts.events, |since| events(aws, SourceType::DbCluster, cluster.into(), since)).await?
+        || fill(&mut facts.member_events, |(id, since)| events(aws, SourceType::DbInstance, id, since)).await?
         || fill(&mut facts.instances, |id| cluster_of_instance(aws, id)).await?)
 }
 
@@ -97,6 +98,7 @@ async fn source(aws: &Aws, id: SourceId) -> Result<Option<Source>, Error> {
         };
     }
     Ok(match id {
+        SourceId::Cluster(arn) if arn.starts_with("arn:") => source_from!(observe::describe_shared(aws, &arn).await?),
         SourceId::Cluster(name) => source_from!(observe::describe(aws, &name).await?),
         SourceId::Snapshot(name) => {
             let may_be_shared = name.starts_with("arn:").then_some(true);
@@ -108,8 +110,8 @@ async fn source(aws: &Aws, id: SourceId) -> Result<Option<Source>, Error> {
     })
 }
 
-async fn events(aws: &Aws, cluster: &str, since: Timestamp) -> Result<Vec<String>, Error> {
-    let call = aws.rds().describe_events().source_type(SourceType::DbCluster).source_identifier(cluster);
+async fn events(aws: &Aws, of: SourceType, id: String, since: Timestamp) -> Result<Vec<String>, Error> {
+    let call = aws.rds().describe_events().source_type(of).source_identifier(id);
     let mut events = call.start_time(time::to_aws(since)).into_paginator().items().send().try_collect().await?;
     events.sort_by_key(|event| event.date);
     Ok(events.into_iter().filter_map(|event| event.message).collect())

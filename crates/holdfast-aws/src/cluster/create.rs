@@ -20,6 +20,7 @@ macro_rules! with_first_settings {
             )
             .set_kms_key_id($settings.exposed("KmsKeyId"))
             .set_tags(tag_list($tags))
+            .set_vpc_security_group_ids($settings.texts("VpcSecurityGroupIds").filter(|it| !it.is_empty()))
     };
 }
 

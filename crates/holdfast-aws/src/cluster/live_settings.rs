@@ -1,8 +1,10 @@
 //! What RDS describes, under the names of the properties that declare it.
 
-use aws_sdk_rds::types::{DbCluster, DbInstance};
+use aws_sdk_rds::types::{ClusterPendingModifiedValues, DbCluster, DbInstance, PendingModifiedValues};
 use holdfast_core::NAME;
 use holdfast_core::property::{Settings, Value};
+
+use crate::time;
 
 pub(super) fn of_cluster(cluster: &DbCluster) -> Settings {
     let texts = |list: &[String]| Some(list.iter().cloned().collect::<Value>());
@@ -18,7 +20,10 @@ pub(super) fn of_cluster(cluster: &DbCluster) -> Settings {
             .with("SecondsUntilAutoPause", scaling.seconds_until_auto_pause())
     });
     let secret = cluster.master_user_secret().map(|secret| Settings::new().with("KmsKeyId", secret.kms_key_id()));
-    let directory = cluster.domain_memberships().iter().find(|it| !it.status().unwrap_or_default().contains("remov"));
+    let is_in_effect = |status: &str| !status.contains("remov") && status != "failed";
+    let directory = cluster.domain_memberships().iter().find(|it| is_in_effect(it.status().unwrap_or_default()));
+    let invalid_roles = cluster.associated_roles().iter().filter(|role| role.status() == Some("INVALID"));
+    let next_storage_switch = cluster.io_optimized_next_allowed_modification_time().map(time::from_aws);
     let forwarding = cluster.local_write_forwarding_status().map(|status| !status.as_str().starts_with("disabl"));
     Settings::new()
         .with(NAME, cluster.db_cluster_identifier())
@@ -56,10 +61,30 @@ pub(super) fn of_cluster(cluster: &DbCluster) -> Settings {
         .with("Port", cluster.port())
         .with("PreferredBackupWindow", cluster.preferred_backup_window())
         .with("PreferredMaintenanceWindow", cluster.preferred_maintenance_window())
+        .with("ReplicationSourceIdentifier", cluster.replication_source_identifier())
         .with("ServerlessV2ScalingConfiguration", scaling)
         .with("StorageEncrypted", cluster.storage_encrypted())
         .with("StorageType", cluster.storage_type())
         .with("VpcSecurityGroupIds", Some(groups.filter_map(|group| group.vpc_security_group_id()).collect::<Value>()))
+        // No property declares these, but the planner checks changes against them.
+        .with("InvalidRoles", Some(invalid_roles.filter_map(|role| role.role_arn()).collect::<Value>()))
+        .with("IOOptimizedNextAllowedModificationTime", next_storage_switch.map(|time| time.to_string()))
+}
+
+/// The values that can wait for the maintenance window, apart from the version.
+pub(super) fn queued_for_cluster(values: &ClusterPendingModifiedValues) -> Settings {
+    Settings::new()
+        .with("BackupRetentionPeriod", values.backup_retention_period())
+        .with("DBClusterIdentifier", values.db_cluster_identifier())
+        .with("EnableIAMDatabaseAuthentication", values.iam_database_authentication_enabled())
+        .with("StorageType", values.storage_type())
+}
+
+pub(super) fn queued_for_member(values: &PendingModifiedValues) -> Settings {
+    Settings::new()
+        .with("CACertificateIdentifier", values.ca_certificate_identifier())
+        .with("DBInstanceClass", values.db_instance_class())
+        .with("DBInstanceIdentifier", values.db_instance_identifier())
 }
 
 pub(super) fn of_member(instance: &DbInstance) -> Settings {

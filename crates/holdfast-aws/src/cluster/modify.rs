@@ -2,7 +2,7 @@
 
 use aws_sdk_rds::Client;
 use aws_sdk_rds::types::{CloudwatchLogsExportConfiguration, ServerlessV2ScalingConfiguration};
-use holdfast_core::property::Settings;
+use holdfast_core::property::{Changes, Settings};
 
 use crate::Error;
 
@@ -29,7 +29,6 @@ macro_rules! with_common_settings {
             .set_preferred_backup_window($settings.exposed("PreferredBackupWindow"))
             .set_serverless_v2_scaling_configuration($crate::cluster::modify::scaling($settings))
             .set_storage_type($settings.exposed("StorageType"))
-            .set_vpc_security_group_ids($settings.texts("VpcSecurityGroupIds"))
     };
 }
 
@@ -83,7 +82,7 @@ pub(super) fn scaling(settings: &Settings) -> Option<ServerlessV2ScalingConfigur
 pub(super) async fn cluster(
     rds: &Client,
     name: &str,
-    settings: &Settings,
+    Changes { payload: settings, spares_queue, .. }: &Changes,
     enable: &[String],
     disable: &[String],
 ) -> Result<(), Error> {
@@ -94,17 +93,22 @@ pub(super) async fn cluster(
             .set_disable_log_types(unless_empty(disable))
             .build()
     });
-    let call = rds.modify_db_cluster().db_cluster_identifier(name).apply_immediately(true);
+    let call = rds.modify_db_cluster().db_cluster_identifier(name).apply_immediately(!spares_queue);
     with_changeable_settings!(with_common_settings!(call, settings), settings)
         .set_cloudwatch_logs_export_configuration(logs)
+        .set_vpc_security_group_ids(settings.texts("VpcSecurityGroupIds"))
         .send()
         .await?;
     Ok(())
 }
 
-pub(super) async fn member(rds: &Client, id: &str, settings: &Settings) -> Result<(), Error> {
+pub(super) async fn member(
+    rds: &Client,
+    id: &str,
+    Changes { payload: settings, spares_queue, .. }: &Changes,
+) -> Result<(), Error> {
     let restart = settings.boolean("CertificateRotationRestart").filter(|_| settings.has("CACertificateIdentifier"));
-    let call = rds.modify_db_instance().db_instance_identifier(id).apply_immediately(true);
+    let call = rds.modify_db_instance().db_instance_identifier(id).apply_immediately(!spares_queue);
     with_changeable_member_settings!(call, settings).set_certificate_rotation_restart(restart).send().await?;
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aws_sdk_rds::types::{ClusterScalabilityType, DbCluster, DbInstance, Filter, PendingModifiedValues};
+use aws_sdk_rds::types::{ClusterScalabilityType, DbCluster, DbInstance, Filter};
 use holdfast_core::cluster::{Cluster, Live, Member, Pending, Status, live_version};
 use holdfast_core::{Database, Intent, Kind, Request};
 
@@ -33,7 +33,7 @@ pub(super) async fn cluster(aws: &Aws, request: &Request, name: &str) -> Result<
             attributes: attributes(&cluster),
         },
         status: Status::new(cluster.status().unwrap_or_default()),
-        pending: pending(&cluster),
+        pending: pending(&cluster, &instances),
         members,
         unsupported: unsupported(&cluster),
         has_cross_region_replica: cluster.read_replica_identifiers().iter().any(|replica| is_elsewhere(replica, arn)),
@@ -48,7 +48,25 @@ pub(super) async fn cluster(aws: &Aws, request: &Request, name: &str) -> Result<
 
 pub(super) async fn describe(aws: &Aws, name: &str) -> Result<Option<DbCluster>, Error> {
     let answer = if_found(aws.rds().describe_db_clusters().db_cluster_identifier(name).send().await)?;
-    Ok(answer.and_then(|answer| answer.db_clusters?.into_iter().next()))
+    // Around a rename, RDS can answer with the cluster that used to have the name.
+    let is_named = |cluster: &DbCluster| {
+        [cluster.db_cluster_identifier(), cluster.db_cluster_arn()]
+            .iter()
+            .flatten()
+            .any(|it| it.eq_ignore_ascii_case(name))
+    };
+    Ok(answer.and_then(|answer| answer.db_clusters?.into_iter().find(is_named)))
+}
+
+/// RDS describes a cluster that another account shares only in a list.
+pub(super) async fn describe_shared(aws: &Aws, arn: &str) -> Result<Option<DbCluster>, Error> {
+    let mut clusters = aws.rds().describe_db_clusters().include_shared(true).into_paginator().items().send();
+    while let Some(cluster) = clusters.try_next().await? {
+        if cluster.db_cluster_arn() == Some(arn) {
+            return Ok(Some(cluster));
+        }
+    }
+    Ok(None)
 }
 
 /// A request that neither upgrades nor uses blue/green is spared the call.
@@ -69,9 +87,6 @@ fn member(instance: &DbInstance, cluster: &DbCluster) -> Option<Member> {
     let membership = cluster.db_cluster_members().iter().find(|member| member.db_instance_identifier() == Some(id));
     let cluster_group = membership.and_then(|member| member.db_cluster_parameter_group_status());
     let own_group = instance.db_parameter_groups().first().and_then(|group| group.parameter_apply_status());
-    let is_pending = |values: &PendingModifiedValues| {
-        values.db_instance_class.is_some() || values.ca_certificate_identifier.is_some()
-    };
     Some(Member {
         id: id.into(),
         arn: instance.db_instance_arn()?.into(),
@@ -79,32 +94,40 @@ fn member(instance: &DbInstance, cluster: &DbCluster) -> Option<Member> {
         is_writer: membership.and_then(|member| member.is_cluster_writer()).unwrap_or_default(),
         settings: live_settings::of_member(instance),
         tags: tags_from(instance.tag_list()),
-        has_pending_changes: instance.pending_modified_values().is_some_and(is_pending)
-            || [cluster_group, own_group].contains(&Some(APPLYING)),
+        has_pending_changes: [cluster_group, own_group].contains(&Some(APPLYING)),
         cluster_group_needs_reboot: cluster_group == Some(PENDING_REBOOT),
         own_group_needs_reboot: own_group == Some(PENDING_REBOOT),
     })
 }
 
-fn pending(cluster: &DbCluster) -> Pending {
-    let forwarding = cluster.local_write_forwarding_status().map(|status| status.as_str());
-    let is_settling = matches!(forwarding, Some("enabling" | "disabling"))
-        || cluster.associated_roles().iter().any(|role| role.status() == Some("PENDING"))
-        || cluster.master_user_secret().is_some_and(|secret| secret.secret_status() == Some("creating"));
-    let Some(values) = cluster.pending_modified_values() else {
-        return Pending { other: is_settling, ..Pending::default() };
+fn pending(cluster: &DbCluster, instances: &[DbInstance]) -> Pending {
+    let values = cluster.pending_modified_values();
+    let queued = |instance: &DbInstance| {
+        let settings = live_settings::queued_for_member(instance.pending_modified_values()?);
+        instance.db_instance_identifier.clone().zip(Some(settings).filter(|settings| !settings.is_empty()))
     };
-    let logs = values.pending_cloudwatch_logs_exports();
     Pending {
-        version: values.engine_version().map(live_version),
-        password: values.master_user_password.is_some(),
-        other: is_settling
-            || values.iam_database_authentication_enabled.is_some()
-            || values.backup_retention_period.is_some()
-            || values.storage_type.is_some()
-            || logs
-                .is_some_and(|logs| !logs.log_types_to_enable().is_empty() || !logs.log_types_to_disable().is_empty()),
+        version: values.and_then(|values| values.engine_version()).map(live_version),
+        password: values.is_some_and(|values| values.master_user_password.is_some()),
+        other: is_settling(cluster),
+        settings: values.map(live_settings::queued_for_cluster).unwrap_or_default(),
+        members: instances.iter().filter_map(queued).collect(),
     }
+}
+
+/// Whether a change is under way that the cluster's status does not show.
+fn is_settling(cluster: &DbCluster) -> bool {
+    let forwarding = cluster.local_write_forwarding_status().map(|status| status.as_str());
+    let logs = cluster.pending_modified_values().and_then(|values| values.pending_cloudwatch_logs_exports());
+    // RDS sets a managed password through the writer, so without a member its secret stays as it is.
+    let secret = cluster.master_user_secret().filter(|_| !cluster.db_cluster_members().is_empty());
+    matches!(forwarding, Some("enabling" | "disabling"))
+        || logs.is_some_and(|logs| !logs.log_types_to_enable().is_empty() || !logs.log_types_to_disable().is_empty())
+        || secret.is_some_and(|secret| secret.secret_status() == Some("creating"))
+        || cluster.associated_roles().iter().any(|role| role.status() == Some("PENDING"))
+        || cluster.vpc_security_groups().iter().any(|group| group.status() == Some("adding"))
+        || (cluster.domain_memberships().iter())
+            .any(|it| matches!(it.status(), Some("pending-join" | "joining" | "enabling-kerberos")))
 }
 
 fn unsupported(cluster: &DbCluster) -> Option<String> {

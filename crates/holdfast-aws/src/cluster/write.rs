@@ -1,5 +1,6 @@
 //! Carries out one action on a cluster.
 
+use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use holdfast_core::Retag;
 use holdfast_core::cluster::Action;
 
@@ -28,7 +29,7 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
                 .await?;
         }
         Action::Modify { cluster, changes, logs_to_enable, logs_to_disable } => {
-            modify::cluster(rds, cluster, &changes.payload, logs_to_enable, logs_to_disable).await?;
+            modify::cluster(rds, cluster, changes, logs_to_enable, logs_to_disable).await?;
         }
         Action::SetDataApi { arn, is_enabled: true } => {
             drop(rds.enable_http_endpoint().resource_arn(arn).send().await?)
@@ -44,19 +45,24 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
             let call = rds.remove_role_from_db_cluster().db_cluster_identifier(cluster);
             call.role_arn(role).set_feature_name(feature.clone()).send().await?;
         }
+        Action::Promote { cluster } => {
+            rds.promote_read_replica_db_cluster().db_cluster_identifier(cluster).send().await?;
+        }
         Action::Delete { cluster, final_snapshot, deletes_backups } => {
             rds.delete_db_cluster()
                 .db_cluster_identifier(cluster)
                 .delete_automated_backups(*deletes_backups)
                 .set_final_db_snapshot_identifier(final_snapshot.clone())
                 .set_skip_final_snapshot(final_snapshot.is_none().then_some(true))
+                .customize()
+                .mutate_request(take_members_along)
                 .send()
                 .await?;
         }
         Action::AddMember { cluster, member, engine, settings, tags } => {
             create::member(rds, cluster, member, engine, settings, tags).await?;
         }
-        Action::ModifyMember { member, changes, .. } => modify::member(rds, member, &changes.payload).await?,
+        Action::ModifyMember { member, changes, .. } => modify::member(rds, member, changes).await?,
         Action::Reboot { member, .. } => drop(rds.reboot_db_instance().db_instance_identifier(member).send().await?),
         Action::Failover { cluster, to } => {
             rds.failover_db_cluster().db_cluster_identifier(cluster).target_db_instance_identifier(to).send().await?;
@@ -93,6 +99,13 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Adds `DeleteDBInstances`, which the API has and the SDK does not have yet.
+fn take_members_along(request: &mut HttpRequest) {
+    let form = [request.body().bytes().unwrap_or_default(), b"&DeleteDBInstances=true"].concat();
+    request.headers_mut().insert("content-length", form.len().to_string());
+    *request.body_mut() = form.into();
 }
 
 pub(crate) async fn retag(aws: &Aws, Retag { arn, set, remove, .. }: &Retag) -> Result<(), Error> {

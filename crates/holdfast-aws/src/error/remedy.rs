@@ -23,6 +23,7 @@ const TABLE: &[(&str, &str, &str, Meaning)] = &[
     // These name a state, but not one that passes.
     (RDS, "InvalidVPCNetworkStateFault", "", Final),
     (RDS, "InvalidDBSubnetGroupStateFault", "", Final),
+    (RDS, "InvalidDBSecurityGroupState", "", Final),
     (RDS, "InvalidDBClusterStateFault", "last instance of the read replica", Final),
     // A busy database, as a rule. Some are permanent, and nothing but time tells which.
     (ANY, "Invalid*State", "", NotYet),
@@ -30,6 +31,8 @@ const TABLE: &[(&str, &str, &str, Meaning)] = &[
     (ANY, ANY, "in progress", NotYet),
     (OPENSEARCH, ANY, "DP Nodes are OOS", NotYet),
     (OPENSEARCH, ANY, "Domain is still being deleted", NotYet),
+    // A green's protection has just been lifted.
+    (RDS, "InvalidParameterCombination", "disable deletion protection", Denied),
     // An earlier try made it, and no read shows that yet. If someone else did, a later read has the request refused.
     (ANY, "*AlreadyExists*", "", NotYet),
     // IAM has not spread a new role, policy or tag.
@@ -38,7 +41,7 @@ const TABLE: &[(&str, &str, &str, Meaning)] = &[
     (OPENSEARCH, ANY, "Error setting policy", NotYet),
     (OPENSEARCH, ANY, "must be allowed to use the passed role", NotYet),
     (OPENSEARCH, ANY, "passed role has not propagated", NotYet),
-    (OPENSEARCH, ANY, "Unauthorized Operation", NotYet),
+    (OPENSEARCH, ANY, "must be authorised to describe", NotYet),
     (OPENSEARCH, ANY, "passed role must authorize", NotYet),
     (OPENSEARCH, ANY, "Authentication error", NotYet),
     (OPENSEARCH, ANY, "Resource Access Policy specified for the CloudWatch Logs", NotYet),

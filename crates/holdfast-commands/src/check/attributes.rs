@@ -42,7 +42,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
 fn attributes(resource: Resource<'_>, sort: Sort) -> Option<Attributes> {
     let (own, has_members) = match sort {
         Sort::Holdfast(resource_type) => (resource_type.attributes, resource_type.kind == KindId::Cluster),
-        Sort::Relay => (&[OPERATION][..], false),
+        Sort::Relay => (&["Notes", OPERATION][..], false),
         Sort::Native(_) | Sort::Instance => return None,
     };
     let members = if has_members { member_names(resource) } else { Vec::new() };

@@ -50,6 +50,11 @@ pub enum Action {
         role: String,
         feature: Option<String>,
     },
+    /// Ends the replication of a replica cluster.
+    Promote {
+        cluster: String,
+    },
+    /// Its members go with it.
     Delete {
         cluster: String,
         final_snapshot: Option<String>,
@@ -123,6 +128,14 @@ pub(super) fn upgrade_key(to: &Version) -> String {
     format!("upgrade:{to}")
 }
 
+pub(super) fn addition_key(member: &str) -> String {
+    format!("add:{member}")
+}
+
+pub(super) fn member_change_key(member: &str) -> String {
+    format!("modify:{member}")
+}
+
 impl Action {
     pub(crate) fn key(&self) -> String {
         match self {
@@ -133,9 +146,10 @@ impl Action {
             Self::SetDataApi { .. } => "data-api".into(),
             Self::AddRole { role, .. } => format!("add-role:{role}"),
             Self::RemoveRole { role, .. } => format!("remove-role:{role}"),
+            Self::Promote { .. } => "promote".into(),
             Self::Delete { .. } => "delete".into(),
-            Self::AddMember { member, .. } => format!("add:{member}"),
-            Self::ModifyMember { member, .. } => format!("modify:{member}"),
+            Self::AddMember { member, .. } => addition_key(member),
+            Self::ModifyMember { member, .. } => member_change_key(member),
             Self::Reboot { member, .. } => format!("reboot:{member}"),
             Self::Failover { to, .. } => format!("failover:{to}"),
             Self::RemoveMember { member, .. } => format!("remove:{member}"),
@@ -187,6 +201,7 @@ impl fmt::Display for Action {
             Self::SetDataApi { is_enabled, .. } => write!(f, "set EnableHttpEndpoint to {is_enabled}"),
             Self::AddRole { role, .. } => write!(f, "add {role} to AssociatedRoles"),
             Self::RemoveRole { role, .. } => write!(f, "remove {role} from AssociatedRoles"),
+            Self::Promote { cluster } => write!(f, "promote the replica {cluster}"),
             Self::Delete { cluster, final_snapshot: None, .. } => write!(f, "delete {cluster} without a snapshot"),
             Self::Delete { cluster, final_snapshot: Some(snapshot), .. } => {
                 write!(f, "delete {cluster}, leaving the snapshot {snapshot}")

@@ -3,7 +3,8 @@
 use super::groups::{self, Families};
 use super::roster::Roster;
 use super::{
-    Cluster, Context, Groups, Live, classes, green, green_prerequisites, rolling, route, settings, snapshot, upgrade,
+    Cluster, Context, Groups, Live, classes, green, green_prerequisites, queue, rolling, route, settings, snapshot,
+    upgrade,
 };
 use crate::property::Changes;
 use crate::route::Fewest;
@@ -15,13 +16,23 @@ pub(super) fn plan(
     wanted: Wanted<'_>,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
-    let Wanted { version, mut changes, retag } = wanted;
     refuse_unsupported(live, draft);
     snapshot::mention(context, draft);
     green::mention_blue(context, draft);
     green::mention_loss(context, live, draft);
     let mut roster = Roster::draw_up(context, live, draft)?;
+    plan_in_order(context, live, wanted, &mut roster, draft)?;
+    roster.wait_for_new_members(draft);
+    Ok(())
+}
 
+fn plan_in_order(
+    context: &Context<'_>,
+    live: &Live,
+    Wanted { version, mut changes, retag }: Wanted<'_>,
+    roster: &mut Roster<'_>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
     if let Some(deployment) = &live.deployment {
         if green::is_wanted(context, live, deployment) {
             return green::advance(context, live, deployment, (changes, roster), draft);
@@ -39,9 +50,8 @@ pub(super) fn plan(
     };
     let Some(last) = legs.last() else {
         if version.is_none() {
-            refuse_to_flush_queued_upgrade(context, live, &mut changes, draft);
             let here = Rest { version: &live.database.version, carried: &Groups::default(), changes, retag };
-            return plan_the_rest(context, live, here, &mut roster, draft);
+            return plan_the_rest(context, live, here, roster, draft);
         }
         return Ok(());
     };
@@ -51,21 +61,22 @@ pub(super) fn plan(
         draft.refuse(Refusal::new(cause, "Switch it over or delete it first."));
     }
 
-    let along = groups::along(context, live, &legs, &roster, draft)?;
+    let along = groups::along(context, live, &legs, roster, draft)?;
     let carried = along.iter().rfind(|groups| **groups != Groups::default()).cloned().unwrap_or_default();
     if Cluster::upgrades_a_copy(context.spec) && context.mode == Mode::Update {
         // Green copies blue, so everything else changes first.
-        green::leave_groups_to_green(&live.database.version, &last.to, &mut changes, &mut roster);
-        green_prerequisites::check(context, live, &legs, &changes, &roster, draft)?;
+        green::leave_groups_to_green(&live.database.version, &last.to, &mut changes, roster);
+        green_prerequisites::check(context, live, &legs, &changes, roster, draft)?;
         let before = Rest { version: &live.database.version, carried: &Groups::default(), changes, retag };
-        plan_the_rest(context, live, before, &mut roster, draft)?;
+        plan_the_rest(context, live, before, roster, draft)?;
         snapshot::before_upgrade(context, draft)?;
         green::build(context, live, &last.to, carried, draft);
         return Ok(());
     }
-    upgrade::plan(context, live, &legs, &along, &mut roster, draft)?;
-    groups::leave_to_upgrade(&carried, &mut changes, &mut roster);
-    plan_the_rest(context, live, Rest { version: &last.to, carried: &carried, changes, retag }, &mut roster, draft)
+    queue::spare_from_upgrade(context, live, draft);
+    upgrade::plan(context, live, &legs, &along, roster, draft)?;
+    groups::leave_to_upgrade(&carried, &mut changes, roster);
+    plan_the_rest(context, live, Rest { version: &last.to, carried: &carried, changes, retag }, roster, draft)
 }
 
 /// Everything but the version.
@@ -89,6 +100,8 @@ fn plan_the_rest(
     let families = Families { context, version: Some(version) };
     families.vet_changes(&mut changes, roster, draft)?;
     classes::vet_changes(context, roster, Some(version), Some(live), draft)?;
+    queue::spare_cluster(context, live, *version != live.database.version, &mut changes, draft);
+    refuse_to_empty_a_replica(live, roster, draft);
     groups::assign_reboots(context, carried, &changes, roster, draft);
     settings::plan(context, live, changes, draft)?;
     rolling::plan(context, roster, &families, draft)?;
@@ -104,18 +117,12 @@ pub(super) fn refuse_unsupported(live: &Live, draft: &mut Draft) {
     }
 }
 
-/// A change that applies at once may take along whatever is queued for the maintenance window.
-fn refuse_to_flush_queued_upgrade(context: &Context<'_>, live: &Live, changes: &mut Changes, draft: &mut Draft) {
-    if let Some(queued) = live.pending.version.as_ref().filter(|_| !changes.is_empty()) {
-        draft.refuse(Refusal::new(
-            format!(
-                "{} has an upgrade to {queued} queued for its maintenance window, which a change would start",
-                context.name
-            ),
-            format!("Set EngineVersion to {queued} to upgrade now, or deploy after the window."),
-        ));
-        if context.mode == Mode::Rollback {
-            draft.note(format!("Could not set {}.", std::mem::take(changes)));
-        }
+/// RDS keeps the last member of a replica for as long as it replicates.
+fn refuse_to_empty_a_replica(live: &Live, roster: &Roster<'_>, draft: &mut Draft) {
+    let is_emptied =
+        !roster.seats.is_empty() && roster.additions.is_empty() && roster.seats.iter().all(|seat| seat.is_leaving);
+    if live.is_replica() && is_emptied {
+        let predicate = format!("would leave no member in {}, which is a replica", live.database.name);
+        draft.refuse(Refusal::of("Instances", predicate, "Keep one, or promote the cluster first."));
     }
 }

@@ -3,20 +3,31 @@
 use super::groups::Families;
 use super::properties::CLUSTER_GROUP;
 use super::roster::Roster;
-use super::settings::vet_password;
-use super::{Action, Context, Level, Source, SourceId, Start, classes, route};
+use super::settings::{drop_idle_pause, vet_password};
+use super::{Action, Context, Level, Source, SourceId, Start, classes, route, upgrade};
 use crate::ownership::{Origin, tags_for};
 use crate::property::Settings;
 use crate::route::Fewest;
 use crate::{Draft, Refusal, Unanswered, Version};
 
+/// RDS takes these in a restore only from a Limitless source, so they follow as a change.
+const AFTER_A_RESTORE: [&str; 5] = [
+    "MonitoringInterval",
+    "MonitoringRoleArn",
+    "PerformanceInsightsEnabled",
+    "PerformanceInsightsKmsKeyId",
+    "PerformanceInsightsRetentionPeriod",
+];
+/// With these values a restore has no VPC. RDS takes both or neither, and neither with its default.
+const WITHOUT_VPC: [(&str, bool); 2] = [("EnableVPCNetworking", false), ("EnableInternetAccessGateway", true)];
 /// Encrypts the copy of an unencrypted source when the template names no key.
 const DEFAULT_KEY: &str = "alias/aws/rds";
 
 pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {
     let mut settings =
         context.spec.settings.resolved(context.facts, draft)?.without_idle(&context.spec.resource_type.properties);
-    vet_password(&settings, draft);
+    vet_password(context, &settings, draft);
+    drop_idle_pause(&mut settings, &Settings::new());
     let source_cluster = settings.text("SourceDBClusterIdentifier").or(settings.text("SourceDbClusterResourceId"));
     let start = match (settings.text("SnapshotIdentifier"), source_cluster) {
         (Some(snapshot), _) => Start::Snapshot(snapshot.into()),
@@ -25,10 +36,16 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
     };
     let Stops { first, last } = match &start {
         Start::Empty => check_empty(context, draft)?,
-        _ => check_restore(context, &start, &mut settings, draft)?,
+        _ => {
+            fit_to_restore(context, &mut settings, draft);
+            check_restore(context, &start, &mut settings, draft)?
+        }
     };
 
     let roster = Roster::of_new_cluster(context, draft)?;
+    if first.is_some() && last.is_some() && first != last && roster.additions.is_empty() {
+        draft.refuse(upgrade::lacks_a_writer(context));
+    }
     Families { context, version: last.as_ref() }.vet_all(&roster, draft)?;
     let releases =
         last.as_ref().map(|version| route::releases(context, Some(version))).transpose()?.unwrap_or_default();
@@ -84,10 +101,8 @@ fn check_empty(context: &Context<'_>, draft: &mut Draft) -> Result<Stops, Unansw
             "",
         ));
     }
-    for (key, default) in [("EnableVPCNetworking", true), ("EnableInternetAccessGateway", false)] {
-        if settings.boolean(key) == Some(!default) {
-            draft.refuse(Refusal::of(key, format!("can be {} only in a restore", !default), "Remove it."));
-        }
+    for (key, value) in WITHOUT_VPC.into_iter().filter(|(key, value)| settings.boolean(key) == Some(*value)) {
+        draft.refuse(Refusal::of(key, format!("can be {value} only in a restore"), "Remove it."));
     }
     if let Some(version) = context.spec.version()
         && route::family_of(context, version)?.is_none()
@@ -103,6 +118,22 @@ fn check_empty(context: &Context<'_>, draft: &mut Draft) -> Result<Stops, Unansw
         return Ok(Stops::default());
     }
     Ok(Stops::only(context.spec.version()))
+}
+
+/// Takes out what a restore would be rejected for.
+fn fit_to_restore(context: &Context<'_>, settings: &mut Settings, draft: &mut Draft) {
+    AFTER_A_RESTORE.into_iter().for_each(|key| drop(settings.remove(key)));
+    let Some((key, value)) = WITHOUT_VPC.into_iter().find(|(key, value)| settings.boolean(key) == Some(*value)) else {
+        return WITHOUT_VPC.into_iter().for_each(|(key, _)| drop(settings.remove(key)));
+    };
+    let needed = WITHOUT_VPC.into_iter().chain([("EnableIAMDatabaseAuthentication", true)]);
+    for (other, needed) in needed.filter(|(other, needed)| settings.boolean(other) != Some(*needed)) {
+        let refusal = Refusal::of(key, format!("can be {value} only while {other} is {needed}"), "Declare both.");
+        draft.refuse(refusal.decided_by([other]));
+    }
+    if context.is_mysql() {
+        draft.refuse(Refusal::of(key, format!("can be {value} only for PostgreSQL"), "Remove it."));
+    }
 }
 
 fn check_restore(
@@ -124,7 +155,7 @@ fn check_restore(
     let (SourceId::Snapshot(name) | SourceId::Cluster(name)) = &id;
     let Some(source) = context.kind_facts.sources.ask(&id)? else {
         if name.starts_with("arn:") && matches!(id, SourceId::Cluster(_)) {
-            // A cluster that another account shares can be cloned, but not described.
+            // A share can be accepted and not listed yet, so AWS is left to judge it.
             return Ok(Stops { first: None, last: wanted.cloned() });
         }
         draft.refuse(

@@ -22,16 +22,17 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
 
     let members = live.members.iter().map(|member| member.status.activity(&format!("the member {}", member.id)));
     for activity in [live.status.activity(context.name)].into_iter().chain(members) {
-        if let Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) = activity {
+        if let Activity::Changing(work) | Activity::Upgrading(work) | Activity::Busy(work) | Activity::Leaving(work) =
+            activity
+        {
             draft.wait_while(work);
         }
     }
-    // The writer goes last, so that no reader is promoted on the way.
-    let mut members: Vec<_> = live.members.iter().filter(|member| !member.status.is_deleting()).collect();
-    members.sort_by_key(|member| member.is_writer);
-    for member in members {
-        draft.act(Action::RemoveMember { member: member.id.clone(), is_writer: member.is_writer });
+    // RDS does not delete the last member of a replica.
+    if live.is_replica() && !live.members.is_empty() {
+        draft.act(Action::Promote { cluster: context.name.into() });
     }
+    // One call removes the members too, so that a delete which AWS refuses leaves them all.
     let final_snapshot = (how == OnDelete::Snapshot).then(|| snapshot::expect_final(context, draft));
     let deletes_backups = context.spec.settings.is_on("DeleteAutomatedBackups");
     draft.act(Action::Delete { cluster: context.name.into(), final_snapshot, deletes_backups });

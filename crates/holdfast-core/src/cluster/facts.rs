@@ -20,6 +20,8 @@ pub struct Facts {
     pub sources: Lookup<SourceId, Option<Source>>,
     /// The messages of the cluster's events since a time, oldest first.
     pub events: Lookup<Timestamp, Vec<String>>,
+    /// The same for the member with this id.
+    pub member_events: Lookup<(String, Timestamp), Vec<String>>,
     /// If an instance with this id exists: its cluster, if it has one.
     pub instances: Lookup<String, Option<Option<String>>>,
 }

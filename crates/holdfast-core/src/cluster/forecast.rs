@@ -66,6 +66,7 @@ impl Foreseeable for Cluster {
             || reply(&mut facts.parameters, |group| parameters(premises, group))
             || reply(&mut facts.sources, |id| source(premises, id))
             || reply(&mut facts.events, |_| Vec::new())
+            || reply(&mut facts.member_events, |_| Vec::new())
             || reply(&mut facts.instances, |_| None)
     }
 

@@ -77,7 +77,7 @@ pub(super) fn advance(
     context: &Context<'_>,
     live: &Live,
     deployment: &Deployment,
-    (mut changes, mut roster): (Changes, Roster<'_>),
+    (mut changes, roster): (Changes, &mut Roster<'_>),
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let Some(wanted) = context.spec.version().filter(|_| context.mode != Mode::Rollback) else { return Ok(()) };
@@ -86,8 +86,8 @@ pub(super) fn advance(
         draft.wait_while(format!("{name} is switching over to its green on {wanted}"));
         return Ok(());
     }
-    leave_groups_to_green(&live.database.version, wanted, &mut changes, &mut roster);
-    refuse_other_changes(context, deployment, wanted, (&changes, &roster), draft);
+    leave_groups_to_green(&live.database.version, wanted, &mut changes, roster);
+    refuse_other_changes(context, deployment, wanted, (&changes, roster), draft);
 
     let reason = deployment.details.as_deref().unwrap_or("AWS gives no reason").trim_end_matches('.');
     let stays = format!("{name} still serves on {}. AWS says: {reason}.", live.database.version);

@@ -70,6 +70,9 @@ pub(super) fn check(
     for group in blue_group.into_iter().chain(green_group) {
         check_replication(context, group, draft)?;
     }
+    if let Some(group) = context.spec.settings.text(CLUSTER_GROUP).or(blue_group).filter(|_| context.is_mysql()) {
+        check_event_scheduler(context, group, draft)?;
+    }
     for declared in &roster.additions {
         classes::vet(context, declared, &[&first.to], draft)?;
     }
@@ -85,9 +88,7 @@ pub(super) fn check(
 fn check_replication(context: &Context<'_>, group: &str, draft: &mut Draft) -> Result<(), Unanswered> {
     let [for_mysql, for_postgresql] = REPLICATION;
     let (parameter, on) = if context.is_mysql() { for_mysql } else { for_postgresql };
-    let value =
-        if groups::is_custom(group) { context.kind_facts.parameters.ask(&group.into())?.get(parameter) } else { None };
-    if value.is_none_or(|value| matches!(value.to_ascii_lowercase().as_str(), "0" | "off" | "false")) {
+    if !is_on(context, group, parameter)? {
         draft.refuse(
             Refusal::new(
                 format!("Blue/green needs {parameter} to be on, and the cluster parameter group {group} has it off"),
@@ -99,4 +100,24 @@ fn check_replication(context: &Context<'_>, group: &str, draft: &mut Draft) -> R
         );
     }
     Ok(())
+}
+
+/// Events that ran on green would write to it, so RDS does not switch over while they can.
+fn check_event_scheduler(context: &Context<'_>, group: &str, draft: &mut Draft) -> Result<(), Unanswered> {
+    if is_on(context, group, "event_scheduler")? {
+        let refusal = Refusal::new(
+            format!(
+                "Blue/green needs event_scheduler to be off on green, and the cluster parameter group {group} has it on"
+            ),
+            format!("Turn it off until after the switchover, {OR_IN_PLACE}"),
+        );
+        draft.refuse(refusal.decided_by([CLUSTER_GROUP]));
+    }
+    Ok(())
+}
+
+fn is_on(context: &Context<'_>, group: &str, parameter: &str) -> Result<bool, Unanswered> {
+    let value =
+        if groups::is_custom(group) { context.kind_facts.parameters.ask(&group.into())?.get(parameter) } else { None };
+    Ok(value.is_some_and(|value| !matches!(value.to_ascii_lowercase().as_str(), "0" | "off" | "false" | "disabled")))
 }

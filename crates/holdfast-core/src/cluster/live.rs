@@ -1,5 +1,7 @@
 //! A cluster as AWS shows it.
 
+use std::collections::BTreeMap;
+
 use super::Status;
 use super::member_properties::{CLASS, MEMBER_GROUP};
 use crate::ownership::Tagged;
@@ -29,7 +31,12 @@ pub struct Live {
 pub struct Pending {
     pub version: Option<Version>,
     pub password: bool,
+    /// Something is on its way that never waits for the window, such as a role or a log export.
     pub other: bool,
+    /// The cluster's values that can wait for the window, apart from its version, by property.
+    pub settings: Settings,
+    /// The same for each member that has any, by id.
+    pub members: BTreeMap<String, Settings>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +47,7 @@ pub struct Member {
     pub is_writer: bool,
     pub settings: Settings,
     pub tags: Tags,
+    /// A parameter group is being applied.
     pub has_pending_changes: bool,
     pub cluster_group_needs_reboot: bool,
     pub own_group_needs_reboot: bool,
@@ -76,6 +84,13 @@ pub enum GreenStatus {
     Broken(String),
     /// Provisioning, or a status that is new to us.
     Building(String),
+}
+
+impl Live {
+    /// Whether it replicates from another database.
+    pub(super) fn is_replica(&self) -> bool {
+        self.database.settings.has("ReplicationSourceIdentifier")
+    }
 }
 
 impl Member {

@@ -9,6 +9,7 @@ use crate::property::{Change, Property, Shape};
 use crate::spec::tags_property;
 
 pub(super) const CLASS: &str = "DBInstanceClass";
+pub(super) const CERTIFICATE: &str = "CACertificateIdentifier";
 pub(super) const MEMBER_GROUP: &str = "DBParameterGroupName";
 /// A member may repeat these, if it agrees with its cluster.
 pub(super) const REPEATED: [&str; 2] = ["Engine", "DBSubnetGroupName"];
@@ -34,7 +35,7 @@ fn honoured() -> Vec<Property> {
             .change(Change::CreateOnly)
             .remark("To move a member, give it a new Name."),
         Property::flag("AutoMinorVersionUpgrade").default(true),
-        Property::text("CACertificateIdentifier").interrupts(),
+        Property::text(CERTIFICATE).interrupts(),
         Property::new("CertificateRotationRestart", Shape::Boolean).change(Change::CallOption),
         Property::flag("CopyTagsToSnapshot").when_dropped(false),
         Property::new("PreferredMaintenanceWindow", Shape::LOWER_CASE),

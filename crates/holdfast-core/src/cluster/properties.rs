@@ -52,7 +52,10 @@ fn identity() -> Vec<Property> {
             .change(Change::Planned)
             .interrupts()
             .remark("Only forward. Put it in quotes."),
-        Property::text("DatabaseName").change(Change::CreateOnly).remark("Other databases are created with SQL."),
+        Property::text("DatabaseName")
+            .change(Change::CreateOnly)
+            .sometimes_hidden()
+            .remark("Other databases are created with SQL."),
         Property::new(CLUSTER_GROUP, Shape::LOWER_CASE).remark("The members are then rebooted, one at a time."),
         Property::new(UPGRADE_MEMBER_GROUP, Shape::LOWER_CASE)
             .change(Change::Instruction)
@@ -98,13 +101,15 @@ fn credentials() -> Vec<Property> {
 }
 
 fn network() -> Vec<Property> {
-    let for_restores = "Other than its default, only with a restore.";
+    let for_restores = "Other than its default, only in a restore of PostgreSQL without a VPC.";
     vec![
         Property::new("DBSubnetGroupName", Shape::LOWER_CASE)
             .change(Change::CreateOnly)
             .remark("To move, restore a snapshot into a second cluster."),
         Property::new("AvailabilityZones", Shape::OpenSet(Box::new(Shape::LOWER_CASE))).change(Change::CreateOnly),
-        Property::new("VpcSecurityGroupIds", Shape::set_of(Shape::Text)),
+        Property::new("VpcSecurityGroupIds", Shape::set_of(Shape::Text))
+            .default_when_empty()
+            .remark("An empty list means the VPC's default group."),
         Property::integer("Port", 1150..=65535).interrupts(),
         Property::choice("NetworkType", &["IPV4", "DUAL"]).default("IPV4").interrupts(),
         Property::flag("EnableHttpEndpoint"),
@@ -119,7 +124,10 @@ fn storage() -> Vec<Property> {
     vec![
         Property::flag("StorageEncrypted").change(Change::CreateOnly).remark(by_restore),
         Property::new("KmsKeyId", Shape::Key).change(Change::CreateOnly).remark(by_restore),
-        Property::choice("StorageType", &["aurora", "aurora-iopt1"]).default("aurora"),
+        Property::choice("StorageType", &["aurora", "aurora-iopt1"])
+            .default("aurora")
+            .interrupts()
+            .remark("Members with NVMe storage restart. `aurora-iopt1` can be chosen once in 30 days."),
         Property::integer("BackupRetentionPeriod", 1..=35),
         Property::integer("BacktrackWindow", 0..=259_200)
             .default(0)
@@ -138,7 +146,9 @@ fn operations() -> Vec<Property> {
     let scaling = [
         capacity("MinCapacity"),
         capacity("MaxCapacity"),
-        Property::integer("SecondsUntilAutoPause", 300..=86_400).sometimes_hidden(),
+        Property::integer("SecondsUntilAutoPause", 300..=86_400)
+            .sometimes_hidden()
+            .remark("Applies only while `MinCapacity` is 0."),
     ];
     let mut properties = vec![
         Property::object(SCALING, scaling),
@@ -162,7 +172,7 @@ pub(super) fn monitoring(insights: &'static str, insights_key: &'static str) -> 
         Property::integer("MonitoringInterval", 0..=60).default(0),
         Property::text("MonitoringRoleArn").only_while("MonitoringInterval"),
         Property::flag(insights),
-        Property::new(insights_key, Shape::Key).change(Change::SetOnce).only_while(insights),
+        Property::new(insights_key, Shape::Key).change(Change::SetOnce).only_while(insights).repeated_with_switch(),
         Property::integer("PerformanceInsightsRetentionPeriod", 7..=731).default(7).only_while(insights),
     ]
 }

@@ -1,7 +1,7 @@
 //! Matches the declared members with the live ones: who is added, claimed, changed or removed.
 
 use super::member_properties::{ALL, CLASS, MEMBER_GROUP};
-use super::{Action, Cluster, Context, Live, Member};
+use super::{Action, Cluster, Context, Live, Member, action, inheritance, queue};
 use crate::lifecycle::check_native_holders;
 use crate::ownership::{Origin, tags_for};
 use crate::property::{Changes, Comparison, Difference, Settings};
@@ -33,6 +33,8 @@ pub(super) struct Seat<'a> {
 pub(super) struct Roster<'a> {
     pub seats: Vec<Seat<'a>>,
     pub additions: Vec<DeclaredMember<'a>>,
+    /// A member that has been asked for, and is not listed yet.
+    pub unlisted: Option<String>,
     /// Changes of ownership, which come before anything else.
     pub claims: Vec<Retag>,
     pub retags: Vec<Retag>,
@@ -59,6 +61,11 @@ fn has_left_the_spec(context: &Context<'_>, member: &Member) -> bool {
     is_declared_in(context.previous) && !is_declared_in(context.spec)
 }
 
+pub(super) fn has_missing_members(context: &Context<'_>, live: &Live) -> bool {
+    let is_missing = |declared: &DeclaredMember<'_>| live.members.iter().all(|member| member.id != declared.id);
+    declared_members(context.spec, context.name).iter().any(is_missing)
+}
+
 /// An update removes a member that is ours and has left `Instances`. A rollback removes only what that update made.
 pub(super) fn is_leaving(context: &Context<'_>, member: &Member) -> bool {
     let ownership = member.tagged().ownership(context.request);
@@ -74,21 +81,30 @@ impl<'a> Roster<'a> {
     pub(super) fn draw_up(context: &Context<'a>, live: &'a Live, draft: &mut Draft) -> Result<Self, Unanswered> {
         let mut roster = Self::default();
         for member in &live.members {
-            let seat = roster.seat(context, member, draft)?;
+            let seat = roster.seat(context, live, member, draft)?;
             roster.seats.push(seat);
         }
-        roster.find_additions(context, draft)?;
+        roster.find_additions(context, Some(live), draft)?;
+        if roster.additions.is_empty() {
+            roster.wait_for_new_members(draft);
+        }
         Ok(roster)
     }
 
     /// The roster of a cluster that does not exist yet.
     pub(super) fn of_new_cluster(context: &Context<'a>, draft: &mut Draft) -> Result<Self, Unanswered> {
         let mut roster = Self::default();
-        roster.find_additions(context, draft)?;
+        roster.find_additions(context, None, draft)?;
         Ok(roster)
     }
 
-    fn seat(&mut self, context: &Context<'a>, member: &'a Member, draft: &mut Draft) -> Result<Seat<'a>, Unanswered> {
+    fn seat(
+        &mut self,
+        context: &Context<'a>,
+        live: &Live,
+        member: &'a Member,
+        draft: &mut Draft,
+    ) -> Result<Seat<'a>, Unanswered> {
         let (request, tagged) = (context.request, member.tagged());
         let ownership = tagged.ownership(request);
         let is_leaving = is_leaving(context, member);
@@ -109,13 +125,20 @@ impl<'a> Roster<'a> {
             check_native_holders(context, tagged, |type_name| type_name == NATIVE_TYPE, draft)?;
             self.claims.extend(tagged.claim(request, &declared_tags));
         }
-        let comparison = context.comparison(&ALL, declared.settings, previous, &member.settings);
+        let wanted = inheritance::effective_settings(context, Some(live), &declared, draft);
+        let comparison = context.comparison(&ALL, &wanted, previous, &member.settings);
         seat.changes = Comparison { prefix: declared.path.clone(), ..comparison }.run(draft)?;
+        queue::spare_member(context, live, &declared, &mut seat.changes, draft);
         seat.declared = Some(declared);
         Ok(seat)
     }
 
-    fn find_additions(&mut self, context: &Context<'a>, draft: &mut Draft) -> Result<(), Unanswered> {
+    fn find_additions(
+        &mut self,
+        context: &Context<'a>,
+        live: Option<&Live>,
+        draft: &mut Draft,
+    ) -> Result<(), Unanswered> {
         for declared in declared_members(context.spec, context.name) {
             let (id, path) = (&declared.id, &declared.path);
             // A member that both specs declare was not removed by the failed update.
@@ -128,15 +151,14 @@ impl<'a> Roster<'a> {
             let obstacle = match Cluster::NAMES.check(id) {
                 Err(rule) => Some(format!("which must be {rule}")),
                 Ok(()) if self.additions.iter().any(|other| other.id == *id) => Some("as another member has".into()),
-                Ok(()) => match context.kind_facts.instances.ask(id)? {
-                    Some(Some(cluster)) if cluster == context.name => {
-                        draft.wait(WaitReason::MemberNotListed { member: id.clone() });
-                        None
-                    }
-                    Some(_) => Some("which an instance outside this cluster has taken".into()),
-                    None => None,
-                },
+                Ok(()) if is_on_its_way(context, id)? => {
+                    self.unlisted.get_or_insert(declared.id);
+                    continue;
+                }
+                Ok(()) => (context.kind_facts.instances.ask(id)?.as_ref())
+                    .map(|_| "which an instance outside this cluster has taken".into()),
             };
+            inheritance::effective_settings(context, live, &declared, draft);
             match obstacle {
                 Some(obstacle) => {
                     let way_forward = "Give it another Name or DBInstanceIdentifier.";
@@ -151,10 +173,27 @@ impl<'a> Roster<'a> {
         Ok(())
     }
 
+    /// Holds everything back while a member is being built, unless the next action adds another.
+    pub(super) fn wait_for_new_members(&self, draft: &mut Draft) {
+        if draft.actions.first().is_some_and(crate::Action::adds_a_part) {
+            return;
+        }
+        if let Some(Seat { member, .. }) = self.seats.iter().find(|seat| seat.member.status.is_creating()) {
+            draft.wait_while(format!("the member {} is {}", member.id, member.status));
+        } else if let Some(member) = self.unlisted.clone() {
+            draft.wait(WaitReason::MemberNotListed { member });
+        }
+    }
+
     /// Every declared member, live or not.
     pub(super) fn declared(&self) -> impl Iterator<Item = &DeclaredMember<'a>> {
         self.seats.iter().filter_map(|seat| seat.declared.as_ref()).chain(&self.additions)
     }
+}
+
+fn is_on_its_way(context: &Context<'_>, id: &String) -> Result<bool, Unanswered> {
+    Ok(context.has_just_written(&action::addition_key(id))
+        || context.kind_facts.instances.ask(id)?.as_ref().is_some_and(|it| it.as_deref() == Some(context.name)))
 }
 
 impl DeclaredMember<'_> {

@@ -1,5 +1,8 @@
 //! Turns the changes to a cluster's own settings into calls.
 
+use jiff::Timestamp;
+
+use super::properties::SCALING;
 use super::{Action, Context, Live};
 use crate::property::{Changes, Settings, Value};
 use crate::{Draft, Reference, Refusal, Unanswered};
@@ -9,6 +12,7 @@ const SHORTEST_PASSWORD: usize = 8;
 const MANAGED: &str = "ManageMasterUserPassword";
 const LOGS: &str = "EnableCloudwatchLogsExports";
 const ROLES: &str = "AssociatedRoles";
+const PAUSE: &str = "SecondsUntilAutoPause";
 
 pub(super) fn plan(
     context: &Context<'_>,
@@ -20,7 +24,10 @@ pub(super) fn plan(
     let data_api = changes.take("EnableHttpEndpoint");
     let roles = changes.take(ROLES);
     complete_password_change(context, settings, &mut changes, draft)?;
-    vet_password(&changes.payload, draft);
+    vet_password(context, &changes.payload, draft);
+    vet_storage_type(context, settings, &mut changes, draft);
+    spare_idle_pause(context, settings, &mut changes, draft);
+    check_new_roles(context, settings, draft);
 
     if !changes.is_empty() {
         let enabled = settings.texts(LOGS).unwrap_or_default();
@@ -48,11 +55,55 @@ pub(super) fn plan(
 }
 
 /// RDS would reject it too, but only after an upgrade in the same deployment.
-pub(super) fn vet_password(settings: &Settings, draft: &mut Draft) {
-    let is_valid = |password: String| password.len() >= SHORTEST_PASSWORD && !password.contains(['/', '"', '@']);
-    if settings.exposed(PASSWORD).is_some_and(|password| !Reference::occurs_in(&password) && !is_valid(password)) {
-        let predicate = format!("must have at least {SHORTEST_PASSWORD} characters, and none of / \" @");
+pub(super) fn vet_password(context: &Context<'_>, settings: &Settings, draft: &mut Draft) {
+    let longest = if context.is_mysql() { 41 } else { 99 };
+    let is_allowed = |letter: char| letter.is_ascii_graphic() && !"/\"'@".contains(letter);
+    let is_valid = |text: &str| (SHORTEST_PASSWORD..=longest).contains(&text.len()) && text.chars().all(is_allowed);
+    if settings.exposed(PASSWORD).is_some_and(|password| !Reference::occurs_in(&password) && !is_valid(&password)) {
+        let predicate =
+            format!("must have {SHORTEST_PASSWORD} to {longest} printable ASCII characters, and no space or / \" ' @");
         draft.refuse(Refusal::of(PASSWORD, predicate, ""));
+    }
+}
+
+/// A cluster can switch to I/O-Optimized storage once in 30 days.
+fn vet_storage_type(context: &Context<'_>, live: &Settings, changes: &mut Changes, draft: &mut Draft) {
+    let allowed = live.text("IOOptimizedNextAllowedModificationTime").and_then(|time| time.parse::<Timestamp>().ok());
+    if let Some(allowed) = allowed.filter(|allowed| *allowed > context.now)
+        && changes.payload.text("StorageType") == Some("aurora-iopt1")
+    {
+        changes.take("StorageType");
+        let predicate = format!("cannot return to aurora-iopt1 before {allowed:.0}, 30 days after it was last chosen");
+        draft.refuse(Refusal::of("StorageType", predicate, "Put it back until then."));
+    }
+}
+
+/// Takes out a pause that the least capacity rules out, since RDS would reject it. Says whether there was one.
+pub(super) fn drop_idle_pause(settings: &mut Settings, live: &Settings) -> bool {
+    let least = [&*settings, live].into_iter().find_map(|it| it.number(&format!("{SCALING}.MinCapacity")));
+    let Some(mut scaling) = settings.object(SCALING).filter(|_| least.is_some_and(|it| it > 0.0)).cloned() else {
+        return false;
+    };
+    let was_there = scaling.remove(PAUSE).is_some();
+    settings.insert(SCALING, scaling);
+    was_there
+}
+
+fn spare_idle_pause(context: &Context<'_>, live: &Settings, changes: &mut Changes, draft: &mut Draft) {
+    if drop_idle_pause(&mut context.spec.settings.clone(), live) {
+        draft.note(format!("{SCALING}.{PAUSE} has no effect while MinCapacity is above 0."));
+        drop_idle_pause(&mut changes.payload, live);
+        changes.differences.retain(|difference| !difference.concerns(PAUSE));
+    }
+}
+
+/// RDS accepts any role, and only later shows that it cannot use one.
+fn check_new_roles(context: &Context<'_>, live: &Settings, draft: &mut Draft) {
+    for role in live.texts("InvalidRoles").unwrap_or_default() {
+        let added = Action::AddRole { cluster: context.name.into(), role: role.clone(), feature: None };
+        if context.journal.has_written(&added.key()) {
+            draft.fail(format!("RDS shows the role {role} as INVALID. Check that it trusts rds.amazonaws.com."));
+        }
     }
 }
 

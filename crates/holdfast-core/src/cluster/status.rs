@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Context, Live, Member, action, roster};
-use crate::Activity;
 use crate::action::MODIFY;
+use crate::{Activity, Mode};
 
 /// The status of a cluster, a member or a snapshot. AWS adds new ones, which count as busy.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -21,6 +21,10 @@ impl Status {
 
     pub fn is_deleting(&self) -> bool {
         matches!(self.0.as_str(), "deleting" | "delete-precheck")
+    }
+
+    pub(super) fn is_creating(&self) -> bool {
+        self.0 == "creating"
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -40,7 +44,8 @@ impl Status {
     pub(super) fn activity(&self, subject: &str) -> Activity {
         let description = format!("{subject} is {self}");
         match self.0.as_str() {
-            "available" => Activity::Idle,
+            // Optimisation can last hours, and holds up neither clients nor changes.
+            "available" | "storage-optimization" => Activity::Idle,
             "upgrading" => Activity::Upgrading(description),
             _ if self.is_stuck() => Activity::Stuck(description),
             _ if self.is_deleting() => Activity::Leaving(description),
@@ -73,7 +78,10 @@ pub(super) fn activity(context: &Context<'_>, live: &Live) -> Activity {
         }
         other => return other,
     }
-    let members: Vec<_> = live.members.iter().filter_map(|member| member_activity(context, member)).collect();
+    // Members are built side by side, so one that is being built does not hold up the next. The roster waits for them all.
+    let is_building = context.mode != Mode::Claim && roster::has_missing_members(context, live);
+    let relevant = live.members.iter().filter(|member| !(is_building && member.status.is_creating()));
+    let members: Vec<_> = relevant.filter_map(|member| member_activity(context, member)).collect();
     let stuck = members.iter().find(|activity| matches!(activity, Activity::Stuck(_)));
     stuck.or(members.first()).cloned().or_else(|| pending_activity(context, live)).unwrap_or(Activity::Idle)
 }
@@ -91,15 +99,20 @@ fn member_activity(context: &Context<'_>, member: &Member) -> Option<Activity> {
 /// Just after a call the status is still `available`, and only the pending values tell.
 fn pending_activity(context: &Context<'_>, live: &Live) -> Option<Activity> {
     let (pending, journal, name) = (&live.pending, context.journal, context.name);
-    match &pending.version {
-        Some(version) if journal.has_written(&action::upgrade_key(version)) => {
-            Some(Activity::Upgrading(format!("{name} has an upgrade to {version} pending")))
-        }
-        Some(version) => Some(Activity::pending(name, Some(version))),
-        None if pending.password && journal.has_written(MODIFY) => {
-            Some(Activity::Changing(format!("{name} has changes pending")))
-        }
-        None => (pending.password || pending.other || live.members.iter().any(|member| member.has_pending_changes))
-            .then(|| Activity::pending(name, None)),
+    if let Some(version) = pending.version.as_ref().filter(|it| journal.has_written(&action::upgrade_key(it))) {
+        return Some(Activity::Upgrading(format!("{name} has an upgrade to {version} pending")));
     }
+    if pending.password && journal.has_written(MODIFY) {
+        return Some(Activity::Changing(format!("{name} has changes pending")));
+    }
+    // A request's first write comes after that wait. What is still pending later is queued, unless we just sent it.
+    let may_start = |key: &str| !journal.has_attempted() || context.has_just_written(key);
+    let upgrade = pending.version.as_ref().filter(|_| !journal.has_attempted());
+    let is_pending = upgrade.is_some()
+        || pending.password
+        || pending.other
+        || live.members.iter().any(|member| member.has_pending_changes)
+        || (!pending.settings.is_empty() && may_start(MODIFY))
+        || pending.members.keys().any(|member| may_start(&action::member_change_key(member)));
+    is_pending.then(|| Activity::pending(name, upgrade))
 }

@@ -6,7 +6,7 @@ use super::groups::Families;
 use super::member_properties::CLASS;
 use super::roster::{Roster, Seat};
 use super::route::Leg;
-use super::{Action, Context, Groups, Live, action, classes, rolling, snapshot};
+use super::{Action, Context, Groups, Live, action, classes, events, rolling, snapshot};
 use crate::{Draft, Mode, Refusal, Unanswered, WaitReason};
 
 /// How long a cluster may sit `available` on its old version after an accepted upgrade, without a word from AWS.
@@ -27,7 +27,7 @@ pub(super) fn plan(
     check_last_try(context, first, draft)?;
 
     let stops: Vec<_> = legs.iter().map(|leg| &leg.to).collect();
-    if live.members.is_empty() {
+    if live.members.is_empty() && roster.unlisted.is_none() {
         add_members_first(context, legs, roster, draft)?;
     }
     let mut resize_before = Vec::new();
@@ -47,7 +47,7 @@ pub(super) fn plan(
             needs_reboot: false,
             is_leaving: false,
         });
-        rolling::change(context, &resizes.collect::<Vec<_>>(), &[], draft);
+        rolling::change(context, &resizes.collect::<Vec<_>>(), &[], draft)?;
         // A cluster that this request restored has its source to go back to.
         if index == 0 && context.mode != Mode::Create {
             snapshot::before_upgrade(context, draft)?;
@@ -58,21 +58,23 @@ pub(super) fn plan(
     Ok(())
 }
 
-/// A major upgrade of MySQL runs on the writer, so there has to be one.
+pub(super) fn lacks_a_writer(context: &Context<'_>) -> Refusal {
+    let refusal = Refusal::new(
+        format!("{} has no member, and RDS upgrades a cluster only through its writer", context.name),
+        "Declare Instances, or add a member before the deployment that upgrades.",
+    );
+    refusal.decided_by(["EngineVersion", "Instances"])
+}
+
+/// One is enough. The others start on the new version, with their declared groups.
 fn add_members_first(
     context: &Context<'_>,
     legs: &[Leg],
     roster: &mut Roster<'_>,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
-    if !context.is_mysql() || !legs.iter().any(|leg| leg.is_major) {
-        return Ok(());
-    }
     if roster.additions.is_empty() {
-        draft.refuse(Refusal::new(
-            format!("{} has no member, and a major upgrade of Aurora MySQL needs one", context.name),
-            "Declare Instances, or add a member before the deployment that upgrades.",
-        ));
+        draft.refuse(lacks_a_writer(context).may_be_stale());
         return Ok(());
     }
     let declared = roster.additions.remove(0);
@@ -90,10 +92,9 @@ fn check_last_try(context: &Context<'_>, leg: &Leg, draft: &mut Draft) -> Result
         return Ok(());
     }
     let events = context.kind_facts.events.ask(&journal.horizon())?;
-    let failures: Vec<_> = events.iter().filter(|message| reports_failure(message)).map(String::as_str).collect();
     let not_started = WaitReason::UpgradeNotStarted { database: context.name.into(), to: leg.to.to_string() };
-    let reason = if !failures.is_empty() {
-        format!("AWS says: {}", failures.join(" "))
+    let reason = if let Some(words) = events::failed_upgrade(events) {
+        format!("AWS says: {words}")
     } else if !journal.has_written(&action::upgrade_key(&leg.to))
         || context.waits_up_to(LONGEST_SILENCE, not_started, draft)
     {
@@ -104,10 +105,4 @@ fn check_last_try(context: &Context<'_>, leg: &Leg, draft: &mut Draft) -> Result
     };
     draft.fail(format!("The upgrade to {} failed, and {} is on {}. {reason}", leg.to, context.name, leg.from));
     Ok(())
-}
-
-fn reports_failure(event: &str) -> bool {
-    let event = event.to_ascii_lowercase();
-    let has = |phrase| event.contains(phrase);
-    has("cannot be upgraded") || (has("upgrade") && (has("unable to") || has("failed")))
 }

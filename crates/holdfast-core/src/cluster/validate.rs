@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::inheritance;
 use super::member_properties::REPEATED;
 use super::properties::{MYSQL, POSTGRESQL, SCALING};
 use crate::property::{Settings, Value};
@@ -150,6 +151,7 @@ impl Rules<'_> {
                     own.is_some_and(|own| !self.maybe(key) || self.settings.text(key).is_some_and(|it| it != own));
                 rules.refuse_if(disagrees, key, "differs from the cluster's", "Declare it on the cluster only.");
             }
+            rules.problems.extend(inheritance::contradictions(self.settings, member, &rules.path));
             rules.problems.extend(tags::find_repeated(member, &rules.path));
             self.problems.extend(rules.problems);
         }

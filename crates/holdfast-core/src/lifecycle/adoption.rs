@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::forward::wait_until_idle;
-use super::{compare, safeguards, versions};
+use super::{compare, safeguards, tag_limit, versions};
 use crate::ownership::{Owner, Ownership, Tagged};
 use crate::stack::{Listed, StackId};
 use crate::{Context, Draft, Kind, Refusal, ResourceType, Unanswered};
@@ -51,6 +51,7 @@ pub(super) fn plan<K: Kind>(
     }
     // The database goes first, so that a rollback finds it ours and hands back whichever parts followed.
     draft.retag(claim.into_iter().chain(parts));
+    tag_limit::check::<K>(Some(live), draft);
     Ok(())
 }
 

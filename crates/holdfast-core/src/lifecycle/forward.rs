@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{adoption, compare, safeguards, versions};
+use super::{adoption, compare, safeguards, tag_limit, versions};
 use crate::action::CREATE;
 use crate::ownership::{Origin, Ownership};
 use crate::property::Settings;
@@ -82,7 +82,9 @@ pub(super) fn converge<K: Kind>(context: &Context<'_, K>, live: &K::Live, draft:
     wait_until_idle(context, activity, draft);
     let version = versions::judge(context, &database.version, is_upgrading, draft);
     let retag = context.retag(database.tagged(), &context.spec.tags(), &context.previous.tags());
-    K::converge(context, live, Wanted { version, changes, retag }, draft)
+    K::converge(context, live, Wanted { version, changes, retag }, draft)?;
+    tag_limit::check::<K>(Some(live), draft);
+    Ok(())
 }
 
 pub(super) fn wait_until_idle<K: Kind>(situation: &Situation<'_, K>, activity: Activity, draft: &mut Draft) {
@@ -120,6 +122,7 @@ fn plan_without_database<K: Kind>(
         let context = situation.meeting(spec, spec, Mode::Create);
         safeguards::check(&context, None, draft)?;
         K::create(&context, draft)?;
+        tag_limit::check::<K>(None, draft);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::{compare, delete, forward, has_no_effect, versions};
 use crate::ownership::Origin;
-use crate::{Action, Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, WaitReason, Wanted};
+use crate::{Action, Activity, Context, Draft, Kind, Mode, Situation, Spec, Unanswered, Version, WaitReason, Wanted};
 
 /// The failed update may have written, so there is no need to ask again whether it was refused.
 const UNDOING: &str = "undoing";
@@ -34,17 +34,27 @@ pub(super) fn plan<K: Kind>(
     draft.mark(UNDOING);
 
     let context = situation.meeting(restored, failed, Mode::Rollback);
-    if let Some(wanted) = restored.version().filter(|wanted| database.version.against(wanted).is_gt()) {
-        draft.note(versions::ahead(&context, &database.version, wanted));
-    }
+    let activity = K::activity(&context, live);
+    note_version(&context, &database.version, &activity, draft);
     let changes = compare(&context, live, draft)?;
     let retag = context.retag(database.tagged(), &restored.tags(), &failed.tags());
     K::converge(&context, live, Wanted { version: None, changes, retag }, draft)?;
 
-    let activity = K::activity(&context, live);
     give_up_the_impossible(&context, &activity, draft);
     wait_if_needed(&context, activity, draft);
     Ok(())
+}
+
+fn note_version<K: Kind>(context: &Context<'_, K>, live: &Version, activity: &Activity, draft: &mut Draft) {
+    let Some(restored) = context.spec.version() else { return };
+    match activity {
+        Activity::Upgrading(work)
+        | Activity::Pending { cause: WaitReason::Pending { upgrade: Some(_), .. }, description: work } => {
+            draft.note(format!("{work}, which a rollback cannot stop. The template is back on {restored}."));
+        }
+        _ if live.against(restored).is_gt() => draft.note(versions::ahead(context, live, restored)),
+        _ => {}
+    }
 }
 
 /// A refused update wrote nothing, so whatever differs now is drift and not its doing.

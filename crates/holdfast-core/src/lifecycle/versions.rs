@@ -33,7 +33,9 @@ pub(super) fn judge<'a, K: Kind>(
                 draft.mark(FOUND_UPGRADING);
             }
             let was_edited = previous.is_none_or(|previous| previous.numbers() != wanted.numbers());
-            if was_edited || context.mode == Mode::Create || context.has_mark(FOUND_UPGRADING, draft) {
+            // The retry of a refused update may carry the refused version as the old one, and add only the consent.
+            let gives_consent = context.spec.allows_major_upgrade() && !context.previous.allows_major_upgrade();
+            if was_edited || gives_consent || context.mode == Mode::Create || context.has_mark(FOUND_UPGRADING, draft) {
                 draft.differences.push(difference(context, live, wanted));
                 return Some(wanted);
             }

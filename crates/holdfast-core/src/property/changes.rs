@@ -21,6 +21,8 @@ pub struct Changes {
     /// What to send: the values that differ, and those that AWS wants beside them. Secrets are resolved.
     pub payload: Settings,
     pub differences: Vec<Difference>,
+    /// The call must not start what is queued for the maintenance window. These changes take effect without that.
+    pub spares_queue: bool,
 }
 
 impl Changes {
@@ -42,7 +44,7 @@ impl Changes {
     /// Moves a top-level property into changes of its own.
     pub(crate) fn split_off(&mut self, key: &str) -> Self {
         let differences = self.differences.iter().filter(|difference| difference.concerns(key)).cloned().collect();
-        Self { payload: Settings::new().with(key, self.take(key)), differences }
+        Self { payload: Settings::new().with(key, self.take(key)), differences, spares_queue: self.spares_queue }
     }
 }
 

@@ -71,7 +71,7 @@ impl Comparison<'_> {
         let differences = walk.differences;
         draft.differences.extend(differences.iter().cloned());
         let payload = if self.mode == Mode::Claim { Settings::new() } else { payload.resolved(self.facts, draft)? };
-        Ok(Changes { payload, differences })
+        Ok(Changes { payload, differences, spares_queue: false })
     }
 }
 
@@ -106,6 +106,10 @@ impl Walk<'_> {
             if changed.iter().any(belongs_with) {
                 payload.insert(property.key, value);
             }
+        }
+        for property in scope.properties.iter().filter(|property| property.is_repeated_with_switch) {
+            let is_due = property.switch.is_some_and(|switch| payload.is_on(switch)) && !payload.has(property.key);
+            payload = payload.with(property.key, scope.live.entry(property.key).filter(|_| is_due).cloned());
         }
         Ok(payload)
     }
@@ -149,7 +153,10 @@ impl Walk<'_> {
             self.dropped(field);
             return Ok(Finding::Silent);
         };
-        if field.live.is_none() && property.is_sometimes_hidden {
+        let is_hidden = (field.live.is_none() && property.is_sometimes_hidden)
+            || (property.has_default_when_empty && *wanted == Value::List(Vec::new()));
+        // A fixed value cannot be sent, so an edit to a hidden one is refused below.
+        if is_hidden && !(property.change == Change::CreateOnly && field.was_edited()) {
             return Ok(self.hidden(field));
         }
         if self.is_met(field, wanted)? {

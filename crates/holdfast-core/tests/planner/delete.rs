@@ -7,8 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::scene::{EARLIER, RUNNING, Scene, cluster, domain};
 
-const WITH_SNAPSHOT: [&str; 3] =
-    ["remove the reader orders-b", "remove the writer orders-a", "delete orders, leaving the snapshot orders-final-"];
+const WITH_SNAPSHOT: [&str; 1] = ["delete orders, leaving the snapshot orders-final-"];
 
 fn just_created(edits: Json) -> Scene<Cluster> {
     cluster(edits).with(|it| it.live().database.tags = it.tags_of("orders", Origin::Created, RUNNING))
@@ -117,12 +116,8 @@ fn autoscaled_readers_go_with_the_cluster_and_leaving_ones_are_not_removed_twice
             (reader.id, reader.status) = (id.into(), Status::new(status));
         })
     };
-    foreign("application-autoscaling-1", "available").does(&[
-        "remove the reader application",
-        "remove the writer",
-        "delete",
-    ]);
-    foreign("native", "deleting").does(&["remove the writer", "delete"]);
+    foreign("application-autoscaling-1", "available").does(&["delete"]);
+    foreign("native", "deleting").waits(&["native is deleting"]);
 }
 
 #[test]

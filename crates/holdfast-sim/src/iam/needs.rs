@@ -151,6 +151,12 @@ impl Asked<'_> {
             needs.push(Need::new("kms:DescribeKey", arn("kms", "key/of-secrets-manager")));
         }
         needs.extend((self.call.action == "CreateDBCluster").then(|| linked_role("rds")));
+        if self.text("/DeleteDBInstances").is_some_and(|flag| flag == "true") {
+            let rds = &self.account.rds;
+            let cluster = self.text("/DBClusterIdentifier").and_then(|name| rds.cluster(&name));
+            let members = cluster.into_iter().flat_map(|cluster| rds.members(cluster));
+            needs.extend(members.map(|member| self.on_rds("rds:DeleteDBInstance", "db", &member.id)));
+        }
         needs.extend(self.of_blue_green());
         needs
     }

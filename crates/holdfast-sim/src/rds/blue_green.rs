@@ -227,6 +227,12 @@ pub(super) fn switch_over(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     if ![AVAILABLE, SWITCHOVER_FAILED].contains(&it.status) || !is_idle(it.blue) || !is_idle(it.green) {
         return Err(wrong_state(&it));
     }
+    let rds = &cloud.account.rds;
+    let green_group = rds.groups.get(&(GroupKind::Cluster, rds.clusters[&it.green].parameter_group.clone()));
+    if green_group.and_then(|group| group.parameters.get("event_scheduler")).is_some_and(|value| value == "ON") {
+        let message = "The event scheduler must be off in the green environment.";
+        return Err(ApiError::new("InvalidBlueGreenDeploymentStateFault", message));
+    }
     cloud.account.rds.move_blue_green(&it.id, it.status, SWITCHING, None);
     let answer = cloud.account.rds.blue_green_answer(&it.id);
     let (duration, failure) = (cloud.settings.durations.switchover, cloud.script.failed_switchovers.pop_front());

@@ -11,7 +11,7 @@ use crate::account::{Data, Tags};
 use crate::api::ApiError;
 use crate::cloud::Cloud;
 use crate::record::{Outage, OutageCause};
-use crate::settings::{REGION, arn};
+use crate::settings::{ACCOUNT_ID, REGION};
 
 /// The part of every endpoint that is the same throughout an account.
 pub(super) const ENDPOINT_SUFFIX: &str = "c0simulated0";
@@ -27,10 +27,12 @@ impl Status {
     pub const DELETING: Self = Self("deleting");
     pub const FAILING_OVER: Self = Self("failing-over");
     pub const MODIFYING: Self = Self("modifying");
+    pub const PROMOTING: Self = Self("promoting");
     pub const REBOOTING: Self = Self("rebooting");
     pub const RENAMING: Self = Self("renaming");
     pub const RESETTING_CREDENTIALS: Self = Self("resetting-master-credentials");
     pub const STOPPED: Self = Self("stopped");
+    pub const STORAGE_OPTIMIZATION: Self = Self("storage-optimization");
     pub const UPGRADING: Self = Self("upgrading");
 }
 
@@ -50,6 +52,8 @@ pub struct Cluster {
     /// The remaining fields, named as `DescribeDBClusters` shows them.
     pub fields: Fields,
     pub created: SystemTime,
+    /// The other account that owns it, and shares it with this one.
+    pub shared_by: Option<String>,
     pub(super) serial: Serial,
     pub(super) writer: Option<Serial>,
     /// Shown as `PendingModifiedValues`.
@@ -63,7 +67,7 @@ pub struct Cluster {
 impl Cluster {
     /// Follows the identifier.
     pub fn arn(&self) -> String {
-        arn("rds", format_args!("cluster:{}", self.id))
+        format!("arn:aws:rds:{REGION}:{}:cluster:{}", self.shared_by.as_deref().unwrap_or(ACCOUNT_ID), self.id)
     }
 
     /// The ARN of the key that encrypts it.
@@ -73,7 +77,7 @@ impl Cluster {
 
     /// Whether it is available, with no change on its way.
     pub fn is_idle(&self) -> bool {
-        self.status == Status::AVAILABLE && !self.changing
+        [Status::AVAILABLE, Status::STORAGE_OPTIMIZATION].contains(&self.status) && !self.changing
     }
 
     pub(super) fn is_named(&self, name: &str) -> bool {
@@ -86,6 +90,10 @@ impl Cluster {
 
     pub(super) fn field(&self, name: &str) -> &Value {
         self.fields.get(name).unwrap_or(&Value::Null)
+    }
+
+    pub(super) fn is_replica(&self) -> bool {
+        !self.field("ReplicationSourceIdentifier").is_null()
     }
 
     pub(super) fn idle(&self) -> Result<&Self, ApiError> {

@@ -21,6 +21,15 @@ const INHERITED: [&str; 7] = [
     "StorageEncrypted",
 ];
 
+/// Parameters that a restore or a clone takes only from a Limitless source.
+const FOR_LIMITLESS_COPIES: [&str; 5] = [
+    "EnablePerformanceInsights",
+    "MonitoringInterval",
+    "MonitoringRoleArn",
+    "PerformanceInsightsKMSKeyId",
+    "PerformanceInsightsRetentionPeriod",
+];
+
 pub(super) fn empty(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let engine = Engine::parse(input.required("Engine")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
     let version = requested_version(cloud, engine, input)?;
@@ -93,7 +102,23 @@ fn requested_version(cloud: &mut Cloud, engine: Engine, input: Input<'_>) -> Res
     cloud.account.rds.catalogue.resolve(engine, input.text("EngineVersion"))
 }
 
+fn check_copy(input: Input<'_>, engine: Engine) -> Result<(), ApiError> {
+    if let Some(name) = FOR_LIMITLESS_COPIES.into_iter().find(|name| input.has(name)) {
+        return Err(bad_combination(format!("{name} can be specified only for an Aurora Limitless Database.")));
+    }
+    let is_without_vpc = engine == Engine::PostgreSql && input.is_on("EnableIAMDatabaseAuthentication");
+    match ["EnableVPCNetworking", "EnableInternetAccessGateway"].map(|name| input.flag(name)) {
+        [None, None] => Ok(()),
+        [Some(false), Some(true)] if is_without_vpc => Ok(()),
+        _ => Err(bad_combination(
+            "EnableVPCNetworking and EnableInternetAccessGateway restore PostgreSQL without a VPC. They go together, \
+             and need IAM authentication.",
+        )),
+    }
+}
+
 fn copy(cloud: &mut Cloud, input: Input<'_>, source: &Cluster, version: Version) -> Answer {
+    check_copy(input, version.engine)?;
     if let Some(key) = source.key().filter(|key| !cloud.account.kms.is_usable(key)) {
         return Err(fields::inaccessible(key));
     }
@@ -127,6 +152,7 @@ fn defaults(engine: Engine) -> Fields {
         "PreferredBackupWindow": "04:10-04:40",
         "PreferredMaintenanceWindow": "sun:06:20-sun:06:50",
         "StorageEncrypted": "false",
+        "VPCNetworkingEnabled": "true",
         "VpcSecurityGroups": default_security_groups(),
     }))
 }
@@ -174,6 +200,7 @@ fn draft(
         password: None,
         fields,
         created: cloud.account.now,
+        shared_by: None,
         serial: Serial(cloud.next_serial()),
         writer: None,
         pending: Fields::new(),

@@ -52,11 +52,11 @@ pub(super) fn hold_back_new_secret(live: &Cluster, next: &mut Cluster) -> Option
 
 fn check(password: &str, engine: Engine) -> Result<(), ApiError> {
     let longest = if engine == Engine::MySql { 41 } else { 99 };
-    let is_allowed = |letter: char| letter.is_ascii_graphic() && !"/\"@".contains(letter);
+    let is_allowed = |letter: char| letter.is_ascii_graphic() && !"/\"@'".contains(letter);
     if !(8..=longest).contains(&password.len()) || !password.chars().all(is_allowed) {
         return Err(bad_value(format!(
             "The parameter MasterUserPassword is not a valid password. It must be 8 to {longest} printable ASCII \
-             characters besides '/', '@', '\"' and ' '."
+             characters besides '/', '@', quotes and ' '."
         )));
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::errors::{bad_combination, cluster_state, identifier, instance_state};
 use super::{Serial, Status, describe};
-use crate::api::{Answer, Input};
+use crate::api::{Answer, ApiError, Input};
 use crate::cloud::Cloud;
 use crate::record::OutageCause;
 
@@ -37,6 +37,14 @@ pub(super) fn cluster(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     } else if !rds.members(cluster).all(is_deleting) {
         return Err(cluster_state("Cluster cannot be deleted, it still contains DB instances in non-deleting state."));
     }
+    if cluster.is_replica() && !rds.members(cluster).all(is_deleting) {
+        return Err(last_of_a_replica());
+    }
+    let keeps_backups = input.flag("DeleteAutomatedBackups") == Some(false);
+    if keeps_backups && rds.retained_backups >= rds.quotas.retained_backups {
+        let message = "The quota of retained automated backups was exceeded.";
+        return Err(ApiError::new("DBClusterAutomatedBackupQuotaExceededFault", message));
+    }
     let serial = cluster.serial;
     let mut delay = Duration::ZERO;
     if input.has(FINAL) {
@@ -46,8 +54,13 @@ pub(super) fn cluster(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         delay = cloud.settings.durations.snapshot;
         cloud.take_snapshot(serial, name, None, delay);
     }
+    cloud.account.rds.retained_backups += usize::from(keeps_backups);
     cloud.remove_cluster(serial, delay);
     Ok(describe::cluster_answer(&cloud.account, serial))
+}
+
+fn last_of_a_replica() -> ApiError {
+    cluster_state("Cannot delete the last instance of the read replica DB cluster. Promote it first.")
 }
 
 impl Cloud {
@@ -79,6 +92,9 @@ pub(super) fn instance(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     }
     if [Status::STOPPED, Status::UPGRADING].contains(&cluster.status) {
         return Err(cluster_state(format!("DB cluster {} is {}.", cluster.id, cluster.status.0)));
+    }
+    if cluster.is_replica() && rds.members(cluster).filter(|member| member.status != Status::DELETING).count() == 1 {
+        return Err(last_of_a_replica());
     }
     let (serial, cluster_serial, durations) = (instance.serial, cluster.serial, cloud.settings.durations);
     if cluster.writer == Some(serial) {

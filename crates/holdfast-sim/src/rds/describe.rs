@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::cluster::ENDPOINT_SUFFIX;
 use super::errors::bad_value;
 use super::modify_cluster::pending_values;
-use super::{Cluster, Instance, Serial, Status, fields};
+use super::{Cluster, Instance, Serial, Status, credentials, fields};
 use crate::account::Account;
 use crate::api::{Answer, Input, page, tags, time};
 use crate::settings::REGION;
@@ -23,6 +23,10 @@ const SHOWN_BY_MEMBERS: [&str; 8] = [
     "StorageEncrypted",
     "VpcSecurityGroups",
 ];
+
+/// Where these are on for the cluster, they override a member's own.
+const INSIGHTS: [&str; 3] =
+    ["PerformanceInsightsEnabled", "PerformanceInsightsKMSKeyId", "PerformanceInsightsRetentionPeriod"];
 
 /// One page of `items`, under the field `name`.
 pub(super) fn listing<T>(
@@ -51,8 +55,12 @@ pub(super) fn filter_allows(input: Input<'_>, name: &str, matches: impl Fn(&str)
 
 pub(super) fn clusters(account: &Account, input: Input<'_>) -> Answer {
     let named = input.text("DBClusterIdentifier").map(|name| account.rds.find_cluster(name)).transpose()?;
+    if named.is_some_and(|named| named.shared_by.is_some()) {
+        return Err(bad_value("The account in the ARN does not match the caller's."));
+    }
     let found = account.rds.clusters().filter(|cluster| {
         named.is_none_or(|named| named.serial == cluster.serial)
+            && (cluster.shared_by.is_none() || input.is_on("IncludeShared"))
             && filter_allows(input, "db-cluster-id", |name| cluster.is_named(name))
             && filter_allows(input, "db-cluster-resource-id", |id| cluster.resource_id == id)
     });
@@ -109,6 +117,10 @@ fn show_cluster(account: &Account, cluster: &Cluster) -> Value {
         "StorageEncryptionType": if cluster.key().is_some() { "sse-kms" } else { "none" },
         "TagList": tags::show(&cluster.tags),
     })));
+    // RDS sets a managed password through the writer.
+    if let Some(secret) = shown.get_mut(credentials::SECRET).filter(|_| cluster.writer.is_none()) {
+        secret["SecretStatus"] = "creating".into();
+    }
     shown.into()
 }
 
@@ -138,8 +150,14 @@ fn show_instance(account: &Account, instance: &Instance) -> Value {
         "Engine": cluster.version.engine.name(),
         "EngineVersion": cluster.version.name(),
         "InstanceCreateTime": time::iso(instance.created),
-        "PendingModifiedValues": { "DBInstanceClass": instance.next_class },
+        "PendingModifiedValues": {
+            "CACertificateIdentifier": instance.next_certificate,
+            "DBInstanceClass": instance.next_class,
+        },
         "TagList": tags::show(&instance.tags),
     })));
+    if cluster.field("PerformanceInsightsEnabled") == "true" {
+        shown.extend(INSIGHTS.map(|name| (name.to_owned(), cluster.field(name).clone())));
+    }
     shown.into()
 }

@@ -1,4 +1,4 @@
-//! Where RDS says why an upgrade failed: a cluster's events, and its writer's logs.
+//! Where RDS says why a change failed: events, and the writer's logs.
 
 use std::time::{Duration, SystemTime};
 
@@ -20,15 +20,30 @@ const CATEGORY: &str = "maintenance";
 #[derive(Clone, Debug)]
 pub(super) struct RdsEvent {
     at: SystemTime,
-    cluster: String,
+    source_type: &'static str,
+    source: String,
     message: String,
 }
 
 impl Cloud {
     pub(super) fn add_rds_event(&mut self, cluster: Serial, message: &str) {
-        if let Some(cluster) = self.account.rds.clusters.get(&cluster).map(|cluster| cluster.id.clone()) {
-            self.account.rds.events.push(RdsEvent { at: self.account.now, cluster, message: message.to_owned() });
-        }
+        let source = self.account.rds.clusters.get(&cluster).map(|cluster| cluster.id.clone());
+        self.add_event("db-cluster", source, message);
+    }
+
+    pub(super) fn add_instance_event(&mut self, instance: Serial, message: &str) {
+        let source = self.account.rds.instances.get(&instance).map(|instance| instance.id.clone());
+        self.add_event("db-instance", source, message);
+    }
+
+    /// Has the cluster of this name report something that no call causes, such as a failed patch of its hosts.
+    pub fn report_cluster_event(&mut self, cluster: &str, message: &str) {
+        self.add_event("db-cluster", Some(cluster.to_owned()), message);
+    }
+
+    fn add_event(&mut self, source_type: &'static str, source: Option<String>, message: &str) {
+        let (at, message) = (self.account.now, message.to_owned());
+        self.account.rds.events.extend(source.map(|source| RdsEvent { at, source_type, source, message }));
     }
 
     pub(super) fn write_precheck_log(&mut self, cluster: &Cluster, target: &Version, reason: &str) {
@@ -72,8 +87,8 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
     let end = input.text("EndTime").and_then(time::from_iso).unwrap_or(account.now);
     let found = account.rds.events.iter().filter(|event| {
         (start..=end).contains(&event.at)
-            && input.text("SourceType").is_none_or(|kind| kind == "db-cluster")
-            && input.text("SourceIdentifier").is_none_or(|id| id.eq_ignore_ascii_case(&event.cluster))
+            && input.text("SourceType").is_none_or(|kind| kind == event.source_type)
+            && input.text("SourceIdentifier").is_none_or(|id| id.eq_ignore_ascii_case(&event.source))
             && (!input.has("EventCategories") || input.texts("EventCategories").any(|category| category == CATEGORY))
     });
     listing(account, input, "Events", found, |event| {
@@ -81,8 +96,8 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
             "Date": time::iso(event.at),
             "EventCategories": [CATEGORY],
             "Message": event.message,
-            "SourceIdentifier": event.cluster,
-            "SourceType": "db-cluster",
+            "SourceIdentifier": event.source,
+            "SourceType": event.source_type,
         })
     })
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::create_cluster::default_security_groups;
 use super::errors::{bad_combination, bad_value};
 use super::{Engine, Version};
 use crate::account::Account;
@@ -106,7 +107,8 @@ fn update_performance_insights(account: &Account, fields: &mut Fields, input: In
             return Err(bad_combination("To set its key or retention period, enable Performance Insights."));
         }
         fields.retain(|name, _| name != KEY && name != RETENTION);
-    } else if input.has(KEY) || !fields.contains_key(KEY) {
+    } else if input.has(KEY) || input.has("EnablePerformanceInsights") || !fields.contains_key(KEY) {
+        // A call that names no key asks for the default one.
         let key = key(account, input, KEY, "rds")?;
         if fields.insert(KEY.to_owned(), key.as_str().into()).is_some_and(|old| old != *key) {
             return Err(bad_combination("You can't change your Performance Insights KMS key."));
@@ -136,9 +138,9 @@ pub(super) fn updated_for_cluster(
         set("Port", port.clone());
     }
     if input.has("VpcSecurityGroupIds") {
-        let groups =
-            input.texts("VpcSecurityGroupIds").map(|id| json!({ "VpcSecurityGroupId": id, "Status": "active" }));
-        set("VpcSecurityGroups", groups.collect());
+        let group = |id| json!({ "VpcSecurityGroupId": id, "Status": "active" });
+        let groups: Vec<_> = input.texts("VpcSecurityGroupIds").map(group).collect();
+        set("VpcSecurityGroups", if groups.is_empty() { default_security_groups() } else { groups.into() });
     }
     if let Some(enabled) = input.flag("EnableLocalWriteForwarding") {
         set("LocalWriteForwardingStatus", if enabled { "enabled" } else { "disabled" }.into());
@@ -176,6 +178,9 @@ fn update_scaling(fields: &mut Fields, input: Input<'_>) -> Result<(), ApiError>
             return Err(bad_value("Serverless v2 capacity must be from 0 to 256, with the minimum below the maximum."));
         }
         [Some(0.0), Some(_)] => drop(scaling.entry("SecondsUntilAutoPause").or_insert("300".into())),
+        [Some(_), Some(_)] if given.contains_key("SecondsUntilAutoPause") => {
+            return Err(bad_value("SecondsUntilAutoPause can only be specified when minimum capacity is 0."));
+        }
         [Some(_), Some(_)] => drop(scaling.remove("SecondsUntilAutoPause")),
         _ => return Err(bad_value("Serverless v2 needs a minimum and a maximum capacity.")),
     }

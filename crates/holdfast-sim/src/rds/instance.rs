@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::create_cluster::new_resource_id;
 use super::errors::{LONGEST_IDENTIFIER, bad_combination, bad_value, cluster_state, identifier, instance_state};
@@ -31,6 +31,8 @@ const OF_THE_CLUSTER: [&str; 12] = [
     "VpcSecurityGroupIds",
 ];
 
+pub(super) const CERTIFICATE: &str = "CACertificateIdentifier";
+
 /// A member of an Aurora cluster.
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -49,6 +51,8 @@ pub struct Instance {
     pub(super) cluster: Serial,
     /// Shown in `PendingModifiedValues`.
     pub(super) next_class: Option<String>,
+    /// Shown there too, until the next restart.
+    pub(super) next_certificate: Option<String>,
     /// When each was written and what it says, by name.
     pub(super) logs: BTreeMap<String, (SystemTime, String)>,
     /// A change was accepted, whether or not the status shows it yet.
@@ -84,6 +88,15 @@ impl Cloud {
         self.account.rds.instances.get_mut(&serial).map(edit);
     }
 
+    /// A cluster upgrades by itself only if all its members do.
+    fn store_member(&mut self, member: Instance) {
+        const NAME: &str = "AutoMinorVersionUpgrade";
+        let cluster = member.cluster;
+        self.account.rds.instances.insert(member.serial, member);
+        let is_on = self.account.rds.members_mut(cluster).all(|member| member.fields[NAME] == "true");
+        self.edit_cluster(cluster, |cluster| drop(cluster.fields.insert(NAME.to_owned(), is_on.to_string().into())));
+    }
+
     /// Accepts a change. `status` shows late and lasts for `duration`, and then `finish` runs.
     pub(super) fn change_instance(
         &mut self,
@@ -113,6 +126,10 @@ fn check_parameters(cluster: &Cluster, input: Input<'_>) -> Result<(), ApiError>
             "The DB instance is a member of a DB cluster. Set {name} for the DB cluster."
         )));
     }
+    let shared_interval = cluster.field("MonitoringInterval").as_str().filter(|seconds| *seconds != "0");
+    if shared_interval.zip(input.text("MonitoringInterval")).is_some_and(|(shared, own)| shared != own) {
+        return Err(bad_combination("MonitoringInterval conflicts with cluster level parameter."));
+    }
     let Some(class) = input.text("DBInstanceClass") else { return Ok(()) };
     if class == classes::SERVERLESS && !cluster.fields.contains_key("ServerlessV2ScalingConfiguration") {
         return Err(cluster_state("Set the Serverless v2 scaling configuration on the parent DB cluster first."));
@@ -135,7 +152,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     }
     check_parameters(cluster, input)?;
     let defaults = fields::from_json(json!({
-        "AutoMinorVersionUpgrade": "true",
+        "AutoMinorVersionUpgrade": cluster.field("AutoMinorVersionUpgrade"),
         "AvailabilityZone": cluster.field("AvailabilityZones")[rds.members(cluster).count() % 3],
         "CACertificateIdentifier": "rds-ca-rsa2048-g1",
         "CopyTagsToSnapshot": "false",
@@ -161,6 +178,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         created: cloud.account.now,
         cluster: cluster.serial,
         next_class: None,
+        next_certificate: None,
         logs: BTreeMap::new(),
         changing: false,
         serial: Serial(cloud.next_serial()),
@@ -168,7 +186,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     };
     let serial = instance.serial;
     cloud.edit_cluster(instance.cluster, |cluster| cluster.writer = cluster.writer.or(Some(serial)));
-    cloud.account.rds.instances.insert(serial, instance);
+    cloud.store_member(instance);
     cloud.after(cloud.settings.durations.create_instance, move |cloud| {
         cloud.edit_instance(serial, |instance| instance.status.pass(Status::CREATING, Status::AVAILABLE));
     });
@@ -194,13 +212,19 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let regrouped = next.parameter_group != live.parameter_group;
     next.awaits_reboot_for_own_group |= regrouped;
     let resizes = next.next_class.is_some() && input.is_on("ApplyImmediately");
-    let recertified = next.fields.get("CACertificateIdentifier") != live.fields.get("CACertificateIdentifier");
+    let certificate = next.fields.insert(CERTIFICATE.to_owned(), live.fields[CERTIFICATE].clone());
+    if let Some(Value::String(given)) = certificate.filter(|given| *given != live.fields[CERTIFICATE]) {
+        next.next_certificate = Some(given);
+    }
+    let recertifies = next.next_certificate.is_some()
+        && input.is_on("ApplyImmediately")
+        && input.flag("CertificateRotationRestart") != Some(false);
     let (serial, durations) = (live.serial, cloud.settings.durations);
     let takes_time = regrouped || next.fields != live.fields;
-    cloud.account.rds.instances.insert(serial, next);
+    cloud.store_member(next);
     if resizes {
         cloud.restart_instance(serial, Status::MODIFYING, durations.resize, OutageCause::Resize);
-    } else if recertified && input.flag("CertificateRotationRestart") != Some(false) {
+    } else if recertifies {
         cloud.restart_instance(serial, Status::MODIFYING, durations.reboot, OutageCause::Reboot);
     } else if takes_time {
         cloud.change_instance(serial, Status::MODIFYING, durations.modify, |_| {});

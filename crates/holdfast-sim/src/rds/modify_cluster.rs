@@ -1,13 +1,15 @@
 //! Changes to a cluster, apart from its version.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::create_cluster::default_security_groups;
-use super::errors::{LONGEST_IDENTIFIER, bad_combination, identifier, not_found};
+use super::errors::{LONGEST_IDENTIFIER, bad_combination, cluster_state, identifier, not_found};
 use super::fields::{self, Fields};
 use super::upgrade::Upgrade;
 use super::{Cluster, GroupKind, Status, credentials, describe};
-use crate::api::{Answer, ApiError, Input};
+use crate::api::{Answer, ApiError, Input, time};
 use crate::cloud::Cloud;
 
 /// Parameters that wait for the maintenance window without `ApplyImmediately`, and their names while they are pending.
@@ -32,6 +34,8 @@ const INSTANT: [&str; 6] = [
     "PreferredBackupWindow",
     "PreferredMaintenanceWindow",
 ];
+/// A cluster can switch to I/O-Optimized storage once in this time.
+const BETWEEN_STORAGE_SWITCHES: Duration = Duration::from_hours(30 * 24);
 
 pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let live = cloud.account.rds.find_cluster(input.required("DBClusterIdentifier")?)?.idle()?.clone();
@@ -56,6 +60,12 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         next.pending.insert("MasterUserPassword".to_owned(), "****".into());
     }
     cloud.account.rds.clusters.insert(serial, next);
+    // The cluster and its members share this setting.
+    if let Some(value) = input.get("AutoMinorVersionUpgrade") {
+        for member in cloud.account.rds.members_mut(serial) {
+            member.fields.insert("AutoMinorVersionUpgrade".to_owned(), value.clone());
+        }
+    }
     let status = match () {
         () if new_id.is_some() => Some(Status::RENAMING),
         () if reset_credentials => Some(Status::RESETTING_CREDENTIALS),
@@ -105,6 +115,13 @@ fn updated_fields(cloud: &Cloud, cluster: &Cluster, input: Input<'_>) -> Result<
         fields.insert("VpcSecurityGroups".to_owned(), default_security_groups());
         fields.insert("NetworkType".to_owned(), "IPV4".into());
     }
+    if input.text("StorageType") == Some("aurora-iopt1") && cluster.field("StorageType") != "aurora-iopt1" {
+        const NEXT: &str = "IOOptimizedNextAllowedModificationTime";
+        if cluster.field(NEXT).as_str().and_then(time::from_iso).is_some_and(|next| next > cloud.account.now) {
+            return Err(bad_combination("You can switch to aurora-iopt1 once every 30 days."));
+        }
+        fields.insert(NEXT.to_owned(), time::iso(cloud.account.now + BETWEEN_STORAGE_SWITCHES).into());
+    }
     fields::updated_for_cluster(&cloud.account, &fields, input, &cluster.version)
 }
 
@@ -152,6 +169,7 @@ fn roles<'a>(cloud: &'a mut Cloud, input: Input<'_>) -> Result<&'a mut Vec<Value
 
 pub(super) fn add_role(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let (arn, feature) = (input.required("RoleArn")?, input.text("FeatureName"));
+    let status = if cloud.account.rds.unusable_roles.contains(arn) { "INVALID" } else { "ACTIVE" };
     let roles = roles(cloud, input)?;
     if roles.iter().any(|role| role["RoleArn"] == arn || feature.is_some_and(|feature| role["FeatureName"] == feature))
     {
@@ -160,7 +178,7 @@ pub(super) fn add_role(cloud: &mut Cloud, input: Input<'_>) -> Answer {
             format!("Role ARN {arn} or its feature is already associated."),
         ));
     }
-    roles.push(json!({ "RoleArn": arn, "FeatureName": feature, "Status": "ACTIVE" }));
+    roles.push(json!({ "RoleArn": arn, "FeatureName": feature, "Status": status }));
     Ok(json!({}))
 }
 
@@ -183,4 +201,16 @@ pub(super) fn switch_http_endpoint(cloud: &mut Cloud, input: Input<'_>, enabled:
         });
     });
     Ok(json!({ "ResourceArn": arn, "HttpEndpointEnabled": enabled }))
+}
+
+pub(super) fn promote(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let cluster = cloud.account.rds.find_cluster(input.required("DBClusterIdentifier")?)?.idle()?;
+    if !cluster.is_replica() {
+        return Err(cluster_state(format!("DB cluster {} is not a read replica.", cluster.id)));
+    }
+    let serial = cluster.serial;
+    cloud.change_cluster(serial, Status::PROMOTING, cloud.settings.durations.modify, move |cloud| {
+        cloud.edit_cluster(serial, |cluster| drop(cluster.fields.remove("ReplicationSourceIdentifier")));
+    });
+    Ok(describe::cluster_answer(&cloud.account, serial))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::errors::{bad_value, cluster_state};
+use super::instance::CERTIFICATE;
 use super::{Cluster, Instance, Rds, Serial, Status, describe};
 use crate::api::{Answer, Input};
 use crate::cloud::Cloud;
@@ -14,13 +15,21 @@ impl Cloud {
         let written =
             self.account.rds.clusters().find(|cluster| cluster.writer == Some(serial)).map(|cluster| cluster.serial);
         self.change_instance(serial, status, duration, move |cloud| {
+            let mut class = None;
             cloud.edit_instance(serial, |instance| {
                 instance.awaits_reboot_for_own_group = false;
                 instance.awaits_reboot_for_cluster_group = false;
-                if let Some(class) = instance.next_class.take_if(|_| cause == OutageCause::Resize) {
-                    instance.class = class;
-                }
+                instance.fields.extend(instance.next_certificate.take().map(|it| (CERTIFICATE.to_owned(), it.into())));
+                class = instance.next_class.take_if(|_| cause == OutageCause::Resize);
             });
+            match class {
+                Some(class) if cloud.account.rds.sold_out.contains(&class) => {
+                    let message = "Unable to modify the DB instance class due to insufficient instance capacity.";
+                    cloud.add_instance_event(serial, message);
+                }
+                Some(class) => cloud.edit_instance(serial, |instance| instance.class = class),
+                None => {}
+            }
             if let Some(cluster) = written {
                 cloud.writer_was_away(cluster, duration, cause);
             }

@@ -12,9 +12,6 @@ use crate::api::{Answer, ApiError, Input, tags, time};
 use crate::cloud::Cloud;
 use crate::settings::arn;
 
-/// AWS's quota of manual snapshots in a Region.
-const QUOTA: usize = 100;
-
 /// A manual snapshot.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -69,10 +66,11 @@ impl Rds {
                 format!("A snapshot {id} already exists."),
             ));
         }
-        if self.snapshots.len() >= QUOTA {
+        let quota = self.quotas.manual_snapshots;
+        if self.snapshots.len() >= quota {
             return Err(ApiError::new(
                 "SnapshotQuotaExceeded",
-                format!("Cannot create more than {QUOTA} manual snapshots."),
+                format!("Cannot create more than {quota} manual snapshots."),
             ));
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::errors::{bad_combination, cluster_state, instance_state};
 use super::parameter_groups::is_default;
-use super::{Cluster, Engine, GroupKind, Rds, Serial, Status, Version, classes};
+use super::{Cluster, GroupKind, Rds, Serial, Status, Version, classes};
 use crate::api::{ApiError, Input};
 use crate::cloud::Cloud;
 use crate::faults::UpgradeFailure;
@@ -61,7 +61,7 @@ impl Upgrade {
             return Err(bad_combination(format!("Cannot upgrade {} from {from} to {target}", from.engine.name())));
         }
         let is_major = target.major != from.major;
-        if is_major && from.engine == Engine::MySql && cluster.writer.is_none() {
+        if cluster.writer.is_none() {
             return Err(cluster_state(
                 "Cannot modify engine version without a healthy primary instance in DB cluster.",
             ));

@@ -1,6 +1,7 @@
 //! The `holdfast` binary as a user runs it, and the provider on simulated AWS.
 
 mod adopt;
+mod aurora;
 mod check;
 mod domains;
 mod edits;

@@ -13,7 +13,7 @@ fn deployment(edits: Value) -> Deployment {
     let mut properties = json!({
         "ServiceToken": {"Fn::ImportValue": "HoldfastServiceToken"}, "DBClusterIdentifier": "shop",
         "Engine": "aurora-postgresql", "EngineVersion": "16.8", "MasterUsername": "app", "MasterUserPassword": PASSWORD,
-        "BackupRetentionPeriod": 7,
+        "BackupRetentionPeriod": 7, "Instances": [{"Name": "a", "DBInstanceClass": "db.r6g.large"}],
     });
     properties.as_object_mut().unwrap().extend(edits.as_object().unwrap().clone());
     let template = json!({
@@ -98,7 +98,11 @@ fn a_request_that_arrives_after_its_stack_gave_up_writes_nothing() {
     });
     assert_eq!(simulation.deploy(upgrade()).unwrap(), StackStatus::UpdateRollbackComplete);
     simulation.settle();
-    assert_eq!(simulation.cloud().record.database_writes().count(), 1, "only the creation");
+    assert_eq!(
+        simulation.cloud().record.database_writes().count(),
+        2,
+        "only the creation of the cluster and its member"
+    );
 }
 
 #[test]

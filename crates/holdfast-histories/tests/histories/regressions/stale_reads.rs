@@ -107,7 +107,7 @@ fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
     bench.0.cloud().settings.durations = Durations::all(Duration::from_secs(1));
     let mut crashed = None;
     bench.intercept(move |call| match (call.action.as_str(), crashed) {
-        ("DeleteDBInstance", None) => {
+        ("DeleteDBCluster", None) => {
             crashed = Some(call.at);
             Some(Fate::CrashAfter)
         }

@@ -7,7 +7,8 @@ pub(super) fn empty() -> Simulation {
     holdfast::simulation::with_provider(Settings::default())
 }
 
-/// With the groups `one`, `two` and `next` of both kinds, the cluster `source`, and its snapshot `saved`.
+/// With the groups `one`, `two` and `next` of both kinds, the cluster `source` with its snapshot `saved`, and the
+/// snapshot `of-postgresql`.
 pub(super) fn furnished() -> Simulation {
     let mut simulation = empty();
     let mut call = |action: &str, parameters: Value| {
@@ -26,6 +27,12 @@ pub(super) fn furnished() -> Simulation {
     call("CreateDBCluster", source(json!({ "MasterUsername": "owner", "MasterUserPassword": "password" })));
     call("CreateDBInstance", source(json!({ "DBInstanceIdentifier": "source-a", "DBInstanceClass": "db.r6g.large" })));
     call("CreateDBClusterSnapshot", source(json!({ "DBClusterSnapshotIdentifier": "saved" })));
+    let other = json!({
+        "DBClusterIdentifier": "other", "Engine": "aurora-postgresql", "MasterUsername": "owner",
+        "MasterUserPassword": "password", "DBClusterSnapshotIdentifier": "of-postgresql",
+    });
+    call("CreateDBCluster", other.clone());
+    call("CreateDBClusterSnapshot", other);
     simulation.cloud().account.rds.cluster_mut("source").unwrap().resource_id = "cluster-SOURCE".to_owned();
     simulation
 }

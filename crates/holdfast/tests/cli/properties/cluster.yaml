@@ -74,10 +74,13 @@ Scenes:
     Set:
       DeleteAutomatedBackups: [/Sent/DeleteAutomatedBackups, true]
 
-  - Copied: true
+  - With: { Engine: aurora-postgresql, SnapshotIdentifier: of-postgresql, EnableIAMDatabaseAuthentication: true }
     Set:
       EnableInternetAccessGateway: [/Cluster/InternetAccessGatewayEnabled, true]
       EnableVPCNetworking: [/Cluster/VPCNetworkingEnabled, false]
+
+  - Copied: true
+    Set:
       MasterUserPassword: [/Password, after-the-restore]
       PreferredMaintenanceWindow: [/Cluster/PreferredMaintenanceWindow, "mon:08:00-mon:09:00"]
       SnapshotIdentifier: [/Sent/SnapshotIdentifier, saved]
