@@ -50,6 +50,12 @@ def delay_rows(binaries: Path) -> Iterator[Row]:
         yield f"Delay after work {label} ({len(chosen)} deployments)", ours, theirs if most == HOUR else "times out"
 
 
+def overhead_rows(binaries: Path) -> Iterator[Row]:
+    samples = simulated(binaries, "overhead")
+    ratios = (f"{sample['work']}: {sample['deployment'] / sample['critical_path']:.2f}" for sample in samples)
+    yield "Deployment time over AWS's critical path", "; ".join(ratios), ""
+
+
 def crowd_rows(binaries: Path) -> Iterator[Row]:
     for verb, wave in zip(["created", "upgraded"], simulated(binaries, "crowd"), strict=True):
         outcome = f"{wave['succeeded']} succeed in {wave['seconds'] / 60:.0f} min"
@@ -80,6 +86,7 @@ def main() -> None:
             function_rows(binaries, scratch),
             command_rows(binaries, scratch),
             delay_rows(binaries),
+            overhead_rows(binaries),
             crowd_rows(binaries),
         ]:
             for row in rows:

@@ -20,6 +20,8 @@ class ClusterScenario(Scenario):
         created = self.cluster()
         endpoint = self.stack.outputs()["Endpoint"]
         self.check("the stack outputs its endpoint", endpoint == created["Endpoint"], endpoint)
+        writers = [member["DBInstanceIdentifier"] for member in created["DBClusterMembers"] if member["IsClusterWriter"]]
+        self.check("of two members built side by side, the first writes", writers == [f"{self.name}-z"], writers)
         self.probe_instance_classes(old)
 
         self.expect(f"is upgraded to {new}", self.deploy(new, "app"), "UPDATE_COMPLETE")
@@ -28,6 +30,8 @@ class ClusterScenario(Scenario):
         self.check("the stack outputs the new version", self.stack.outputs()["Version"] == new, self.stack.outputs())
         before = self.snapshots()
         self.check("a snapshot holds the old version", old in before.values(), before)
+        notes = self.stack.outputs()["Notes"]
+        self.check("the attribute Notes names that snapshot", any(name in notes for name in before), notes)
 
         self.expect_refusal(self.deploy(new, "root"), naming="MasterUsername")
         self.check("the refusal changed nothing", self.identity() == upgraded, self.identity())

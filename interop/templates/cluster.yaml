@@ -31,6 +31,7 @@ Resources:
       DBSubnetGroupName: !If [HasSubnetGroup, !Ref SubnetGroup, !Ref AWS::NoValue]
       StorageEncrypted: true
       Instances:
+        - { Name: z, DBInstanceClass: db.t4g.medium, PubliclyAccessible: false }
         - { Name: a, DBInstanceClass: db.t4g.medium, PubliclyAccessible: false }
 
 Outputs:
@@ -38,3 +39,5 @@ Outputs:
     Value: !GetAtt Database.EngineVersion
   Endpoint:
     Value: !GetAtt Database.Endpoint.Address
+  Notes:
+    Value: !Sub "Holdfast says: ${Database.Notes}"
