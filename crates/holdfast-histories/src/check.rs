@@ -7,6 +7,7 @@ mod foresight;
 mod leftovers;
 mod live;
 mod ownership;
+mod queued;
 mod refusals;
 mod secrets;
 mod truth;
@@ -28,6 +29,7 @@ use crate::timeline::clock;
 pub enum Property {
     DataIsKept,
     NothingForeignIsWritten,
+    QueuedChangesWait,
     RefusalsWriteNothing,
     AnswersComeInTime,
     SuccessIsTrue,
@@ -64,6 +66,7 @@ pub(crate) fn all(evidence: &Evidence) -> Vec<Violation> {
     let checks = [
         data::check,
         ownership::check,
+        queued::check,
         refusals::check,
         answers::check,
         truth::check,

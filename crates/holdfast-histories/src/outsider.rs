@@ -23,7 +23,9 @@ pub(crate) const HARMLESS: [Meddling; 5] = [
     Meddling { name: "clone a cluster with its tags", apply: clone_with_tags },
 ];
 
-pub(crate) const DISRUPTIVE: [Meddling; 8] = [
+pub(crate) const DISRUPTIVE: [Meddling; 10] = [
+    Meddling { name: "queue a cluster's change for the maintenance window", apply: queue_cluster_change },
+    Meddling { name: "queue a resize for the maintenance window", apply: queue_resize },
     Meddling { name: "change a cluster's setting", apply: change_cluster },
     Meddling { name: "change a domain's setting", apply: change_domain },
     Meddling { name: "upgrade a cluster", apply: upgrade_cluster },
@@ -116,6 +118,17 @@ fn clone_with_tags(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
 
 fn change_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
     call_on_any(cloud, dice, "ModifyDBCluster", json!({ "BackupRetentionPeriod": "35", "ApplyImmediately": "true" }))
+}
+
+fn queue_cluster_change(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    call_on_any(cloud, dice, "ModifyDBCluster", json!({ "EnableIAMDatabaseAuthentication": "true" }))
+}
+
+fn queue_resize(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+    let cluster = any_cluster(cloud, dice)?;
+    let member = dice.pick(cloud.account.rds.members(&cluster))?.id.clone();
+    let resize = json!({ "DBInstanceIdentifier": member, "DBInstanceClass": "db.r6g.4xlarge" });
+    cloud.call(Service::Rds, "ModifyDBInstance", resize).ok().map(drop)
 }
 
 fn change_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {

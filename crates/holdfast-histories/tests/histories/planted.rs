@@ -70,6 +70,13 @@ fn failing_on_an_error_that_passes_is_caught() {
 }
 
 #[test]
+fn starting_a_queued_change_is_caught() {
+    assert_caught(Property::QueuedChangesWait, "started the queued change", |config| {
+        mishearing(config, "Update", "PendingModifiedValues>", "Unread>")
+    });
+}
+
+#[test]
 fn taking_a_foreign_database_unasked_is_caught() {
     assert_caught(Property::NothingForeignIsWritten, "not its own", |config| {
         with_requests(config, |request| {

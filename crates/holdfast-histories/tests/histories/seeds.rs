@@ -23,6 +23,7 @@ fn the_promise_holds_through_varied_histories() {
         ("fault", "read that is minutes stale"),
         ("fault", "stale read"),
         ("fault", "the update is cancelled"),
+        ("outsider", "queue a resize for the maintenance window"),
         ("stack", "UPDATE_ROLLBACK_COMPLETE"),
         ("step", "deploy with OnFailure=DELETE"),
         ("verdict", "cluster Update refused"),

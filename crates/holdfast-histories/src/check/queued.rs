@@ -1,0 +1,42 @@
+//! No write starts a change that somebody queued for the maintenance window.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use holdfast_sim::Caller;
+
+use super::Property::QueuedChangesWait;
+use super::{Case, Violation};
+use crate::faults::MOST_STALE;
+
+/// The parameters that an outsider queues.
+const QUEUED: [&str; 2] = ["DBInstanceClass", "EnableIAMDatabaseAuthentication"];
+
+pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
+    // By the name of a cluster or a member: the parameter that waits, and since when.
+    let mut queue = BTreeMap::new();
+    let mut violations = Vec::new();
+    let accepted = case.evidence.record.calls.iter().filter(|served| served.error.is_none());
+    for call in accepted.map(|served| &served.call).filter(|call| call.is_write()) {
+        let text = |name: &str| call.parameters[name].as_str();
+        let subject = text("DBInstanceIdentifier").or(text("DBClusterIdentifier")).unwrap_or_default();
+        if call.action.starts_with("Switchover") {
+            // The names pass to the green.
+            queue.clear();
+        } else if matches!(&*call.action, "CreateDBCluster" | "CreateDBInstance") || call.action.starts_with("Restore")
+        {
+            queue.remove(subject);
+        } else if text("ApplyImmediately") == Some("true") {
+            let Some((parameter, since)) = queue.remove(subject) else { continue };
+            // A call with a value of its own replaces the queued one, and no read has to show what was just queued.
+            let is_excused = text(parameter).is_some() || call.at <= since + Duration::from_secs(MOST_STALE);
+            if let Some(asked) = case.request_behind(call).filter(|_| !is_excused) {
+                let detail = format!("{asked} started the queued change of {parameter} on {subject}");
+                violations.push(QueuedChangesWait.broken(call.at, detail));
+            }
+        } else if call.caller == Caller::Outsider && call.action.starts_with("Modify") {
+            queue.extend(QUEUED.into_iter().filter(|it| text(it).is_some()).map(|it| (subject, (it, call.at))));
+        }
+    }
+    violations
+}
