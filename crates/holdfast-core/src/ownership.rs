@@ -127,7 +127,10 @@ impl Tagged<'_> {
             .collect();
         set.extend(overwritten);
         set.insert(ADDED.into(), added);
-        self.retag(set, self.undo_record())
+        let mut claim = self.retag(set, self.undo_record())?;
+        // Two claims at once that each wrote only what differs could leave the stack of one with the id of the other.
+        claim.set.extend(request.owner.tags());
+        Some(claim)
     }
 
     /// Leaves the tags as they were before the claim.

@@ -130,7 +130,7 @@ impl Spec {
     }
 
     /// Whether the two differ in anything that AWS stores and can take back.
-    pub(crate) fn differs_reversibly_from(&self, other: &Self) -> bool {
+    pub fn differs_reversibly_from(&self, other: &Self) -> bool {
         let is_stored =
             |property: &&Property| property.key != VERSION && !matches!(property.change, Change::Instruction);
         let mut stored = self.resource_type.properties.iter().filter(is_stored);

@@ -21,7 +21,8 @@ use holdfast_sim::{Account, Call, Caller, Service, StackStatus};
 use serde_json::Value;
 
 use self::asked::Verb;
-use crate::evidence::{Evidence, Moment, Operation, Sort};
+use crate::evidence::{Evidence, Moment, Note, Operation, Sort};
+use crate::faults::{Fault, MOST_STALE};
 use crate::timeline::clock;
 
 /// A part of the promise.
@@ -154,6 +155,18 @@ impl<'a> Case<'a> {
             });
             creations.find_map(|(_, moment)| moment.call.parameters[asked.kind().name_property()].as_str())
         })
+    }
+
+    /// Whether the request's last look at its database was more than 30 s stale, and came within two minutes of a write
+    /// of its own. Such a read must fail nothing, but only a wait after every write could keep it from misleading.
+    fn was_misled_after_writing(&self, asked: &Asked<'_>) -> bool {
+        let calls = self.evidence.record.calls.iter().map(|served| &served.call);
+        let mut looks = calls.filter(|call| asked.made(call) && call.service.holds_databases());
+        let (Some(look), Some(write)) = (looks.next_back(), self.writes_of(asked).last()) else { return false };
+        let is_very_stale = |note: &Note| {
+            note.at == look.at && note.name == Fault::VeryStaleRead.name() && !note.detail.contains("Stack")
+        };
+        look.at <= write.at + Duration::from_secs(MOST_STALE) && self.evidence.notes.iter().any(is_very_stale)
     }
 
     /// Whether anything of this sort happened in that time.

@@ -8,8 +8,8 @@ use jiff::SignedDuration;
 use crate::continuation::Role;
 use crate::event::{Event, RequestType};
 use crate::turn::{Progress, Turn};
-use crate::vault;
 use crate::verdict::Verdict;
+use crate::{lag, vault};
 
 pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
     let aws = &turn.provider.aws;
@@ -36,6 +36,11 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         turn.state.attributes = attributes;
     }
     let progress = match step {
+        Step::Finished(Outcome::Done) if lag::is_done_too_easily(turn, &request, &notes) => {
+            turn.state
+                .report("waiting", "there seems to be nothing to do, but AWS may not show the latest state".into());
+            Progress::Again(lag::longest(&event) - turn.age())
+        }
         Step::Finished(outcome) => Progress::Finished(verdict(turn, outcome, &notes)),
         Step::Waiting { reason, is_optional: true } if turn.is_out_of_time() => {
             Progress::Finished(Verdict::success(format!("Time is up, and {reason}. AWS carries on.")))

@@ -8,6 +8,8 @@
 //! - Any other Update goes forward too, unless it would do what a rollback must not. Its failure waits.
 //! - A rollback goes ahead if the same request, going forward, would have nothing to do.
 //! - A stack that is being deleted sends nothing but Deletes, and a relay writes nothing.
+//!
+//! A read of the database can be as far behind. So a request that finds its work already done looks once more.
 
 use holdfast_aws::{Aws, Depth, Error};
 use holdfast_core::staleness::LONGEST_STALE_READ;
@@ -16,6 +18,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::continuation::{Admission, Role};
 use crate::event::{Event, RequestType};
+use crate::turn::Turn;
 use crate::{database, vault};
 
 /// CloudFormation reaches its first resources within this time. It does not end one deployment and begin another in it.
@@ -55,6 +58,18 @@ pub(crate) async fn before_admission(
 /// The age from which a request that was admitted to go forward may fail.
 pub(crate) fn before_failure(event: &Event, admission: &Admission) -> SignedDuration {
     if admission.came_at_the_start() { STALE_READ } else { longest(event) }
+}
+
+/// Whether a request that should have had work found none, while a read may still be from an earlier deployment.
+pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[String]) -> bool {
+    let expected_work = match &request.intent {
+        Intent::Update { previous } => request.spec.differs_reversibly_from(previous),
+        // A Delete that finds a database and keeps it says so.
+        Intent::Delete(_) => notes.is_empty(),
+        Intent::Create | Intent::Rollback { .. } => false,
+    };
+    let can_look_again = turn.age() < longest(&turn.state.request) && !turn.is_out_of_time();
+    expected_work && can_look_again && !turn.state.may_have_written()
 }
 
 impl Admission {

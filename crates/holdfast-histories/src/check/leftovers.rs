@@ -38,6 +38,7 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
     let (property, flaw) = match licence(case, asked) {
         Licence::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
         Licence::Retain => (LeftoversAreReported, "does not say that it kept"),
+        Licence::Snapshot | Licence::Delete if case.was_misled_after_writing(asked) => return None,
         Licence::Snapshot | Licence::Delete => (SuccessIsTrue, "succeeded without removing"),
     };
     Some(property.broken(answer.at, format!("{asked} {flaw} {}", live.name())))

@@ -67,3 +67,22 @@ fn the_retry_of_a_nested_stack_deletes_no_database() {
     assert_eq!(bench.0.deploy(failing), Ok(StackStatus::UpdateComplete));
     assert!(!bench.has_written("DeleteDBCluster"));
 }
+
+#[test]
+fn of_two_adoptions_at_once_one_wins_whole() {
+    let mut bench = Bench::new();
+    let mut both = nested(&["Data"], &cluster(json!({})));
+    bench.0.deploy(both.clone()).unwrap();
+    // One keeps the stack and the other the logical id, so each claim differs from the owner's in only one tag.
+    let adopting = cluster(json!({ "Adopt": true }));
+    let renamed = json!({ "Resources": { "Orders": adopting["Resources"]["Database"] } });
+    let stack = |url| json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": url } });
+    both.template = deployment(&json!({ "Resources": { "Data": stack("Data"), "More": stack("More") } })).template;
+    both.nested_templates =
+        [("Data".into(), deployment(&renamed).template), ("More".into(), deployment(&adopting).template)].into();
+    assert_eq!(bench.0.deploy(both), Ok(StackStatus::UpdateRollbackComplete));
+    assert!(bench.refusal().contains("belongs to"), "{}", bench.refusal());
+    let cloud = bench.0.cloud();
+    let tags = &cloud.account.rds.cluster(NAME).unwrap().tags;
+    assert!(tags["holdfast:stack-id"].contains("shop-Data-") && tags["holdfast:logical-id"] == "Database", "{tags:?}");
+}

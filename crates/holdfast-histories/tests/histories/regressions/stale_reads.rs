@@ -162,3 +162,21 @@ fn the_rollback_of_a_cancelled_create_keeps_looking_under_the_derived_name() {
     assert!(cloud.record.database_writes().any(|call| call.action == "CreateDBCluster"));
     assert_eq!(cloud.account.rds.clusters().count(), 0);
 }
+
+#[test]
+fn a_read_from_before_the_last_deployment_does_not_pass_for_work_that_is_done() {
+    let mut bench = Bench::with(&cluster(json!({ "BackupRetentionPeriod": 7 })));
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 9 }))), StackStatus::UpdateComplete);
+    bench.strike("DescribeDBClusters", Fate::Stale(Duration::from_mins(2)));
+    assert_eq!(bench.deploy(&cluster(json!({ "BackupRetentionPeriod": 7 }))), StackStatus::UpdateComplete);
+    assert_eq!(bench.cluster_field("BackupRetentionPeriod"), "7");
+}
+
+#[test]
+fn a_read_from_before_its_creation_does_not_save_a_database_from_its_delete() {
+    let mut bench = Bench::new();
+    assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
+    bench.strike("DescribeDBClusters", Fate::Stale(Duration::from_mins(2)));
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert!(bench.0.cloud().account.rds.cluster(NAME).is_none());
+}
