@@ -15,16 +15,20 @@ fn lagging(bench: Bench, seconds: u64) -> Bench {
 
 #[test]
 fn an_update_that_is_retried_just_after_its_rollback_is_not_taken_for_the_first_try() {
-    let mut bench = Bench::with(&cluster(json!({})));
-    let misspelt = cluster(json!({ "EngineVersoin": "1" }));
-    assert_eq!(bench.deploy(&misspelt), StackStatus::UpdateRollbackComplete);
-    // The first look finds the first try under way, and the next ones its rollback.
-    let mut lags = [45, 10, 10, 10].into_iter();
-    bench.intercept(move |call| {
-        let is_read = call.service == holdfast_sim::Service::CloudFormation && call.action != "DescribeStackResource";
-        is_read.then(|| lags.next()).flatten().map(|seconds| Fate::Stale(Duration::from_secs(seconds)))
-    });
-    assert_eq!(bench.deploy(&misspelt), StackStatus::UpdateRollbackComplete);
+    // The two differ only in a parameter's value, so the template cannot tell an update from its rollback.
+    let with_user = |user: &str| {
+        let mut template = cluster(json!({ "MasterUsername": { "Ref": "User" } }));
+        template["Parameters"] = json!({ "User": { "Type": "String", "Default": user } });
+        template
+    };
+    // The first look finds the retry or the first try, and the next one finds the rollback between them.
+    for lags in [[0, 5, 5], [45, 5, 5]] {
+        let mut bench = Bench::with(&with_user("app"));
+        assert_eq!(bench.deploy(&with_user("root")), StackStatus::UpdateRollbackComplete);
+        let mut left = lags.into_iter().map(|seconds| Fate::Stale(Duration::from_secs(seconds)));
+        bench.intercept(move |call| (call.action == "DescribeStacks").then(|| left.next()).flatten());
+        assert_eq!(bench.deploy(&with_user("root")), StackStatus::UpdateRollbackComplete, "{lags:?}");
+    }
 }
 
 #[test]
