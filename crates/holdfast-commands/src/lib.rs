@@ -1,16 +1,17 @@
 //! What the command line does, as functions that return data.
+//!
+//! Each folder is a layer, and imports only those that are listed before it.
+//!
+//! 1. `conventions`: the names that one command writes and another must recognise.
+//! 2. `resources`: the rules for one resource of a template.
+//! 3. `application`: what is deployed, as a whole.
+//! 4. `commands`: one module for each command.
 
-pub mod adopt;
-pub mod check;
-pub mod deployed;
-pub mod install;
-mod keys;
-mod lost_text;
-mod native;
-mod passwords;
-pub mod plan;
-pub mod rehearse;
-mod secure_parameters;
-mod sort;
-pub mod spec;
-pub mod status;
+mod application;
+mod commands;
+mod conventions;
+mod resources;
+
+pub use application::deployed;
+pub use commands::{adopt, check, install, plan, rehearse, status};
+pub use resources::spec;

@@ -14,7 +14,6 @@ use std::collections::{BTreeMap, HashMap};
 pub use conditions::Truth;
 pub use environment::{Environment, Offline};
 pub use inputs::Inputs;
-pub(crate) use scope::is_foreign_function;
 
 use self::mappings::Candidates;
 use self::scope::Scope;

@@ -26,32 +26,24 @@
 //! assert_eq!(deployed.evaluate(name)?.as_text(), Some("shop-prod"));
 //! # Ok::<(), holdfast_template::Error>(())
 //! ```
+//!
+//! Each module imports only those before it: `span`, `error`, `syntax`, `value`, `read`, `template`, and last
+//! `evaluate` and `rewrite`, which do not import each other.
 
 mod error;
 mod evaluate;
-mod node;
-mod parameter;
 mod read;
-mod reference;
-mod resource;
 mod rewrite;
-mod scalar;
 mod span;
-mod substitution;
+mod syntax;
 mod template;
-mod unevaluated;
 mod value;
 
 pub use error::{Error, ErrorKind};
 pub use evaluate::{Environment, Evaluator, Inputs, Offline, Truth};
-pub use node::{Entry, Node};
-pub use parameter::Parameter;
 pub use read::{Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, decode};
-pub use reference::{Reference, ReferenceKind};
-pub use resource::{Output, Resource};
 pub use rewrite::{Child, Draft, Target};
-pub use scalar::{Scalar, ScalarKind};
 pub use span::Span;
-pub use template::Template;
-pub use unevaluated::{Unevaluated, UnevaluatedKind};
+pub use syntax::{Entry, Node, Reference, ReferenceKind, Scalar, ScalarKind};
+pub use template::{Output, Parameter, Resource, Template, Unevaluated, UnevaluatedKind};
 pub use value::{Cause, Data, Difference, MASK, Unknown, Value};

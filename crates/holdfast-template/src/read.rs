@@ -9,7 +9,7 @@ pub(crate) mod yaml_extent;
 pub use encoding::decode;
 pub use limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
 
-use crate::node::Entries;
+use crate::syntax::node::Entries;
 use crate::{Entry, Error, ErrorKind, Node};
 
 /// The language that a template is written in.

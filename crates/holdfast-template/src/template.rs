@@ -1,7 +1,14 @@
 //! A whole template, and its sections.
 
-use crate::{Entry, Error, ErrorKind, Format, Node, Output, Parameter, Reference, Resource, Unevaluated};
-use crate::{read, unevaluated};
+mod parameter;
+mod resource;
+mod unevaluated;
+
+pub use parameter::Parameter;
+pub use resource::{Output, Resource};
+pub use unevaluated::{Unevaluated, UnevaluatedKind};
+
+use crate::{Entry, Error, ErrorKind, Format, Node, Reference, read};
 
 /// A CloudFormation template and its text.
 #[derive(Clone, Debug)]

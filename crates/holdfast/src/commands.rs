@@ -1,4 +1,4 @@
-//! The commands. Each module has an `Arguments` and a `run`.
+//! The commands. Each module has an `Arguments` and a `run`, and none imports another.
 
 mod adopt;
 mod check;
@@ -9,7 +9,7 @@ mod rehearse;
 mod simulate;
 mod status;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Outcome;
 
@@ -44,7 +44,7 @@ impl Cli {
             Command::Adopt(arguments) => adopt::run(arguments).await,
             Command::Status(arguments) => status::run(arguments).await,
             Command::Rehearse(arguments) => rehearse::run(arguments).await,
-            Command::Completions(arguments) => completions::run(&arguments),
+            Command::Completions(arguments) => completions::run(&arguments, Self::command()),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::inputs::comma_separated;
 use super::{Environment, Evaluator, Truth, functions, invalid, text};
-use crate::node::Content;
-use crate::substitution::{self, Piece, target_and_attribute};
+use crate::syntax::intrinsic::{Intrinsic, is_foreign_function};
+use crate::syntax::node::Content;
+use crate::syntax::substitution::{self, Piece, target_and_attribute};
 use crate::{Cause, Error, Node, Unknown, Value};
 
 const PSEUDO_PARAMETERS: [&str; 7] = [
@@ -15,37 +16,6 @@ const PSEUDO_PARAMETERS: [&str; 7] = [
     "AWS::StackName",
     "AWS::URLSuffix",
 ];
-
-type Function = fn(&Scope<'_>, &Node, &Node) -> Result<Value, Error>;
-
-/// The implementation of each intrinsic function. It gets the call and the argument.
-fn function(name: &str) -> Option<Function> {
-    Some(match name {
-        "Ref" => |scope, call, argument| scope.reference(call, argument),
-        "Fn::GetAtt" => |scope, call, argument| scope.attribute(call, argument),
-        "Fn::Sub" => |scope, call, argument| scope.substitute(call, argument),
-        "Fn::If" => |scope, call, argument| scope.choose(call, argument),
-        "Fn::FindInMap" => |scope, call, argument| scope.find_in_map(call, argument),
-        "Fn::ImportValue" => |scope, call, argument| scope.import(call, argument),
-        "Fn::GetAZs" => |scope, call, argument| scope.availability_zones(call, argument),
-        "Fn::And" | "Fn::Or" | "Fn::Not" | "Fn::Equals" => {
-            |scope, call, _| scope.evaluator.truth(call).map(Value::from)
-        }
-        "Fn::Join" => |scope, call, argument| scope.apply(call, argument, functions::join),
-        "Fn::Split" => |scope, call, argument| scope.apply(call, argument, functions::split),
-        "Fn::Select" => |scope, call, argument| scope.apply(call, argument, functions::select),
-        "Fn::Base64" => |scope, call, argument| scope.apply(call, argument, functions::base64),
-        "Fn::Cidr" => |scope, call, argument| scope.apply(call, argument, functions::cidr),
-        "Fn::Length" => |scope, call, argument| scope.apply(call, argument, functions::length),
-        "Fn::ToJsonString" => |scope, call, argument| scope.apply(call, argument, functions::to_json_string),
-        _ => return None,
-    })
-}
-
-/// Whether `key` calls a macro, a loop, or a function that only CloudFormation has.
-pub(crate) fn is_foreign_function(key: &str) -> bool {
-    key.starts_with("Fn::") && function(key).is_none()
-}
 
 pub(super) struct Scope<'a> {
     pub(super) evaluator: &'a Evaluator<'a>,
@@ -62,9 +32,9 @@ impl Scope<'_> {
             }
             Content::Map(entries) => {
                 if let Some((name, argument)) = node.as_function()
-                    && let Some(function) = function(name)
+                    && let Some(function) = Intrinsic::named(name)
                 {
-                    return function(self, node, argument);
+                    return self.call(function, node, argument);
                 }
                 if let Some(name) = entries.keys().find(|key| is_foreign_function(key)) {
                     return Ok(self.foreign(name, node));
@@ -72,6 +42,28 @@ impl Scope<'_> {
                 let values = node.entries().map(|entry| Ok((entry.key().to_owned(), self.value(entry.value())?)));
                 values.collect::<Result<Vec<_>, _>>().map(Value::map)
             }
+        }
+    }
+
+    fn call(&self, function: Intrinsic, call: &Node, argument: &Node) -> Result<Value, Error> {
+        match function {
+            Intrinsic::Ref => self.reference(call, argument),
+            Intrinsic::GetAtt => self.attribute(call, argument),
+            Intrinsic::Sub => self.substitute(call, argument),
+            Intrinsic::If => self.choose(call, argument),
+            Intrinsic::FindInMap => self.find_in_map(call, argument),
+            Intrinsic::ImportValue => self.import(call, argument),
+            Intrinsic::GetAzs => self.availability_zones(call, argument),
+            Intrinsic::And | Intrinsic::Or | Intrinsic::Not | Intrinsic::Equals => {
+                self.evaluator.truth(call).map(Value::from)
+            }
+            Intrinsic::Join => self.apply(call, argument, functions::join),
+            Intrinsic::Split => self.apply(call, argument, functions::split),
+            Intrinsic::Select => self.apply(call, argument, functions::select),
+            Intrinsic::Base64 => self.apply(call, argument, functions::base64),
+            Intrinsic::Cidr => self.apply(call, argument, functions::cidr),
+            Intrinsic::Length => self.apply(call, argument, functions::length),
+            Intrinsic::ToJsonString => self.apply(call, argument, functions::to_json_string),
         }
     }
 

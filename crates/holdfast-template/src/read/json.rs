@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::insert_unique;
 use super::limits::{self, Size};
-use crate::node::{Content, Entries, Style};
 use crate::span::Locator;
+use crate::syntax::node::{Content, Entries, Style};
 use crate::{Entry, Error, ErrorKind, Node, Scalar, Span};
 
 pub(super) fn read(text: &str) -> Result<Node, Error> {

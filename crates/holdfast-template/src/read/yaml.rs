@@ -9,8 +9,8 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 use super::insert_unique;
 use super::limits::{self, Size};
 use super::yaml_extent::{ByteOffsets, property_end, scalar_end, skip_properties, skip_trivia};
-use crate::node::{Content, Entries, Style};
 use crate::span::Locator;
+use crate::syntax::node::{Content, Entries, Style};
 use crate::{Entry, Error, ErrorKind, Node, Scalar, Span};
 
 pub(super) fn read(text: &str) -> Result<Node, Error> {

@@ -2,8 +2,8 @@
 
 use super::layout::{Anchor, ChildLayout, Form, Frame, Layout};
 use super::{Body, Child, Draft, Role};
-use crate::node::{Content, Style};
 use crate::read::yaml_extent::{property_end, skip_trivia};
+use crate::syntax::node::{Content, Style};
 use crate::{Entry, Node, Template};
 
 pub(super) fn document(template: &Template) -> Draft {

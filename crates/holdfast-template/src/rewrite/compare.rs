@@ -2,7 +2,7 @@
 
 use super::{Body, Child, Draft, capture};
 use crate::Node;
-use crate::node::Content;
+use crate::syntax::node::Content;
 
 impl Draft {
     /// Whether `node` says what this draft says.

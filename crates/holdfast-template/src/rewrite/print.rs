@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::layout::{Form, Frame, Layout, shift};
 use super::{Body, Child, Draft, Role, tokens};
-use crate::node::Style;
+use crate::syntax::node::Style;
 use crate::{Format, Node, ScalarKind, Template};
 
 pub(super) struct Printer<'d> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::layout::{Form, Layout};
 use super::{Body, Child, Draft};
-use crate::substitution::{self, Piece, target_and_attribute};
+use crate::syntax::substitution::{self, Piece, target_and_attribute};
 
 /// What takes the place of a resource.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,7 @@
 //! `holdfast completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
 use crate::exit::Outcome;
 use crate::output;
 
@@ -14,10 +12,10 @@ pub(super) struct Arguments {
     shell: Shell,
 }
 
-pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
+pub(super) fn run(arguments: &Arguments, mut cli: clap::Command) -> anyhow::Result<Outcome> {
     // The generator panics when a write fails, so it never gets to see a pipe.
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "holdfast", &mut script);
+    clap_complete::generate(arguments.shell, &mut cli, "holdfast", &mut script);
     output::print(String::from_utf8_lossy(&script))?;
     Ok(Outcome::Success)
 }

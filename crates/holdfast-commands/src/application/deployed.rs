@@ -1,0 +1,84 @@
+//! A deployed stack, as the surroundings in which a template is evaluated.
+
+use std::collections::BTreeMap;
+
+use holdfast_aws::stacks::{self, Stack};
+use holdfast_aws::{Aws, Error};
+use holdfast_core::stack::Listed;
+use holdfast_template::{Environment, Inputs, Template, Value};
+
+use crate::application::lost_text;
+use crate::resources::class::KEY_TYPES;
+use crate::resources::native::reads_the_id;
+
+/// As an [`Environment`], it takes each resource to keep its physical id. One that the stack lacks is unknown.
+#[derive(Clone, Debug)]
+pub struct Deployed {
+    pub stack: Stack,
+    pub resources: Vec<Listed>,
+    exports: BTreeMap<String, String>,
+}
+
+impl Deployed {
+    /// The stack of this name or id, unless there is none.
+    pub async fn load(aws: &Aws, name: &str) -> Result<Option<Self>, Error> {
+        let Some(stack) = stacks::describe(aws, name).await? else { return Ok(None) };
+        let resources = stacks::resources(aws, &stack.id).await?;
+        let exports = aws.cloudformation().list_exports().into_paginator().items().send().try_collect().await?;
+        let exports = exports.into_iter().filter_map(|export| export.name.zip(export.value)).collect();
+        Ok(Some(Self { stack, resources, exports }))
+    }
+
+    pub fn listed(&self, logical_id: &str) -> Option<&Listed> {
+        self.resources.iter().find(|resource| resource.logical_id == logical_id)
+    }
+
+    /// The inputs of an update to `template`. As with `aws cloudformation deploy`, a parameter keeps its value unless
+    /// it is `given`. A kept value that may have lost characters is unknown.
+    pub fn inputs_for(&self, template: &Template, given: &BTreeMap<String, String>) -> Inputs {
+        let mut inputs = self.stack.inputs.clone();
+        inputs.resolved.retain(|name, _| given.get(name).is_none_or(|key| inputs.parameters.get(name) == Some(key)));
+        inputs.parameters.retain(|name, _| template.parameter(name).is_some());
+        inputs.parameters.extend(given.clone());
+        for (name, _) in self.lossy_parameters().filter(|(name, _)| !given.contains_key(*name)) {
+            if template.parameter(name).is_some() {
+                lost_text::forget(&mut inputs, name);
+            }
+        }
+        inputs
+    }
+
+    /// The stack's own inputs, with the value that an `update` gives wherever that may be what was lost.
+    pub(crate) fn inputs_before(&self, update: &Inputs) -> Inputs {
+        let mut inputs = self.stack.inputs.clone();
+        for (name, returned) in self.lossy_parameters() {
+            match update.parameters.get(name).filter(|value| lost_text::may_be(returned, value)) {
+                Some(value) => drop(inputs.parameters.insert(name.clone(), value.clone())),
+                None => lost_text::forget(&mut inputs, name),
+            }
+        }
+        inputs
+    }
+
+    /// The parameters whose value, as `DescribeStacks` gives it, may have lost characters.
+    pub(crate) fn lossy_parameters(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.stack.inputs.parameters.iter().filter(|(_, value)| lost_text::may_have_lost(value))
+    }
+}
+
+impl Environment for Deployed {
+    fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
+        let Some(Listed { type_name, physical_id, .. }) = self.listed(logical_id) else { return Ok(None) };
+        Ok(match self.stack.id.as_str().split(':').collect::<Vec<_>>()[..] {
+            _ if reads_the_id(type_name, attribute) => Some(physical_id.as_str().into()),
+            [_, partition, _, region, account, ..] if KEY_TYPES.contains(&&**type_name) && attribute == Some("Arn") => {
+                Some(format!("arn:{partition}:kms:{region}:{account}:key/{physical_id}").into())
+            }
+            _ => None,
+        })
+    }
+
+    fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        Ok(self.exports.get(name).map(|value| value.as_str().into()))
+    }
+}

@@ -1,0 +1,101 @@
+//! Which databases can move.
+
+use holdfast_core::{KindId, ResourceType};
+use holdfast_template::{Node, Resource, Truth, Value};
+
+use super::members::Roster;
+use super::{Kept, Movable, Source, is_blank};
+use crate::conventions::twins::twin_id;
+use crate::resources::class::INSTANCE_TYPE;
+
+const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
+
+/// Clusters that a reader might expect to move.
+const OTHER_DATABASE_TYPES: [&str; 3] = ["AWS::DocDB::DBCluster", "AWS::Neptune::DBCluster", "AWS::Redshift::Cluster"];
+
+/// The databases that move, and those that stay. The members of a cluster that moves are in neither.
+pub(super) fn partition<'t>(source: &Source<'t>, roster: &Roster<'t>) -> (Vec<Movable<'t>>, Vec<Kept>) {
+    let (mut movable, mut kept) = (Vec::new(), Vec::new());
+    for native in source.template.resources() {
+        match ResourceType::all().iter().find(|resource_type| resource_type.native == native.type_name()) {
+            Some(resource_type) => match obstacle(source, native, resource_type) {
+                None => movable.push(Movable { native, resource_type }),
+                Some(reason) => {
+                    kept.push(Kept::new(native, reason));
+                    let reason = format!("its cluster {} stays native", native.logical_id());
+                    kept.extend(roster.members_of(native).iter().map(|member| Kept::new(*member, &reason)));
+                }
+            },
+            None if native.type_name() == INSTANCE_TYPE && !roster.has(native) => {
+                kept.push(Kept::new(native, "it is not a member of a cluster in this template"));
+            }
+            None if OTHER_DATABASE_TYPES.contains(&native.type_name()) => {
+                kept.push(Kept::new(native, "Holdfast manages only Aurora and OpenSearch"));
+            }
+            None => {}
+        }
+    }
+    (movable, kept)
+}
+
+fn obstacle(source: &Source<'_>, native: Resource<'_>, resource_type: &ResourceType) -> Option<String> {
+    let twin =
+        source.template.resource(&twin_id(native.logical_id())).filter(|twin| twin.type_name() == resource_type.name);
+    if let Some(twin) = twin {
+        return Some(format!("{} adopts it already", twin.logical_id()));
+    }
+    if is_made_by_macro(native) {
+        return Some("a macro supplies part of it".into());
+    }
+    match resource_type.kind {
+        KindId::Cluster => cluster_obstacle(source, native),
+        KindId::Domain => None,
+    }
+}
+
+pub(super) fn is_made_by_macro(resource: Resource<'_>) -> bool {
+    let computes_keys =
+        |node: &Node| node.entries().any(|entry| entry.key().starts_with("Fn::") || entry.key() == "Ref");
+    computes_keys(resource.node()) || resource.properties().is_some_and(computes_keys)
+}
+
+/// An engine or mode that is unknown is no obstacle: if it is the wrong one, the first deployment is refused unharmed.
+fn cluster_obstacle(source: &Source<'_>, cluster: Resource<'_>) -> Option<String> {
+    let other_than = |property: &str, is_supported: fn(&str) -> bool| {
+        let value = source.value(cluster, property);
+        let is_other =
+            |one: &&Value| one.as_text().is_some_and(|text| !text.is_empty() && !is_supported(&text.to_lowercase()));
+        value.alternatives().iter().all(is_other).then_some(value)
+    };
+    if let Some(engine) = other_than("Engine", |engine| engine.starts_with("aurora") || engine.starts_with("{{")) {
+        return Some(format!("its engine is {engine}, not Aurora"));
+    }
+    if let Some(mode) = other_than("EngineMode", |mode| mode == "provisioned" || mode.starts_with("{{")) {
+        return Some(format!("its EngineMode is {mode}, and only provisioned and Serverless v2 clusters can move"));
+    }
+    if other_than("ClusterScalabilityType", |scalability| scalability != "limitless").is_some() {
+        return Some("it is a Limitless database".into());
+    }
+    global_obstacle(source, cluster)
+}
+
+fn global_obstacle(source: &Source<'_>, cluster: Resource<'_>) -> Option<String> {
+    let identifier = source.value(cluster, "GlobalClusterIdentifier");
+    let sides = identifier.alternatives();
+    if !sides.iter().any(|side| is_blank(side)) {
+        return Some("it is in a global database".into());
+    }
+    if !sides.iter().all(|side| is_blank(side)) {
+        return Some("it may be in a global database; --stack or --parameter would tell".into());
+    }
+    let name = source.value(cluster, "DBClusterIdentifier");
+    let has_as_primary = |global: &Resource<'_>| {
+        let references = global.property("SourceDBClusterIdentifier").map(Node::references).unwrap_or_default();
+        references.iter().any(|reference| reference.target == cluster.logical_id())
+            || !is_blank(&name) && source.value(*global, "SourceDBClusterIdentifier") == name
+    };
+    let mut globals = source.template.resources().filter(|resource| resource.type_name() == GLOBAL_CLUSTER_TYPE);
+    let global =
+        globals.find(|global| has_as_primary(global) && source.evaluator.exists(*global) != Ok(Truth::False))?;
+    Some(format!("it is in the global database {}", global.logical_id()))
+}

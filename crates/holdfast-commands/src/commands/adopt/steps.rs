@@ -1,0 +1,88 @@
+//! The edits that make each of the two templates.
+
+use std::collections::BTreeMap;
+
+use holdfast_template::{Child, Draft, Error, Target, Template};
+
+use super::NameParameter;
+use super::twin::{Twin, properties_of};
+use crate::resources::{members, policies};
+
+pub(super) fn write(
+    template: &Template,
+    mut draft: Draft,
+    twins: &[Twin],
+    parameters: &[NameParameter],
+) -> Result<[Template; 2], Error> {
+    declare(&mut draft, parameters);
+    for key in twins.iter().flat_map(|twin| &twin.moved.keys) {
+        retain(&mut draft, key);
+    }
+    let targets = targets(twins);
+    Ok([template.rewrite(&first(draft.clone(), twins, &targets))?, template.rewrite(&second(draft, twins, &targets))?])
+}
+
+/// Everything else still refers to the native resources, so a twin that is refused rolls back without a trace.
+fn first(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -> Draft {
+    for Twin { entry, moved, kept_members, .. } in twins {
+        let members = moved.members.iter().chain(kept_members.iter().map(|member| &member.logical_id));
+        for logical_id in members.chain([&moved.logical_id]) {
+            retain(&mut draft, logical_id);
+        }
+        let mut entry = entry.clone();
+        entry.set_apart();
+        entry.value_mut().retarget(targets);
+        properties_of(&mut entry).set_after("ServiceToken", "Adopt", Draft::bool(true));
+        // After everything that it copies, so that the originals keep their YAML anchors.
+        let resources = draft.get_or_insert("Resources");
+        let is_copied = |key: &&str| targets.get(*key).is_some_and(|target| target.logical_id == moved.twin);
+        let last_copied = resources.children().map(Child::key).filter(is_copied).last().unwrap_or_default().to_owned();
+        resources.insert_after(&last_copied, entry);
+    }
+    draft
+}
+
+fn second(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -> Draft {
+    let resources = draft.get_or_insert("Resources");
+    for Twin { entry, moved, .. } in twins {
+        resources.insert_after(&moved.logical_id, entry.clone());
+    }
+    resources.take_where(|resource| targets.contains_key(resource.key()));
+    draft.retarget(targets);
+    draft
+}
+
+/// What stands for each native resource that leaves the template.
+fn targets(twins: &[Twin]) -> BTreeMap<String, Target> {
+    let mut targets = BTreeMap::new();
+    for Twin { moved, .. } in twins {
+        let target = |ref_attribute| Target { logical_id: moved.twin.clone(), ref_attribute };
+        targets.insert(moved.logical_id.clone(), target(None));
+        targets
+            .extend(moved.members.iter().map(|member| (member.clone(), target(Some(members::id_attribute(member))))));
+    }
+    targets
+}
+
+fn declare(draft: &mut Draft, parameters: &[NameParameter]) {
+    /// The sections that conventionally follow `Parameters`.
+    const LATER_SECTIONS: [&str; 4] = ["Rules", "Mappings", "Conditions", "Resources"];
+    if !parameters.is_empty() && draft.get("Parameters").is_none() {
+        let next =
+            draft.children().map(Child::key).find(|key| LATER_SECTIONS.contains(key)).unwrap_or_default().to_owned();
+        draft.insert_before(&next, Child::entry("Parameters", Draft::map([])));
+    }
+    for NameParameter { name, logical_id } in parameters {
+        let description = Draft::text(format!("The physical id that {logical_id} had before it moved to Holdfast"));
+        let declaration =
+            Draft::map([Child::entry("Type", Draft::text("String")), Child::entry("Description", description)]);
+        draft.get_or_insert("Parameters").push(Child::entry(name, declaration));
+    }
+}
+
+fn retain(draft: &mut Draft, logical_id: &str) {
+    let resource = draft.get_or_insert("Resources").get_or_insert(logical_id);
+    if !resource.get("DeletionPolicy").and_then(Draft::as_text).is_some_and(policies::retains) {
+        resource.set_after("Type", "DeletionPolicy", Draft::text("Retain"));
+    }
+}

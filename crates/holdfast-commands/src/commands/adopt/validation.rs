@@ -1,0 +1,42 @@
+//! Reads each twin as the function will, so that a refusal comes now and not in a deployment.
+
+use holdfast_core::ResourceType;
+use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth};
+
+use super::Note;
+use super::twin::Twin;
+use crate::resources::members;
+use crate::resources::secure_parameters::{NATIVE, REJECTED, USE_OWN, occurs_in};
+use crate::resources::spec::spec_of;
+
+pub(super) fn problems([first, second]: &[Template; 2], inputs: &Inputs, twins: &[Twin]) -> Vec<Note> {
+    let evaluator = Evaluator::new(first, inputs);
+    let of_twin = |twin: &Twin| refusals(&evaluator, &twin.moved.twin).unwrap_or_default();
+    twins.iter().flat_map(of_twin).chain(missing_attributes(second)).collect()
+}
+
+/// Attributes that the second template reads, but that a Holdfast type does not give.
+fn missing_attributes(second: &Template) -> Vec<Note> {
+    let check = |reference: Reference<'_>| {
+        let resource_type = ResourceType::named(second.resource(reference.target)?.type_name()).ok()?;
+        let is_given =
+            |name: &&str| resource_type.attributes.contains(name) || name.starts_with(members::ATTRIBUTE_PREFIX);
+        let missing = reference.attribute.filter(|name| !is_given(name))?;
+        Some(Note::new(reference.target, format!("{} has no attribute {missing}.", resource_type.name)))
+    };
+    second.references().into_iter().filter_map(check).collect()
+}
+
+/// `None` if the twin will not be deployed.
+fn refusals(evaluator: &Evaluator<'_>, logical_id: &str) -> Option<Vec<Note>> {
+    let twin = evaluator.template().resource(logical_id).filter(|twin| evaluator.exists(*twin) != Ok(Truth::False))?;
+    let properties = match evaluator.properties(twin, &Offline) {
+        Ok(properties) => properties,
+        Err(error) => return Some(vec![Note::new(logical_id, error.message)]),
+    };
+    let spec = spec_of(ResourceType::named(twin.type_name()).ok()?, &properties);
+    // A reference that a parameter or a mapping gives is not in the twin's own text, and so was not respelled.
+    let rejection = occurs_in(&properties, NATIVE).then(|| format!("{REJECTED}. {USE_OWN}"));
+    let problems = spec.problems.iter().map(ToString::to_string).chain(rejection);
+    Some(problems.map(|problem| Note::new(logical_id, problem)).collect())
+}

@@ -1,0 +1,65 @@
+//! `Fn::GetAtt` of an attribute that a Holdfast resource does not have. CloudFormation finds out only once the
+//! database is built.
+
+use std::collections::HashMap;
+
+use holdfast_core::KindId;
+use holdfast_core::property::nearest;
+use holdfast_template::{Node, Resource};
+
+use super::branches::{sides, sides_at};
+use super::relays::OPERATION;
+use super::{Alarm, Rule, Sort, Subject};
+use crate::resources::members::{id_attribute, member_in};
+
+struct Attributes {
+    names: Vec<String>,
+    /// The template does not settle every member's name.
+    has_unnamed_members: bool,
+}
+
+pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
+    let of = |(resource, sort)| Some((Resource::logical_id(resource), (resource, attributes(resource, sort)?)));
+    let known: HashMap<_, _> = subject.resources().filter_map(of).collect();
+    let mut alarms = Vec::new();
+    for reference in subject.template.references() {
+        let (Some((resource, attributes)), Some(name)) = (known.get(reference.target), reference.attribute) else {
+            continue;
+        };
+        let may_be_member = attributes.has_unnamed_members && member_in(name).is_some();
+        if may_be_member || attributes.names.iter().any(|known| known == name) {
+            continue;
+        }
+        let fix = match nearest(name, attributes.names.iter().map(String::as_str)) {
+            Some(meant) => format!("Did you mean {meant}?"),
+            None => format!("Use one of {}.", attributes.names.join(", ")),
+        };
+        let message = format!("{name} is not one of its attributes");
+        alarms.push(Alarm::error(Rule::Attribute, reference.span, message, fix).about(*resource));
+    }
+    alarms
+}
+
+fn attributes(resource: Resource<'_>, sort: Sort) -> Option<Attributes> {
+    let (own, has_members) = match sort {
+        Sort::Holdfast(resource_type) => (resource_type.attributes, resource_type.kind == KindId::Cluster),
+        Sort::Relay => (&["Notes", OPERATION][..], false),
+        Sort::Native(_) | Sort::Instance => return None,
+    };
+    let members = if has_members { member_names(resource) } else { Vec::new() };
+    let ids = members.iter().flatten().map(|name| id_attribute(name));
+    Some(Attributes {
+        names: own.iter().map(ToString::to_string).chain(ids).collect(),
+        has_unnamed_members: members.contains(&None),
+    })
+}
+
+/// The name of every member that some side of a `Fn::If` declares, or `None` where a function gives it.
+fn member_names(resource: Resource<'_>) -> Vec<Option<&str>> {
+    let is_present = |node: &&Node| node.get("Ref").and_then(Node::as_text) != Some("AWS::NoValue");
+    let lists = sides_at(resource.properties(), "Instances");
+    let members = lists.into_iter().flat_map(Node::one_or_many).flat_map(sides).filter(is_present);
+    let names = members.flat_map(|member| sides(member.get("Name").unwrap_or(member)));
+    let is_expanded = resource.properties().is_some_and(|it| it.entries().any(|entry| entry.key().starts_with("Fn::")));
+    names.map(Node::as_text).chain(is_expanded.then_some(None)).collect()
+}

@@ -1,0 +1,31 @@
+//! References to an SSM SecureString, in the spelling that their resource does not take.
+
+use holdfast_template::Node;
+
+use super::branches::{children, sides};
+use super::{Alarm, Rule, Subject};
+use crate::resources::secure_parameters::{NATIVE, OWN, REJECTED, USE_OWN, occurs_in};
+
+const UNRESOLVED: &str = "only Holdfast resolves {{holdfast:ssm-secure:...}}, so AWS would get this very text";
+const USE_NATIVE: &str = "Write {{resolve:ssm-secure:NAME[:VERSION]}}.";
+
+pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
+    let mut alarms = Vec::new();
+    for (resource, sort) in subject.resources() {
+        let (spelling, message, fix) =
+            if sort.is_custom() { (NATIVE, REJECTED, USE_OWN) } else { (OWN, UNRESOLVED, USE_NATIVE) };
+        let values = resource.properties().map(values_in).unwrap_or_default().into_iter();
+        let misspelled = values.filter(|node| subject.value(Some(node)).is_some_and(|it| occurs_in(&it, spelling)));
+        alarms.extend(misspelled.map(|node| Alarm::error(Rule::Reference, node.span(), message, fix).about(resource)));
+    }
+    alarms
+}
+
+/// The scalars and the calls of functions, on both sides of every `Fn::If`.
+fn values_in(node: &Node) -> Vec<&Node> {
+    let of_side = |side| match Node::as_function(side).is_some() || side.as_scalar().is_some() {
+        true => vec![side],
+        false => children(side).flat_map(values_in).collect(),
+    };
+    sides(node).into_iter().flat_map(of_side).collect()
+}

@@ -1,0 +1,184 @@
+//! Two templates side by side, evaluated as CloudFormation would: a resource that is replaced gives new values.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use holdfast_template::{Evaluator, Resource, UnevaluatedKind};
+
+use super::changes::Comparer;
+use super::declaration::{Declaration, is_blank};
+use super::doubt::Doubt;
+use super::heritage::Heritage;
+use super::lookups::Lookups;
+use super::names;
+use super::presence::{Condition, Presence};
+use super::references::{After, Before};
+use super::replacement::Replacement;
+use super::unconfirmed;
+use super::update::Update;
+use crate::application::deployed::Deployed;
+use crate::resources::class::Sort;
+use crate::resources::keys::Keys;
+use crate::resources::native::NativeType;
+
+pub(super) struct Edit<'t> {
+    pub old: &'t Evaluator<'t>,
+    pub new: &'t Evaluator<'t>,
+    pub stack: Option<&'t Deployed>,
+    pub heritage: Heritage<'t>,
+    pub old_keys: Keys<'t, 't>,
+    pub new_keys: Keys<'t, 't>,
+    lookups: Lookups<'t>,
+    /// The databases, and whatever they refer to.
+    updates: HashMap<&'t str, Update<'t>>,
+    /// A nested stack is reported apart, and its outputs are taken to stay.
+    pub nested_stacks: HashSet<&'t str>,
+    /// The databases that come and go, other than by adoption.
+    arrivals: Vec<&'t str>,
+    departures: Vec<&'t str>,
+    /// The native members of the old template, by the logical id that their cluster first had.
+    members: HashMap<String, Vec<&'t str>>,
+}
+
+impl<'t> Edit<'t> {
+    pub(super) fn new(old: &'t Evaluator<'t>, new: &'t Evaluator<'t>, stack: Option<&'t Deployed>) -> Self {
+        let nested_stacks = new.template().unevaluated().iter().filter(|it| it.kind == UnevaluatedKind::NestedStack);
+        let mut edit = Self {
+            old,
+            new,
+            stack,
+            heritage: Heritage::trace(old, new, stack),
+            old_keys: Keys::new(old),
+            new_keys: Keys::new(new),
+            lookups: Lookups::new(old, new),
+            updates: HashMap::new(),
+            nested_stacks: nested_stacks.map(|part| part.name.as_str()).collect(),
+            arrivals: Vec::new(),
+            departures: Vec::new(),
+            members: HashMap::new(),
+        };
+        for logical_id in edit.in_order_of_deployment() {
+            let update = edit.compare(logical_id);
+            edit.file(&update);
+            edit.updates.insert(logical_id, update);
+        }
+        edit
+    }
+
+    /// The databases, each after what it refers to. The stack is explicit, since a chain may be any length.
+    fn in_order_of_deployment(&self) -> Vec<&'t str> {
+        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        let mut pending: Vec<_> = self.database_ids().map(|(logical_id, _)| (logical_id, false)).collect();
+        pending.reverse();
+        while let Some((logical_id, is_ready)) = pending.pop() {
+            if is_ready {
+                order.push(logical_id);
+            } else if seen.insert(logical_id) {
+                pending.push((logical_id, true));
+                let needed = self.new.template().resource(logical_id).map(|it| self.new.dependencies(it));
+                pending.extend(needed.into_iter().flatten().map(|it| (it.logical_id(), false)));
+            }
+        }
+        order
+    }
+
+    fn database_ids(&self) -> impl Iterator<Item = (&'t str, Sort)> + use<'t> {
+        let (old, new) = (self.old.template(), self.new.template());
+        let sort = |resource: Resource<'t>| Some((resource.logical_id(), Sort::of_database(resource.type_name())?));
+        let dropped = old.resources().filter(move |it| new.resource(it.logical_id()).and_then(sort).is_none());
+        new.resources().chain(dropped).filter_map(sort)
+    }
+
+    fn compare(&self, logical_id: &'t str) -> Update<'t> {
+        let condition = Condition::of(logical_id, self.old, self.new, self.stack);
+        let before = self.old.template().resource(logical_id).map(|it| Declaration::new(self.old, it, &Before(self)));
+        let after = self.new.template().resource(logical_id).map(|it| Declaration::new(self.new, it, &After(self)));
+        let (mut changes, mut unconfirmed, mut replacement) = (Vec::new(), BTreeSet::new(), Replacement::default());
+        if let (Presence::Stays | Presence::MayLeave(_), Some(before), Some(after)) =
+            (&condition.presence, &before, &after)
+        {
+            let comparer = Comparer { old: self.old.template() };
+            changes = comparer.changes(&before.properties, &after.properties);
+            if self.stack.is_some() {
+                unconfirmed = &unconfirmed::properties(self.old, before) | &unconfirmed::properties(self.new, after);
+            }
+            if let Some(native) = NativeType::named(after.resource.type_name()) {
+                if !changes.is_empty() || !unconfirmed.is_empty() {
+                    replacement = Replacement::judge(native, (before, after), &unconfirmed, comparer, self.new);
+                }
+                replacement.doubts.extend(self.lookups.doubts(native, after));
+            }
+            for edited in changes.iter().filter(|edited| edited.path.starts_with("Fn::")) {
+                let matter = format!("What {} adds to its properties may change", edited.property());
+                replacement.doubts.push(Doubt::over(matter, [&edited.old, &edited.new]));
+            }
+        }
+        Update { logical_id, condition, before, after, changes, unconfirmed, replacement }
+    }
+
+    fn file(&mut self, update: &Update<'t>) {
+        let (logical_id, Some(sort)) = (update.logical_id, Sort::of_database(update.type_name())) else { return };
+        let holds_data = update.before.iter().chain(&update.after).any(Declaration::holds_data);
+        match update.condition.presence {
+            Presence::Arrives if holds_data && !update.condition.is_dormant && !sort.is_custom() => {
+                self.arrivals.push(logical_id);
+            }
+            Presence::Leaves if holds_data => self.departures.push(logical_id),
+            _ => {}
+        }
+        let member = update.before.as_ref().filter(|_| matches!(sort, Sort::Instance) && !holds_data);
+        for cluster in
+            member.and_then(|it| it.resource.property("DBClusterIdentifier")).iter().flat_map(|it| it.references())
+        {
+            let (cluster, _) = self.heritage.original(self.old, cluster.target, None);
+            self.members.entry(cluster.into()).or_default().push(logical_id);
+        }
+    }
+
+    pub(super) fn databases(&self) -> impl Iterator<Item = (&Update<'t>, Sort)> {
+        self.database_ids().map(|(logical_id, sort)| (&self.updates[logical_id], sort))
+    }
+
+    /// In the order of the new template.
+    pub(super) fn updates(&self) -> impl Iterator<Item = &Update<'t>> {
+        self.new.template().resources().filter_map(|resource| self.update(resource.logical_id()))
+    }
+
+    pub(super) fn update(&self, logical_id: &str) -> Option<&Update<'t>> {
+        self.updates.get(logical_id)
+    }
+
+    /// The native databases of a sort that are created.
+    pub(super) fn arrivals(&self, sort: Sort) -> impl Iterator<Item = &Update<'t>> {
+        self.alike(&self.arrivals, sort)
+    }
+
+    /// The databases of a sort, native or not, that leave the stack.
+    pub(super) fn departures(&self, sort: Sort) -> impl Iterator<Item = &Update<'t>> {
+        self.alike(&self.departures, sort)
+    }
+
+    fn alike<'a>(&'a self, ids: &'a [&str], sort: Sort) -> impl Iterator<Item = &'a Update<'t>> {
+        let is_alike = move |it: &&Update<'_>| Sort::of(it.type_name()).is_some_and(|it| it.kind() == sort.kind());
+        ids.iter().filter_map(|logical_id| self.update(logical_id)).filter(is_alike)
+    }
+
+    pub(super) fn native_members(&self, cluster: &str) -> impl Iterator<Item = &Update<'t>> {
+        let (cluster, _) = self.heritage.original(self.old, cluster, None);
+        self.members.get(cluster).into_iter().flatten().filter_map(|member| self.update(member))
+    }
+
+    /// The database's name before the deployment, or else the one that it gets, if that is known and no secret.
+    pub(super) fn name_of(&self, logical_id: &str) -> Option<String> {
+        let name_in = |side: &Evaluator<'_>| Some(names::name(side, side.template().resource(logical_id)?, self.stack));
+        let name = name_in(self.old).or_else(|| name_in(self.new)).filter(|name| !name.is_secret())?;
+        name.as_text().map(str::to_ascii_lowercase)
+    }
+
+    /// CloudFormation makes the new resource before it deletes the old one, so the two cannot share a name.
+    pub(super) fn keeps_name_through_replacement(&self, update: &Update<'_>) -> bool {
+        let name = NativeType::named(update.type_name()).and_then(|native| native.name_property);
+        let (Some(name), Some(before), Some(after)) = (name, &update.before, &update.after) else { return false };
+        let is_declared = is_blank(after.at(name)) != Some(true) && !after.at(name).may_be_absent();
+        update.replacement.is_certain() && is_declared && before.at(name) == after.at(name)
+    }
+}

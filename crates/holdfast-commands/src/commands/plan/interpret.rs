@@ -1,0 +1,249 @@
+//! Turns the planner's answer into a verdict. The planner takes an unknown at face value, which a verdict must not.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use holdfast_core::forecast::Sketch;
+use holdfast_core::property::{Change as Mutability, Property, Shape};
+use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
+use holdfast_template::Value;
+
+use super::changes::{Edited, top_of};
+use super::doubt::Doubt;
+use super::edit::Edit;
+use super::presence::Presence;
+use super::update::Update;
+use super::{Change, Entry, Step, Survivor, Verdict, surroundings};
+use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
+use crate::resources::spec::is_opaque;
+
+pub(super) fn conclude(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    mut entry: Entry,
+    (request, sketch): (&Request, Option<&Sketch>),
+    plan: Plan,
+) -> Entry {
+    let was_in_doubt = entry.verdict == Verdict::Unknown;
+    let actions = match &plan.next {
+        Next::Act(actions) => actions.as_slice(),
+        Next::Wait(waiting) => &waiting.then,
+        _ => &[],
+    };
+    entry.steps = actions.iter().map(|action| step(action, request)).collect();
+    entry.notes.extend(plan.notes.iter().cloned());
+    let mut doubted = BTreeSet::new();
+    match request.intent {
+        Intent::Create => {
+            entry.verdict = Verdict::Create;
+            let follow_up = "Once restored, it is upgraded and modified wherever it differs from the template.";
+            entry.notes.extend((request.spec.has_origin() && !request.spec.adopts()).then(|| follow_up.into()));
+        }
+        Intent::Delete(_) => conclude_delete(actions, &mut entry),
+        _ => doubted = conclude_update(edit, update, request, actions, &mut entry),
+    }
+    if edit.stack.is_some() {
+        list_drift(update, &plan, &mut entry);
+    }
+    if was_in_doubt {
+        entry.verdict = Verdict::Unknown;
+    }
+    match &plan.next {
+        Next::Refuse(refusals) => {
+            refusals.iter().for_each(|it| weigh(edit, update, (request, sketch), it, &mut doubted, &mut entry));
+        }
+        Next::Fail(reason) => entry.refuse(reason),
+        Next::Wait(waiting) if waiting.is_optional => entry.notes.push(format!("It waits while {}.", waiting.reason)),
+        Next::Wait(waiting) => {
+            entry.doubt(format!("It is checked only at rest, and {}. Plan again once that is over.", waiting.reason));
+        }
+        Next::Act(_) | Next::Done => {}
+    }
+    if matches!(plan.next, Next::Refuse(_) | Next::Fail(_)) {
+        entry.notes.clear();
+        entry.assumptions.clear();
+    }
+    entry
+}
+
+fn step(action: &Action, request: &Request) -> Step {
+    // A snapshot's name ends in a hash of the real request's id.
+    let placeholder = cluster::Purpose::Final.snapshot_name("", request);
+    let hash = placeholder.rsplit('-').next().unwrap_or_default();
+    Step { action: action.to_string().replace(hash, "<id>"), interrupts: action.interrupts() }
+}
+
+fn conclude_delete(actions: &[Action], entry: &mut Entry) {
+    let removal = actions.iter().find_map(|action| match action {
+        Action::Cluster(cluster::Action::Delete { final_snapshot: Some(_), .. }) => Some(Survivor::Snapshot),
+        Action::Cluster(cluster::Action::Delete { .. }) | Action::Domain(domain::Action::Delete { .. }) => {
+            Some(Survivor::Nothing)
+        }
+        _ => None,
+    });
+    entry.survivor = removal.or(Some(Survivor::Database));
+    entry.verdict = if removal.is_some() { Verdict::Delete } else { Verdict::Retain };
+    if let Some(survivor) = removal {
+        let remains = if survivor == Survivor::Snapshot { "only a final snapshot" } else { "no copy of its data" };
+        entry.endanger(format!("It is deleted, as OnDelete says, and {remains} remains."));
+    }
+}
+
+/// Gives the properties whose change it could not judge.
+fn conclude_update(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    request: &Request,
+    actions: &[Action],
+    entry: &mut Entry,
+) -> BTreeSet<String> {
+    let mut doubted = BTreeSet::new();
+    let resource_type = request.spec.resource_type;
+    let unseen: Vec<_> = update.changes.iter().filter(|edited| holds_opaque(edit, &edited.new)).collect();
+    entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
+    if edit.stack.is_none() {
+        allow_for_a_held_green(request, &mut doubted, entry);
+    }
+    // Offline, the old template is all that is known of the live database.
+    let lacks_origin = |edited: &&Edited| {
+        let is_identity = [resource_type.version_property(), resource_type.name_property()].contains(&&*edited.path);
+        edit.stack.is_none() && (holds_opaque(edit, &edited.old) || (is_identity && edited.old.is_absent()))
+    };
+    for edited in &update.changes {
+        let is_unseen = holds_opaque(edit, &edited.new) || (lacks_origin(&edited) && !edited.new.is_absent());
+        if is_unseen && !is_always_accepted(&resource_type.properties, &edited.path) {
+            doubted.insert(edited.property().to_owned());
+            let matter = format!("What the change to {} does cannot be told", edited.path);
+            entry.doubt(match edited.old.is_absent() && edited.new.is_known() {
+                true => format!("{matter}, since the old template does not say what is live. Plan with --stack."),
+                false => Doubt::over(matter, [&edited.old, &edited.new]).explain(edit),
+            });
+        }
+    }
+    if entry.verdict == Verdict::Unchanged {
+        entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
+    }
+    warn_of_upgrade(edit, update, actions, entry);
+    doubted
+}
+
+/// Under `Switchover: Hold`, the old template's version may be that of a green that waits, and not the live one.
+fn allow_for_a_held_green(request: &Request, doubted: &mut BTreeSet<String>, entry: &mut Entry) {
+    let holds = |spec: &Spec| spec.settings.text("Switchover") == Some("Hold");
+    let Intent::Update { previous } = &request.intent else { return };
+    match request.spec.version().cmp(&previous.version()) {
+        _ if !holds(previous) => {}
+        Ordering::Less => {
+            doubted.insert("EngineVersion".into());
+            entry.doubt(
+                "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
+            );
+        }
+        Ordering::Equal if !holds(&request.spec) && entry.steps.is_empty() => {
+            let switchover = Action::from(cluster::Action::SwitchOver { deployment: String::new() });
+            (entry.verdict, entry.steps) = (Verdict::InPlace, vec![step(&switchover, request)]);
+            entry.assumptions.push("a green cluster waits; otherwise nothing is written".into());
+        }
+        _ if entry.steps.is_empty() => {}
+        _ => entry.assumptions.push("no green cluster waits; while one does, this is refused".into()),
+    }
+}
+
+/// Whether the planner was kept from part of the value.
+fn holds_opaque(edit: &Edit<'_>, value: &Value) -> bool {
+    let named = surroundings::with_stand_ins(edit, value);
+    named.json(&|leaf| (!is_opaque(leaf)).then_some(serde_json::Value::Null)).is_none()
+}
+
+/// Whether any valid value at this path leaves the verdict as it is.
+fn is_always_accepted(properties: &[Property], path: &str) -> bool {
+    let (name, rest) = (top_of(path), path.split_once("].").or(path.split_once('.')).map(|(_, rest)| rest));
+    let Some(property) = properties.iter().find(|property| property.name == name) else { return true };
+    let inner = match &property.shape {
+        Shape::Set(item) => item,
+        shape => shape,
+    };
+    match (inner, rest) {
+        _ if name == "Tags" => true,
+        (Shape::Object(inner), Some(rest)) => is_always_accepted(inner, rest),
+        (Shape::Object(inner), None) if inner.iter().any(|it| !is_always_accepted(inner, it.name)) => false,
+        _ => matches!(
+            property.change,
+            Mutability::InPlace | Mutability::WriteOnly | Mutability::CallOption | Mutability::Instruction
+        ),
+    }
+}
+
+/// The traps around an upgrade that lie in the rest of the template.
+fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], entry: &mut Entry) {
+    if actions.iter().any(|action| matches!(action, Action::Domain(domain::Action::Upgrade { .. }))) {
+        entry.notes.push("Holdfast takes no snapshot of a domain, and an upgrade cannot be undone.".into());
+    }
+    let is_major = |action: &Action| matches!(action, Action::Cluster(cluster::Action::Upgrade { is_major: true, .. }));
+    let Some(after) = update.after.as_ref().filter(|_| actions.iter().any(is_major)) else { return };
+    for group in edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id())) {
+        let is_new = matches!(group.condition.presence, Presence::Arrives) || group.replacement.is_certain();
+        if is_new && [CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE].contains(&group.type_name()) {
+            entry.notes.push(format!(
+                "{} is made in the deployment that upgrades. A rollback could not remove it, and the stack would \
+                 forget it. Add it in a deployment of its own first.",
+                group.logical_id
+            ));
+        }
+    }
+    for member in edit.native_members(update.logical_id) {
+        if member.changes.iter().any(|edited| edited.path == "DBParameterGroupName") {
+            entry.notes.push(format!(
+                "{} changes its parameter group in the deployment that upgrades. A rollback could not put the old \
+                 one back, and would fail. Change it in the next deployment.",
+                member.logical_id
+            ));
+        }
+    }
+}
+
+/// An update also puts back whatever was changed outside the stack.
+fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
+    let is_edited = |path: &str| update.changes.iter().any(|edited| edited.property() == top_of(path));
+    for difference in plan.differences.iter().filter(|it| update.before.is_some() && !is_edited(&it.path)) {
+        entry.changes.push(Change {
+            property: difference.path.clone(),
+            old: difference.live.as_ref().map_or_else(|| Value::ABSENT.to_string(), ToString::to_string),
+            new: difference.wanted.to_string(),
+            is_certain: true,
+            replaces: false,
+            is_drift: true,
+        });
+    }
+}
+
+/// A refusal stands unless it depends on a property that the planner could not see, or that may not change at all.
+/// `doubted` are the properties for which the entry already says so.
+fn weigh(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    (request, sketch): (&Request, Option<&Sketch>),
+    refusal: &Refusal,
+    doubted: &mut BTreeSet<String>,
+    entry: &mut Entry,
+) {
+    let decides = |property: &&Property| refusal.properties.iter().any(|name| name == property.name);
+    let specs = [Some(&request.spec), sketch.map(|sketch| &sketch.spec).filter(|_| edit.stack.is_none())];
+    let is_in_doubt = |property: &&Property| {
+        let mut changes = update.changes.iter().filter(|edited| edited.property() == property.name).peekable();
+        let is_unknown =
+            specs.iter().flatten().any(|it| it.settings.get(property.key).is_some_and(|it| it.holds_unknown()));
+        doubted.contains(property.name)
+            || if changes.peek().is_some() { changes.all(|edited| !edited.is_certain) } else { is_unknown }
+    };
+    let is_fault = request.spec.problems.contains(refusal);
+    match request.spec.resource_type.properties.iter().filter(|_| !is_fault).filter(decides).find(is_in_doubt) {
+        None => entry.refuse(refusal.to_string()),
+        Some(property) if !doubted.insert(property.name.into()) => {}
+        Some(property) => {
+            let values = update.before.iter().chain(&update.after).map(|declaration| declaration.at(property.name));
+            entry
+                .doubt(Doubt::over(format!("It may be refused, depending on {}", property.name), values).explain(edit));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The request that CloudFormation will send for one of Holdfast's resources, if it sends one.
+
+use holdfast_core::cluster::Cluster;
+use holdfast_core::forecast::{Sketch, Surroundings};
+use holdfast_core::ownership::Owner;
+use holdfast_core::property::Settings;
+use holdfast_core::stack::{OperationStamp, StackId};
+use holdfast_core::{Departure, Intent, Kind, NAME, Request, ResourceType, Spec};
+
+use super::declaration::Declaration;
+use super::doubt::Doubt;
+use super::edit::Edit;
+use super::native::survivor;
+use super::presence::Presence;
+use super::update::Update;
+use super::{Entry, Survivor, Verdict, surroundings};
+use crate::resources::class::Sort;
+use crate::resources::spec::spec_of;
+
+/// The id of every request that is only planned.
+const REQUEST_ID: &str = "plan";
+/// No real operation began then, so no database counts as new in this one.
+const OPERATION: OperationStamp = OperationStamp(1);
+const OFFLINE_STACK: &str = "arn:aws:cloudformation:::stack/stack/0";
+
+/// What the planner is asked.
+pub(super) struct Question {
+    pub request: Request,
+    /// The database's name, or one that stands in for it.
+    pub name: String,
+    /// The database as the old template has it.
+    pub sketch: Option<Sketch>,
+    pub around: Surroundings,
+    /// AWS has nothing to say: the database's name is unknown, or its condition keeps it out of the stack.
+    pub is_hypothetical: bool,
+}
+
+/// `None` if `entry` already says all.
+pub(super) fn prepare(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    resource_type: &'static ResourceType,
+    entry: &mut Entry,
+) -> Option<Question> {
+    let read = |declaration: &Declaration<'_>| spec(edit, resource_type, declaration);
+    let (intent, spec) = match (&update.condition.presence, &update.before, &update.after) {
+        (Presence::Arrives, _, Some(after)) => (Intent::Create, read(after)),
+        (Presence::Leaves, Some(before), _) if gets_a_delete(edit, before, entry) => {
+            (Intent::Delete(Departure::LeftTemplate), read(before))
+        }
+        (Presence::Stays, Some(before), Some(after)) if gets_an_update(edit, update, entry) => {
+            (Intent::Update { previous: read(before) }, read(after))
+        }
+        _ => return None,
+    };
+    let source = edit.heritage.source_of(update.logical_id).and_then(|source| edit.update(source.logical_id()));
+    let is_create = matches!(intent, Intent::Create);
+    let known_name = entry.name.clone().or_else(|| edit.name_of(source?.logical_id));
+    let is_hypothetical = update.condition.is_dormant || (is_create && known_name.is_none() && spec.settings.has(NAME));
+    let name = known_name.clone().unwrap_or_else(|| stand_in_name(update.logical_id));
+    let request = Request {
+        id: REQUEST_ID.into(),
+        owner: owner(edit, update.logical_id),
+        operation: OPERATION,
+        stack_tags: edit.stack.map(|it| it.stack.tags.clone()).unwrap_or_default(),
+        physical_id: known_name.filter(|_| !is_create || spec.adopts()),
+        intent,
+        spec,
+    };
+
+    let sketch = match &request.intent {
+        Intent::Create if request.spec.adopts() => Some(adopted(edit, &request.spec, source)),
+        Intent::Create => None,
+        Intent::Update { previous } => Some(Sketch {
+            spec: previous.clone(),
+            owner: Some(request.owner.clone()),
+            native_members: native_members(edit, update.logical_id),
+        }),
+        _ => {
+            Some(Sketch { spec: request.spec.clone(), owner: Some(request.owner.clone()), native_members: Vec::new() })
+        }
+    };
+    if is_create && request.spec.adopts() && (edit.stack.is_none() || is_hypothetical) {
+        let which = source.map_or_else(|| "exists".into(), |source| format!("is the one of {}", source.logical_id));
+        entry.assumptions.push(format!("the database that it adopts {which}, and agrees with the template"));
+    }
+    let around = surroundings::of(edit, update, &request, &name, entry);
+    Some(Question { request, name, sketch, around, is_hypothetical })
+}
+
+fn gets_a_delete(edit: &Edit<'_>, before: &Declaration<'_>, entry: &mut Entry) -> bool {
+    let policy = edit.old.deletion_policy(before.resource);
+    let kept_because = match survivor(&policy, Survivor::Nothing) {
+        _ if edit.heritage.is_adopted(&entry.logical_id) => "another resource adopts it",
+        Survivor::Database => "its DeletionPolicy says so",
+        by_policy => {
+            let on_delete = before.at("OnDelete");
+            let may_remove = !on_delete.is_absent() && on_delete.as_text() != Some("Retain");
+            let deciding = policy.iter().chain([on_delete, before.at("Adopt")]);
+            if may_remove && (by_policy == Survivor::Unknown || !deciding.clone().all(|value| value.is_known())) {
+                entry.doubt(Doubt::over("It leaves, and may be deleted", deciding).explain(edit));
+            }
+            return entry.is_safe;
+        }
+    };
+    (entry.verdict, entry.survivor) = (Verdict::Retain, Some(Survivor::Database));
+    entry.reasons.push(format!("The database keeps running, since {kept_because}."));
+    false
+}
+
+fn gets_an_update(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) -> bool {
+    update.replacement.doubts.iter().for_each(|doubt| entry.doubt(doubt.explain(edit)));
+    match update.changes.iter().find(|edited| edited.path == "ServiceToken") {
+        Some(token) if token.is_certain => {
+            entry.refuse("CloudFormation refuses a change of ServiceToken. Put it back.")
+        }
+        Some(token) => entry.doubt(
+            Doubt::over("ServiceToken may change, which CloudFormation refuses", [&token.old, &token.new])
+                .explain(edit),
+        ),
+        None => {}
+    }
+    entry.is_safe && update.may_change()
+}
+
+fn spec(edit: &Edit<'_>, resource_type: &'static ResourceType, declaration: &Declaration<'_>) -> Spec {
+    spec_of(resource_type, &surroundings::with_stand_ins(edit, &declaration.properties))
+}
+
+fn owner(edit: &Edit<'_>, logical_id: &str) -> Owner {
+    let stack = edit.stack.map_or_else(|| StackId::new(OFFLINE_STACK), |it| it.stack.id.clone());
+    Owner { stack, logical_id: logical_id.into() }
+}
+
+/// Members' ids are built on it, so it must be a valid name.
+fn stand_in_name(logical_id: &str) -> String {
+    let name = format!("name-of-{}", logical_id.to_ascii_lowercase());
+    let name: String = name.chars().take(Cluster::NAMES.longest_derived).collect();
+    if Cluster::NAMES.check(&name).is_ok() { name } else { "name-of-database".into() }
+}
+
+/// The database that `twin` claims: as its source declares it, and otherwise as the twin does.
+fn adopted(edit: &Edit<'_>, twin: &Spec, source: Option<&Update<'_>>) -> Sketch {
+    let mut sketch = Sketch { spec: twin.clone(), owner: None, native_members: Vec::new() };
+    if let Some((source, before)) = source.and_then(|source| Some((source, source.before.as_ref()?)))
+        && let Some(sort) = Sort::of(before.resource.type_name())
+        && let Some(resource_type) = sort.resource_type()
+    {
+        let declared = spec(edit, resource_type, before).settings;
+        declared.iter().for_each(|(key, value)| sketch.spec.settings.insert(key, value.clone()));
+        sketch.owner = sort.is_custom().then(|| owner(edit, source.logical_id));
+    }
+    sketch
+}
+
+fn native_members(edit: &Edit<'_>, cluster: &str) -> Vec<(String, Settings)> {
+    let is_there =
+        |member: &&Update<'_>| matches!(member.condition.presence, Presence::Stays) && !member.condition.is_dormant;
+    let members = edit.native_members(cluster).filter(is_there).filter_map(|member| {
+        let declared = surroundings::with_stand_ins(edit, &member.before.as_ref()?.properties);
+        let text = |key| Some((key, declared.get(key).filter(|it| !it.is_secret())?.as_text()?.to_lowercase()));
+        let settings = ["DBInstanceClass", "DBParameterGroupName"].into_iter().filter_map(text).collect();
+        Some((edit.name_of(member.logical_id).unwrap_or_else(|| member.logical_id.to_lowercase()), settings))
+    });
+    members.collect()
+}

@@ -1,0 +1,150 @@
+//! What CloudFormation does to a cluster, an instance or a domain of its own types.
+
+use holdfast_template::{Error, Value};
+
+use super::declaration::{Declaration, is_blank};
+use super::doubt::Doubt;
+use super::edit::Edit;
+use super::presence::Presence;
+use super::update::Update;
+use super::{Entry, Survivor, Verdict};
+use crate::resources::class::Sort;
+use crate::resources::native::Trigger;
+use crate::resources::policies;
+
+const SOURCES: [&str; 5] = [
+    "DBClusterSnapshotIdentifier",
+    "DBSnapshotIdentifier",
+    "SnapshotIdentifier",
+    "SourceDBClusterIdentifier",
+    "SourceDBInstanceIdentifier",
+];
+
+pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
+    match (&update.condition.presence, &update.before, &update.after) {
+        (Presence::Arrives, _, Some(after)) => arrive(edit, update, after, sort, entry),
+        (Presence::Leaves, Some(before), _) => leave(edit, before, sort, entry),
+        (_, Some(before), Some(after)) if update.replacement.is_certain() => {
+            replace(edit, update, (before, after), sort, entry);
+        }
+        _ if update.changes.is_empty() && update.replacement.doubts.is_empty() => {}
+        _ => change(edit, update, sort, entry),
+    }
+}
+
+fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, sort: Sort, entry: &mut Entry) {
+    entry.verdict = Verdict::Create;
+    let mut replaced = edit.departures(sort).filter(|other| !edit.heritage.is_adopted(other.logical_id));
+    if let Some(other) = replaced.next().filter(|_| after.holds_data() && !update.condition.is_dormant) {
+        let shares_name = entry.name.is_some() && entry.name == edit.name_of(other.logical_id);
+        let outcome =
+            if shares_name { "fails, since the name is taken".into() } else { format!("makes {}", start(after)) };
+        entry.endanger(format!(
+            "{} leaves in the same deployment. If this is a rename, CloudFormation does not move the database: it \
+             {outcome}. Keep the logical id, or use two deployments.",
+            other.logical_id
+        ));
+    }
+}
+
+fn start(after: &Declaration<'_>) -> &'static str {
+    let is_copy = SOURCES.iter().any(|key| is_blank(after.at(key)) == Some(false));
+    if is_copy { "a new one from its source" } else { "a new, empty one" }
+}
+
+fn leave(edit: &Edit<'_>, before: &Declaration<'_>, sort: Sort, entry: &mut Entry) {
+    let policy = edit.old.deletion_policy(before.resource);
+    let by_default = if sort.is_domain() { Survivor::Nothing } else { Survivor::Snapshot };
+    let survivor = possible(survivor(&policy, by_default), sort);
+    entry.survivor = before.holds_data().then_some(survivor);
+    entry.verdict = if survivor == Survivor::Database { Verdict::Retain } else { Verdict::Delete };
+    match survivor {
+        Survivor::Unknown => {
+            entry.doubt(Doubt::over("It leaves, and its DeletionPolicy is unknown", &policy).explain(edit))
+        }
+        Survivor::Database if edit.heritage.is_adopted(&entry.logical_id) => {
+            entry.reasons.push("Holdfast has adopted it, and it keeps running.".into());
+        }
+        Survivor::Database => {
+            entry.reasons.push("It leaves the stack and keeps running, as its DeletionPolicy says.".into())
+        }
+        _ if !before.holds_data() => {
+            entry.reasons.push("It is a member or a replica, and holds no data of its own.".into())
+        }
+        Survivor::Snapshot => entry.endanger(
+            "CloudFormation deletes it, and only a final snapshot remains. To keep it, first deploy with \
+             DeletionPolicy: Retain.",
+        ),
+        Survivor::Nothing => entry.endanger(
+            "CloudFormation deletes it, and no copy of its data remains. To keep it, first deploy with \
+             DeletionPolicy: Retain.",
+        ),
+    }
+    if entry.verdict == Verdict::Delete && before.at("DeletionProtection").as_bool() == Some(true) {
+        entry.notes.push("While it has DeletionProtection the delete fails, and the stack then forgets it.".into());
+    }
+    if let Some(other) = edit.arrivals(sort).next().filter(|_| before.holds_data()) {
+        entry.notes.push(format!("If {} is its new logical id, that is another database.", other.logical_id));
+    }
+}
+
+fn replace(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    (before, after): (&Declaration<'_>, &Declaration<'_>),
+    sort: Sort,
+    entry: &mut Entry,
+) {
+    entry.verdict = Verdict::Replace;
+    for (path, trigger) in &update.replacement.causes {
+        entry.reasons.push(match trigger {
+            Trigger::Version => format!("{path} changes, and UpdatePolicy does not have EnableVersionUpgrade: true."),
+            _ => format!("CloudFormation cannot change {path} in place."),
+        });
+    }
+    if edit.keeps_name_through_replacement(update) {
+        entry.endanger("It keeps its name, which two cannot share, so CloudFormation fails the deployment.");
+    }
+    if !before.holds_data() && after.holds_data() {
+        return entry.endanger(format!("It loses its source, and a replacement puts {} in its place.", start(after)));
+    }
+    if !before.holds_data() {
+        return entry.reasons.push("It is a member or a replica, and holds no data of its own.".into());
+    }
+    let survivor = possible(survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing), sort);
+    let fate = match survivor {
+        Survivor::Database => "The old one leaves the stack and keeps running",
+        Survivor::Snapshot => "Of the old one, only a final snapshot remains",
+        Survivor::Nothing => "The old one is deleted, and no UpdateReplacePolicy saves a copy of its data",
+        Survivor::Unknown => "What remains of the old one depends on its UpdateReplacePolicy, which is unknown",
+    };
+    entry.survivor = Some(survivor);
+    let replacement = if edit.keeps_name_through_replacement(update) { "Under another name, a" } else { "A" };
+    entry.endanger(format!("{replacement} replacement puts {} in its place. {fate}.", start(after)));
+}
+
+fn change(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
+    entry.verdict = Verdict::InPlace;
+    update.replacement.doubts.iter().for_each(|doubt| entry.doubt(doubt.explain(edit)));
+    let is_version = |path: &str| matches!(path, "EngineVersion" | "ElasticsearchVersion");
+    if update.changes.iter().any(|edited| is_version(&edited.path)) {
+        let interruption = if sort.is_domain() { "" } else { "interrupts service, and " };
+        entry.notes.push(format!("A change of version {interruption}must be one that AWS offers as a single upgrade."));
+    }
+}
+
+/// A domain leaves no snapshot, whatever its policy says.
+fn possible(survivor: Survivor, sort: Sort) -> Survivor {
+    if sort.is_domain() && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
+}
+
+/// What a `DeletionPolicy` or an `UpdateReplacePolicy` leaves.
+pub(super) fn survivor(policy: &Result<Value, Error>, by_default: Survivor) -> Survivor {
+    match policy.as_ref().map(|policy| (policy.is_absent(), policy.as_text())) {
+        Ok((true, _)) => by_default,
+        Ok((_, Some(text))) if policies::retains(text) => Survivor::Database,
+        Ok((_, Some("Snapshot"))) => Survivor::Snapshot,
+        Ok((_, Some(_))) => Survivor::Nothing,
+        _ => Survivor::Unknown,
+    }
+}

@@ -1,0 +1,73 @@
+//! Whether the stack has a resource before and after the deployment.
+
+use holdfast_template::{Cause, Evaluator, Truth, Value};
+
+use super::doubt::Doubt;
+use super::unconfirmed;
+use crate::application::deployed::Deployed;
+
+#[derive(Clone, Debug)]
+pub(super) enum Presence {
+    /// It leaves the template, but was never in the stack.
+    Absent,
+    Arrives,
+    Stays,
+    Leaves,
+    MayLeave(Doubt),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Condition {
+    pub presence: Presence,
+    /// Its condition keeps it out of the stack, and it is compared as it is written.
+    pub is_dormant: bool,
+    /// A sentence about its condition, if that matters.
+    pub remark: Option<String>,
+}
+
+impl Condition {
+    pub(super) fn of(logical_id: &str, old: &Evaluator<'_>, new: &Evaluator<'_>, stack: Option<&Deployed>) -> Self {
+        let (mut before, mut after) = (truth(old, logical_id), truth(new, logical_id));
+        if let Some(stack) = stack.filter(|_| before.is_some()) {
+            let listed = Some(Truth::from(stack.listed(logical_id).is_some()));
+            let is_same = before == after && !unconfirmed::has_such_condition(new, logical_id);
+            if is_same && matches!(after, Some(Truth::Unknown(_))) {
+                after.clone_from(&listed);
+            }
+            before = listed;
+        }
+        let (presence, remark) = match (&before, &after) {
+            (None | Some(Truth::False), None) => (Presence::Absent, "was false, so the stack does not have it"),
+            (None, Some(Truth::True)) => (Presence::Arrives, ""),
+            (None, Some(Truth::False)) => (Presence::Arrives, "is false, so nothing is created while it stays so"),
+            (None, Some(Truth::Unknown(_))) => (Presence::Arrives, "is unknown, so it may not be created"),
+            (Some(Truth::False), Some(Truth::True)) => (Presence::Arrives, "turns true"),
+            (Some(Truth::True), None) => (Presence::Leaves, ""),
+            (Some(Truth::Unknown(_)), None) => (Presence::Leaves, "was unknown, so the stack may not have it"),
+            (Some(Truth::True), Some(Truth::False)) => (Presence::Leaves, "turns false"),
+            (Some(Truth::True), Some(Truth::True)) => (Presence::Stays, ""),
+            (Some(Truth::False), Some(Truth::False)) => (Presence::Stays, "is false, so it is compared as written"),
+            (Some(was), Some(is)) if was == is || *was == Truth::False || *is == Truth::True => {
+                (Presence::Stays, "is unknown, so it is compared as written")
+            }
+            (Some(was), Some(is)) => {
+                let values = [was, is].map(|truth| Value::from(truth.clone()));
+                (Presence::MayLeave(Doubt::over("Its condition may turn false, which would remove it", &values)), "")
+            }
+        };
+        let name = [new, old].into_iter().find_map(|side| side.template().resource(logical_id)?.condition());
+        Self {
+            presence,
+            is_dormant: after == Some(Truth::False) && matches!(before, None | Some(Truth::False)),
+            remark: name.filter(|_| !remark.is_empty()).map(|name| format!("Its condition {name} {remark}.")),
+        }
+    }
+}
+
+/// `None` if the template does not declare the resource.
+fn truth(side: &Evaluator<'_>, logical_id: &str) -> Option<Truth> {
+    match side.exists(side.template().resource(logical_id)?) {
+        Ok(truth) => Some(truth),
+        Err(fault) => Value::unknown(Cause::Other(fault.message)).as_unknown().cloned().map(Truth::Unknown),
+    }
+}

@@ -1,0 +1,80 @@
+//! What `Ref` and `Fn::GetAtt` give before and after the deployment.
+
+use holdfast_template::{Cause, Environment, Evaluator, Resource, Value};
+
+use super::changes::NEW;
+use super::edit::Edit;
+use super::names;
+use super::presence::Presence;
+use crate::resources::class::Sort;
+use crate::resources::native::{NativeType, reads_the_id};
+
+impl Edit<'_> {
+    /// What a reference gives before the deployment.
+    pub(super) fn value_before(&self, logical_id: &str, attribute: Option<&str>) -> Value {
+        let (logical_id, attribute) = self.heritage.original(self.old, logical_id, attribute);
+        let resource = self.old.template().resource(logical_id);
+        let listed = self.stack.and_then(|stack| stack.resource(logical_id, attribute).ok()?);
+        listed.unwrap_or_else(|| self.identity(self.old, resource, logical_id.into(), attribute))
+    }
+
+    /// What a reference gives once its resource has been deployed.
+    pub(super) fn value_after(&self, logical_id: &str, attribute: Option<&str>) -> Value {
+        let Some(update) = self.update(logical_id) else { return self.value_before(logical_id, attribute) };
+        let (resource, new_id) = (self.new.template().resource(logical_id), format!("{NEW}{logical_id}"));
+        let has_rules = NativeType::named(update.type_name()).is_some() || Sort::of(update.type_name()).is_some();
+        let unknown = |clause: &str| Value::unknown(Cause::Other(format!("{logical_id} {clause}")));
+        match update.condition.presence {
+            Presence::Arrives if self.heritage.source_of(logical_id).is_some() => {
+                self.value_before(logical_id, attribute)
+            }
+            Presence::Arrives if has_rules => self.identity(self.new, resource, new_id, attribute),
+            Presence::Arrives => unknown("is new, and only the deployment tells what it gives"),
+            _ if self.keeps_name_through_replacement(update) => self.identity(self.new, None, new_id, attribute),
+            _ if update.replacement.is_certain() => self.identity(self.new, resource, new_id, attribute),
+            _ if has_rules && !update.replacement.doubts.is_empty() => unknown("may be replaced"),
+            _ if has_rules || !update.may_change() || self.nested_stacks.contains(logical_id) => {
+                self.value_before(logical_id, attribute)
+            }
+            _ => unknown(&format!("({}) changes, and may give another value", update.type_name())),
+        }
+    }
+
+    /// The resource's name where the reference gives that, and else a value that equals only itself.
+    fn identity(
+        &self,
+        side: &Evaluator<'_>,
+        resource: Option<Resource<'_>>,
+        id: String,
+        attribute: Option<&str>,
+    ) -> Value {
+        let by_id = resource.filter(|resource| reads_the_id(resource.type_name(), attribute));
+        let name = by_id.map(|resource| names::declared_name(side, resource, self.stack));
+        let attribute = attribute.filter(|_| by_id.is_none()).map(Into::into);
+        name.filter(|name| name.as_text().is_some())
+            .unwrap_or_else(|| Value::unknown(Cause::Resource { logical_id: id, attribute }))
+    }
+}
+
+pub(super) struct Before<'a>(pub &'a Edit<'a>);
+pub(super) struct After<'a>(pub &'a Edit<'a>);
+
+impl Environment for Before<'_> {
+    fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
+        Ok(Some(self.0.value_before(logical_id, attribute)))
+    }
+
+    fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        self.0.stack.map_or(Ok(None), |stack| stack.import(name))
+    }
+}
+
+impl Environment for After<'_> {
+    fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
+        Ok(Some(self.0.value_after(logical_id, attribute)))
+    }
+
+    fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        Before(self.0).import(name)
+    }
+}

@@ -1,0 +1,87 @@
+//! Whether an edit makes CloudFormation replace a resource of its own types.
+
+use std::collections::BTreeSet;
+
+use holdfast_template::{Difference, Evaluator, Value};
+
+use super::changes::{Comparer, top_of};
+use super::declaration::{Declaration, is_blank};
+use super::doubt::Doubt;
+use super::unconfirmed;
+use crate::resources::native::{ENGINE_SUCCESSORS, NativeType, Trigger};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Replacement {
+    /// The changes that surely replace it.
+    pub causes: Vec<(&'static str, Trigger)>,
+    pub doubts: Vec<Doubt>,
+}
+
+impl Replacement {
+    pub(super) fn judge(
+        native: &NativeType,
+        (before, after): (&Declaration<'_>, &Declaration<'_>),
+        unconfirmed: &BTreeSet<String>,
+        comparer: Comparer<'_>,
+        evaluator: &Evaluator<'_>,
+    ) -> Self {
+        let policy = after.resource.update_policy().and_then(|policy| evaluator.evaluate(policy).ok());
+        let mut replacement = Self::default();
+        for (path, trigger) in native.triggers() {
+            let (old, new) = (before.at(path), after.at(path));
+            let loss = unconfirmed.contains(top_of(path)).then(unconfirmed::cause);
+            let least = if loss.is_some() { Difference::Possible } else { Difference::None };
+            let matter =
+                match (comparer.difference(old, new).max(least), replaces(trigger, old, new, after, policy.as_ref())) {
+                    (Difference::None, _) | (_, Some(false)) => continue,
+                    (Difference::Certain, Some(true)) => {
+                        replacement.causes.push((path, trigger));
+                        continue;
+                    }
+                    (Difference::Possible, Some(true)) => format!("{path} may change, which would replace it"),
+                    (Difference::Certain, None) => format!("{path} changes, for which CloudFormation may replace it"),
+                    (Difference::Possible, None) => {
+                        format!("{path} may change, for which CloudFormation may replace it")
+                    }
+                };
+            let turns_on = policy.iter().filter(|_| trigger == Trigger::Version);
+            replacement.doubts.push(Doubt::over(matter, turns_on.chain([old, new]).chain(&loss)));
+        }
+        replacement
+    }
+
+    pub(super) fn is_certain(&self) -> bool {
+        !self.causes.is_empty()
+    }
+
+    /// Whether a change at this path is among the causes.
+    pub(super) fn covers(&self, path: &str) -> bool {
+        let is_within = |cause| path.strip_prefix(cause).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        self.causes.iter().any(|(cause, _)| is_within(*cause))
+    }
+}
+
+/// Whether the change from `old` to `new` replaces the resource, if that is known.
+fn replaces(
+    trigger: Trigger,
+    old: &Value,
+    new: &Value,
+    after: &Declaration<'_>,
+    policy: Option<&Value>,
+) -> Option<bool> {
+    let is_set = |value: &Value| (value.is_absent() || !value.may_be_absent()).then(|| !value.is_absent());
+    match trigger {
+        Trigger::Always => Some(true),
+        Trigger::Sometimes => None,
+        Trigger::UnlessDropped => is_blank(new).map(|is_dropped| !is_dropped),
+        Trigger::UnlessAdded => is_set(old),
+        Trigger::OnceSet => (is_blank(old) == Some(false)).then_some(true),
+        Trigger::WhenDropped => is_set(old)?.then_some(!is_set(new)?),
+        Trigger::Engine => Some(!ENGINE_SUCCESSORS.contains(&(old.as_text()?, new.as_text()?))),
+        Trigger::Zone => Some(!is_blank(new)? || is_blank(after.at("MultiAZ"))?),
+        Trigger::Version => match policy {
+            Some(policy) if policy.as_unknown().is_some() => None,
+            _ => policy.and_then(|policy| policy.get("EnableVersionUpgrade")).map_or(Some(true), is_blank),
+        },
+    }
+}

@@ -1,0 +1,138 @@
+//! What the planner would learn of the stack in the middle of the deployment.
+
+use std::collections::BTreeMap;
+
+use holdfast_core::cluster::{Group, Level, declared_members};
+use holdfast_core::forecast::{DeclaredGroup, Surroundings};
+use holdfast_core::stack::{Declarations, Declared, Listed};
+use holdfast_core::{Intent, Request};
+use holdfast_template::Value;
+
+use super::changes::{NEW, resource_in};
+use super::doubt::Doubt;
+use super::edit::Edit;
+use super::native::survivor;
+use super::presence::{Condition, Presence};
+use super::update::Update;
+use super::{Entry, Survivor};
+use crate::resources::class::{ALIAS_TYPE, INSTANCE_TYPE, KEY_TYPES, Sort};
+use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
+
+/// The types that the planner follows by name, besides keys and parameter groups.
+const FOLLOWED_TYPES: [&str; 2] = ["AWS::EC2::SecurityGroup", "AWS::RDS::DBSubnetGroup"];
+/// Each is a refusal of its own, and a few make the point.
+const DEPARTURES_TO_NAME: usize = 3;
+
+/// Puts a name such as `<Key>` in place of an id that is not known, so that the planner can follow it.
+pub(super) fn with_stand_ins(edit: &Edit<'_>, value: &Value) -> Value {
+    if let Some(items) = value.as_list() {
+        return Value::list(items.iter().map(|item| with_stand_ins(edit, item)));
+    }
+    if let Some(entries) = value.as_map() {
+        return Value::map(entries.iter().map(|(key, entry)| (key.clone(), with_stand_ins(edit, entry))));
+    }
+    let is_followed = |name: &&str| {
+        let (side, logical_id) = name.strip_prefix(NEW).map_or((edit.old, *name), |logical_id| (edit.new, logical_id));
+        side.template().resource(logical_id).is_some_and(|resource| match resource.type_name() {
+            CLUSTER_GROUP_TYPE | MEMBER_GROUP_TYPE => {
+                edit.stack.is_none() || edit.update(logical_id).is_some_and(|it| declared_group(it).family.is_some())
+            }
+            type_name => KEY_TYPES.contains(&type_name) || FOLLOWED_TYPES.contains(&type_name),
+        })
+    };
+    // AWS knows the names of what exists, and would find none of these.
+    let name = resource_in(value).filter(|name| edit.stack.is_none() || name.starts_with(NEW));
+    name.filter(is_followed).map_or_else(|| value.clone(), |name| format!("<{name}>").into())
+}
+
+/// `name` is the database's.
+pub(super) fn of(
+    edit: &Edit<'_>,
+    update: &Update<'_>,
+    request: &Request,
+    name: &str,
+    entry: &mut Entry,
+) -> Surroundings {
+    let mut around = Surroundings::default();
+    let Some(after) = update.after.as_ref().filter(|_| !matches!(request.intent, Intent::Delete(_))) else {
+        return around;
+    };
+    let sort = Sort::Holdfast(request.spec.resource_type);
+    let id_of = |logical_id| with_stand_ins(edit, &edit.value_after(logical_id, None)).as_text().map(str::to_owned);
+
+    // Offline, only what bears on this database is listed, so that a plan stays linear in the size of the template.
+    let mut listed = holders(edit, update, request, name);
+    for other in edit.departures(sort).take(DEPARTURES_TO_NAME) {
+        let name = edit.name_of(other.logical_id).unwrap_or_else(|| format!("<{}>", other.logical_id));
+        listed.entry(other.logical_id).or_insert(name);
+    }
+    let keys = edit.new_keys.of(after.resource, sort);
+    listed.extend(keys.iter().filter_map(|key| Some((key.logical_id(), id_of(key.logical_id())?))));
+    listed.keys().for_each(|logical_id| doubt_retention(edit, logical_id, entry));
+    for held in edit.stack.iter().flat_map(|stack| &stack.resources) {
+        listed.entry(&held.logical_id).or_insert_with(|| held.physical_id.clone());
+    }
+
+    for needed in edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id())) {
+        let is_as_aws_has_it =
+            edit.stack.is_some() && needed.changes.is_empty() && matches!(needed.condition.presence, Presence::Stays);
+        let Some(name) = id_of(needed.logical_id).filter(|_| !is_as_aws_has_it) else { continue };
+        let level = match needed.type_name() {
+            CLUSTER_GROUP_TYPE => Level::Cluster,
+            MEMBER_GROUP_TYPE => Level::Member,
+            ALIAS_TYPE => {
+                around.facts.keys.answer(name, keys.first().and_then(|key| id_of(key.logical_id())));
+                continue;
+            }
+            _ => continue,
+        };
+        around.groups.insert(Group { level, name: name.to_lowercase() }, declared_group(needed));
+    }
+
+    let declarations = listed.keys().filter_map(|&id| Some((id.to_owned(), declared(edit, id)?))).collect();
+    let listed = listed.into_iter().filter_map(|(logical_id, physical_id)| {
+        let resource = [edit.old, edit.new].into_iter().find_map(|side| side.template().resource(logical_id))?;
+        Some(Listed { logical_id: logical_id.into(), type_name: resource.type_name().into(), physical_id })
+    });
+    around.facts.resources.answer(request.owner.stack.clone(), listed.collect());
+    around.facts.templates.answer(request.owner.stack.clone(), Declarations::Read(declarations));
+    around
+}
+
+/// The other resources that stand for the database or one of its declared members, with the names that they hold.
+fn holders<'t>(edit: &Edit<'t>, update: &Update<'_>, request: &Request, name: &str) -> BTreeMap<&'t str, String> {
+    let source = edit.heritage.source_of(update.logical_id);
+    let members = declared_members(&request.spec, name).into_iter().filter_map(|member| {
+        let namesake = edit.old.template().resource(member.name).filter(|it| it.type_name() == INSTANCE_TYPE);
+        let unnamed = namesake.map(|it| it.logical_id()).filter(|it| source.is_some() && edit.name_of(it).is_none());
+        Some((edit.heritage.instance_named(&member.id).or(unnamed)?, member.id))
+    });
+    let sources = std::iter::successors(source, |source| edit.heritage.source_of(source.logical_id()));
+    sources.map(|source| (source.logical_id(), name.to_owned())).chain(members).collect()
+}
+
+/// `None` for a resource that the stack is to lose.
+fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
+    let leaves = matches!(Condition::of(logical_id, edit.old, edit.new, edit.stack).presence, Presence::Leaves);
+    let resource = edit.new.template().resource(logical_id).filter(|_| !leaves)?;
+    let survivor = survivor(&edit.new.deletion_policy(resource), Survivor::Nothing);
+    let is_retained = matches!(survivor, Survivor::Database | Survivor::Unknown);
+    Some(Declared { type_name: resource.type_name().into(), is_retained, ..Declared::default() })
+}
+
+fn doubt_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) {
+    let policy = edit.new.template().resource(logical_id).map(|resource| edit.new.deletion_policy(resource));
+    if let Some(policy) = policy.filter(|policy| survivor(policy, Survivor::Nothing) == Survivor::Unknown) {
+        entry.doubt(Doubt::over(format!("It is refused unless {logical_id} is retained"), &policy).explain(edit));
+    }
+}
+
+fn declared_group(group: &Update<'_>) -> DeclaredGroup {
+    let Some(after) = &group.after else { return DeclaredGroup::default() };
+    let text = |value: &Value| value.as_text().map(str::to_owned);
+    let parameters = match after.at("Parameters") {
+        none if none.is_absent() => Some(BTreeMap::new()),
+        some => some.as_map().and_then(|it| it.iter().map(|(key, value)| Some((key.clone(), text(value)?))).collect()),
+    };
+    DeclaredGroup { family: text(after.at("Family")), parameters }
+}

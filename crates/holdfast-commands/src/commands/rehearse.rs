@@ -1,0 +1,22 @@
+//! `rehearse`: a cluster's upgrade, tried on a copy-on-write clone with the planner that deploys.
+//!
+//! [`prepare`] only reads. [`Rehearsal::run`] writes, and only through a fence that knows no name
+//! but the clone's. Time and sleep come from the SDK's configuration.
+
+mod clone;
+mod driver;
+mod error;
+mod fence;
+mod findings;
+mod hops;
+mod proposal;
+mod report;
+mod run;
+mod snapshots;
+mod source;
+mod specs;
+
+pub use error::Error;
+pub use proposal::{Leftover, Location, Rehearsal, Target, find_leftover, prepare};
+pub use report::{Disposal, Finding, Hop, HopResult, Progress, Proposal, Report, Verdict};
+pub use run::Afterwards;

@@ -1,0 +1,59 @@
+//! `status`: each database's live version, drift and running work, and the leftovers that cost money.
+
+mod databases;
+mod leftovers;
+mod needs;
+mod removal;
+mod report;
+mod roles;
+
+use holdfast_aws::{Aws, stacks};
+use holdfast_core::stack::StackId;
+use holdfast_template::Evaluator;
+
+use self::needs::Needs;
+pub use self::report::{Database, Drift, Leftover, LeftoverKind, Report, Withheld};
+use self::roles::Inventory;
+use crate::application::deployed::Deployed;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no stack named {0}, and nothing that one has left behind\nCheck --profile and --region.")]
+    NoSuchStack(String),
+    #[error("cannot read the stack's template")]
+    Template(#[from] holdfast_template::Error),
+    #[error(transparent)]
+    Aws(#[from] holdfast_aws::Error),
+}
+
+/// Looks at the stack of this name or id, or at what it left if it is deleted. It only reads, and it reads no secret.
+pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
+    // The stack is read last, so that a deployment that has made any of this shows as running, or lists it.
+    let inventory = Inventory::read(aws).await?;
+    let name = StackId::new(stack).name().to_owned();
+    let living = Deployed::load(aws, &name).await?;
+    // The id of a deleted stack may be given while a later stack has its name, and that one's databases are in use.
+    let deployed = living.as_ref().filter(|it| stack == name || stack == it.stack.id.as_str());
+
+    let (mut databases, mut needs) = (Vec::new(), Needs::default());
+    if let Some(living) = &living {
+        let template = stacks::parse_returned(&stacks::template_text(aws, &living.stack.id).await?)?;
+        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&living.stack.inputs));
+        needs = Needs::of(aws, living, &evaluator).await?;
+        if deployed.is_some() {
+            databases = databases::of(aws, living, &evaluator).await?;
+        }
+    }
+    let (leftovers, withheld) = leftovers::of(aws, &name, &inventory, &needs).await?;
+    if deployed.is_none() && withheld.is_empty() && leftovers.iter().all(|leftover| !leftover.is_of_this_stack) {
+        return Err(Error::NoSuchStack(name));
+    }
+    Ok(Report {
+        stack: name,
+        stack_status: deployed.map(|deployed| deployed.stack.status.clone()),
+        is_well: databases.iter().all(|database| database.drift.is_empty() && database.problems.is_empty()),
+        databases,
+        leftovers,
+        withheld,
+    })
+}

@@ -1,0 +1,178 @@
+//! The databases that a stack lists, against its template.
+
+use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
+use holdfast_core::cluster::{self, Cluster, declared_members};
+use holdfast_core::domain::Domain;
+use holdfast_core::ownership::Owner;
+use holdfast_core::property::{self, Difference};
+use holdfast_core::stack::{Listed, OperationStamp};
+use holdfast_core::{Activity, Intent, KindId, Request, ResourceType, Spec, Tags};
+use holdfast_template::{Evaluator, Value};
+
+use super::{Database, Drift};
+use crate::application::deployed::Deployed;
+use crate::application::lost_text::{as_returned, is_lossy, may_be};
+use crate::resources::class::Sort;
+use crate::resources::spec::spec_of;
+
+const GONE: &str = "It no longer exists.";
+
+pub(super) async fn of(aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>) -> Result<Vec<Database>, Error> {
+    let mut databases = Vec::new();
+    for listed in &deployed.resources {
+        let Some(sort) = Sort::of_database(&listed.type_name) else { continue };
+        let Listed { logical_id, type_name, physical_id: name } = listed.clone();
+        let mut subject =
+            Subject { aws, deployed, sort, found: Database { logical_id, type_name, name, ..Database::default() } };
+        match sort.resource_type().map(|resource_type| (resource_type.kind, subject.request(resource_type, template))) {
+            Some((KindId::Cluster, request)) => {
+                if let Some(live) = Box::pin(subject.inspect::<Cluster>(&request)).await? {
+                    subject.inspect_cluster(&request.spec, &live);
+                }
+            }
+            Some((KindId::Domain, request)) => drop(Box::pin(subject.inspect::<Domain>(&request)).await?),
+            None => subject.inspect_instance().await?,
+        }
+        databases.push(subject.found);
+    }
+    Ok(databases)
+}
+
+struct Subject<'a> {
+    aws: &'a Aws,
+    deployed: &'a Deployed,
+    sort: Sort,
+    found: Database,
+}
+
+impl Subject<'_> {
+    /// An update that changes nothing. A native resource declares nothing, since CloudFormation detects its drift.
+    fn request(&mut self, resource_type: &'static ResourceType, template: &Evaluator<'_>) -> Request {
+        let resource = template.template().resource(&self.found.logical_id).filter(|_| self.sort.is_custom());
+        let properties = resource.map(|resource| template.properties(resource, self.deployed));
+        if let Some(Err(fault)) = &properties {
+            self.found.problems.push(format!("Its declaration cannot be evaluated, so drift is not known: {fault}."));
+        }
+        let spec = spec_of(resource_type, &properties.and_then(Result::ok).unwrap_or_else(|| Value::map([])));
+        Request {
+            id: String::new(),
+            owner: Owner { stack: self.deployed.stack.id.clone(), logical_id: self.found.logical_id.clone() },
+            operation: OperationStamp(0),
+            stack_tags: self.deployed.stack.tags.clone(),
+            physical_id: Some(self.found.name.clone()),
+            intent: Intent::Update { previous: spec.clone() },
+            spec,
+        }
+    }
+
+    /// Gives the live database if Holdfast manages it.
+    async fn inspect<K: Service>(&mut self, request: &Request) -> Result<Option<K::Live>, Error> {
+        let found = &mut self.found;
+        // The id of a Create that made nothing is no database's name.
+        let is_name = K::NAMES.check(&found.name).is_ok();
+        let Some(live) = (if is_name { K::observe(self.aws, request, &found.name).await? } else { None }) else {
+            found.problems.push(if is_name { GONE.into() } else { "It was never created.".into() });
+            return Ok(None);
+        };
+        let database = K::database(&live);
+        found.version = Some(database.version.to_string());
+        let audit = audit::<K>(self.aws, request, &live).await?;
+        match audit.activity {
+            Activity::Stuck(state) | Activity::Leaving(state) => found.problems.push(format!("{state}.")),
+            activity => found.running.extend(activity.description().map(Into::into)),
+        }
+        if !self.sort.is_custom() {
+            return Ok(None);
+        }
+        if !database.tagged().ownership(request).is_ours() {
+            found
+                .problems
+                .push("Its tags no longer give it to this resource. Set Adopt to true to take it back.".into());
+        }
+        let is_deploying = stacks::is_running(&self.deployed.stack.status);
+        let awaits_green = |path: &str| K::has_copy(&live) && path.ends_with("GroupName") | path.ends_with("Version");
+        let (unconfirmed, differences): (Vec<_>, Vec<_>) =
+            audit.differences.into_iter().partition(|it| differs_only_in_lost_text(it, &database.tags));
+        if !unconfirmed.is_empty() {
+            let paths = Vec::from_iter(unconfirmed.iter().map(|it| as_returned(&it.path))).join(", ");
+            found
+                .notes
+                .push(format!("GetTemplate returns no character outside ASCII, so {paths} may have drifted unseen."));
+        }
+        for Difference { path, live, wanted, .. } in differences {
+            let list = if is_deploying || awaits_green(&path) { &mut found.pending } else { &mut found.drift };
+            let template = wanted.as_text().map_or_else(|| wanted.clone(), |text| as_returned(text).into()).to_string();
+            list.push(Drift { property: as_returned(&path), live: live.map(|live| live.to_string()), template });
+        }
+        Ok(Some(live))
+    }
+
+    fn inspect_cluster(&mut self, spec: &Spec, live: &cluster::Live) {
+        const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
+        let found = &mut self.found;
+        if let Some(deployment) = live.deployment.as_ref().filter(|deployment| deployment.holds_green()) {
+            let version = deployment.version.as_ref().map(|version| format!(" on {version}")).unwrap_or_default();
+            found.running.push(format!("a green cluster{version} is {}", deployment.status.as_str()));
+        }
+        let awaited = spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
+        let is_held =
+            spec.settings.text("Switchover") == Some("Hold") && !stacks::is_running(&self.deployed.stack.status);
+        if let Some(wanted) = awaited.filter(|_| is_held && live.deployment.is_none()) {
+            let version = &live.database.version;
+            found.notes.push(format!("No green on {wanted} waits. Declare {version}, then raise it to build another."));
+        }
+        if live.status.is_available() && !live.members.iter().any(|member| member.is_writer) {
+            found.notes.push(format!("{} has no writer.", live.database.name));
+        }
+        let declared = declared_members(spec, &live.database.name);
+        let mut groups =
+            vec![(&live.database.name, live.database.settings.text(CLUSTER_GROUP), spec.settings.text(CLUSTER_GROUP))];
+        for member in live.members.iter().filter(|member| !member.is_autoscaled()) {
+            let declaration = declared.iter().find(|declared| declared.id == member.id);
+            groups.push((&member.id, member.group(), declaration.and_then(|declared| declared.group())));
+            if declaration.is_none() && spec.settings.list("Instances").is_some() && !holds(self.deployed, &member.id) {
+                found.notes.push(format!("The member {} is not in the template.", member.id));
+            }
+            if member.cluster_group_needs_reboot || member.own_group_needs_reboot {
+                found.notes.push(format!("The member {} waits for a reboot to apply its parameters.", member.id));
+            }
+        }
+        for (holder, attached, declared) in groups {
+            let is_custom = |group: &&str| !group.starts_with("default.");
+            if let Some(group) =
+                attached.filter(is_custom).filter(|it| declared != Some(it) && !holds(self.deployed, it))
+            {
+                found.notes.push(format!(
+                    "{holder} uses the parameter group {group}, which the stack neither holds nor names. A rollback \
+                     forgets a group that is in use. Name it in the template, or import it."
+                ));
+            }
+        }
+    }
+
+    async fn inspect_instance(&mut self) -> Result<(), Error> {
+        let found = &mut self.found;
+        match inventory::instance(self.aws, &found.name).await? {
+            None => found.problems.push(GONE.into()),
+            Some(instance) => {
+                let is_busy = instance.status != "available";
+                found.running.extend(is_busy.then(|| format!("{} is {}", found.name, instance.status)));
+                found.version = Some(instance.version);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A tag's key may have lost characters too, and then the audit finds no live value for it.
+fn differs_only_in_lost_text(Difference { path, live, wanted, .. }: &Difference, tags: &Tags) -> bool {
+    let text = |value: &property::Value| value.as_text().map_or_else(|| value.to_string(), Into::into);
+    let has_lost = [path, &text(wanted)].iter().any(|it| is_lossy(it));
+    let is_alike = |live: &str| may_be(&text(wanted), live);
+    let is_tag = |(key, value): (&String, &String)| may_be(path, &format!("Tags[{key}]")) && is_alike(value);
+    has_lost && (live.as_ref().is_some_and(|live| is_alike(&text(live))) || tags.iter().any(is_tag))
+}
+
+fn holds(deployed: &Deployed, physical_id: &str) -> bool {
+    deployed.resources.iter().any(|listed| listed.physical_id.eq_ignore_ascii_case(physical_id))
+}
