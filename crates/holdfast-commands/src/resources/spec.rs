@@ -35,7 +35,7 @@ pub fn is_opaque(value: &Value) -> bool {
 }
 
 fn stand_in(digest: &[u8]) -> Json {
-    json!({ UNKNOWN: digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>() })
+    json!({ UNKNOWN: hex::encode(digest) })
 }
 
 #[cfg(test)]

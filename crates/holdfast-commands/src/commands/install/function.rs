@@ -98,7 +98,7 @@ impl Function {
 
     /// The binary's SHA-256, as `sha256sum` prints it.
     pub(super) fn digest(&self) -> String {
-        Sha256::digest(&self.binary).iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(Sha256::digest(&self.binary))
     }
 
     pub(super) fn zip(&self) -> zip::result::ZipResult<Vec<u8>> {
