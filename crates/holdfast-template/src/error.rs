@@ -6,7 +6,7 @@ use crate::Span;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", span.map(|span| format!("line {}: ", span.line)).unwrap_or_default())]
 pub struct Error {
-    /// The sort of fault.
+    /// The kind of fault.
     pub kind: ErrorKind,
     /// The cause, without the position.
     pub message: String,
@@ -14,7 +14,7 @@ pub struct Error {
     pub span: Option<Span>,
 }
 
-/// The sorts of [`Error`].
+/// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The bytes are neither UTF-8 nor UTF-16.

@@ -34,7 +34,8 @@ pub struct Evaluator<'t> {
 }
 
 impl<'t> Evaluator<'t> {
-    /// A parameter that `inputs` lacks takes its default, or else is unknown. A faulty condition fails where it is used.
+    /// A parameter that `inputs` lacks takes its default, or else is unknown.
+    /// A faulty condition fails where it is used.
     pub fn new(template: &'t Template, inputs: &Inputs) -> Self {
         let mut evaluator = Self {
             template,

@@ -22,7 +22,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// What a document opens like. A slip in JSON, such as a trailing comma, must not pass as YAML.
+    /// The format that a document's first characters suggest.
+    /// Faulty JSON, such as with a trailing comma, must be an error and not pass as YAML.
     fn of(text: &str) -> Self {
         match text.trim_start().strip_prefix('{') {
             Some(rest) if rest.trim_start().starts_with(['"', '}']) => Self::Json,
@@ -42,7 +43,8 @@ pub(crate) fn document(text: &str) -> Result<(Node, Format), Error> {
     Ok((yaml::read(text)?, Format::Yaml))
 }
 
-/// YAML in flow style opens like JSON, until its first short form, anchor, alias or comment.
+/// Whether the JSON reader stopped at YAML syntax.
+/// YAML in flow style looks like JSON until its first short form, anchor, alias or comment.
 fn stops_at_yaml(text: &str, error: &Error) -> bool {
     let rest = error.span.and_then(|span| text.get(span.range().start..));
     error.kind == ErrorKind::Syntax && rest.is_some_and(|rest| rest.starts_with(['!', '&', '*', '#']))

@@ -20,7 +20,7 @@ use crate::{Error, ErrorKind, ScalarKind, Template};
 #[derive(Clone, Debug)]
 pub struct Draft {
     body: Body,
-    /// `None` for what is new, or has left the place that its layout was made for.
+    /// How it was written. `None` if it is new, or has moved to where that layout does not fit.
     layout: Option<Layout>,
 }
 
@@ -205,7 +205,7 @@ impl Draft {
         children.extract_if(.., |child| child.role != Role::Merge && select(child)).collect()
     }
 
-    /// Null becomes a mapping, and a scalar a list, to make room.
+    /// Adds a child. A null first becomes a mapping, and a scalar becomes the first item of a list.
     fn insert(&mut self, index: usize, child: Child) {
         let child = Child { role: Role::Own, ..child };
         match &mut self.body {

@@ -23,7 +23,7 @@ impl Template {
     /// Reads YAML or JSON, whichever the text is.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let source = text.trim_start_matches('\u{feff}');
-        // Lines are counted by their line feeds.
+        // Line numbers count line feeds, so a file with only carriage returns is converted.
         let source = if source.contains('\n') { source.to_owned() } else { source.replace('\r', "\n") };
         let (root, format) = read::document(&source)?;
         check_structure(&root)?;

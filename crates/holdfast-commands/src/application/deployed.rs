@@ -1,4 +1,4 @@
-//! A deployed stack, as the surroundings in which a template is evaluated.
+//! A deployed stack, which supplies the parameters, physical ids and exports for evaluating a template.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use crate::application::lost_text;
 use crate::resources::class::KEY_TYPES;
 use crate::resources::native::reads_the_id;
 
-/// As an [`Environment`], it takes each resource to keep its physical id. One that the stack lacks is unknown.
+/// A stack and its resources. As an [`Environment`] it assumes that each resource keeps its physical id, and a resource
+/// that the stack lacks is unknown.
 #[derive(Clone, Debug)]
 pub struct Deployed {
     pub stack: Stack,
@@ -48,7 +49,8 @@ impl Deployed {
         inputs
     }
 
-    /// The stack's own inputs, with the value that an `update` gives wherever that may be what was lost.
+    /// The inputs that the stack was last deployed with. A parameter that may have lost characters takes its value in
+    /// `update` if the two match, and is otherwise unknown.
     pub(crate) fn inputs_before(&self, update: &Inputs) -> Inputs {
         let mut inputs = self.stack.inputs.clone();
         for (name, returned) in self.lossy_parameters() {

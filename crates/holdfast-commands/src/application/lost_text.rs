@@ -1,6 +1,6 @@
 //! CloudFormation returns a template, and may return a parameter's value, with `?` for each character outside ASCII.
 //!
-//! Text that matches in all else is no proof of a difference, and none of equality: 東京 and 大阪 both come back as `??`.
+//! So a match with returned text does not prove that the originals are equal: 東京 and 大阪 both come back as `??`.
 
 use holdfast_template::{Draft, Inputs, MASK, Node, Template};
 
@@ -24,13 +24,14 @@ pub(crate) fn may_be(returned: &str, text: &str) -> bool {
     as_returned(returned) == as_returned(text)
 }
 
-/// Makes a parameter unknown. Without a value it would take its default, so it gets that of a `NoEcho` parameter.
+/// Makes a parameter unknown, by masking it like a `NoEcho` parameter. Removing it would bring back its default.
 pub(crate) fn forget(inputs: &mut Inputs, name: &str) {
     inputs.parameters.insert(name.into(), MASK.into());
     inputs.secrets.insert(name.into());
 }
 
-/// The `returned` template, with the text of `model` wherever that may be what was lost. Elsewhere it keeps its `?`.
+/// Repairs the `returned` template with text from `model`, wherever the two match apart from lost characters.
+/// Any other `?` stays.
 pub(crate) fn restore(returned: &Template, model: &Template) -> Template {
     let mut draft = returned.draft();
     restore_node(&mut draft, Some(model.root()));
@@ -42,7 +43,7 @@ fn restore_node(draft: &mut Draft, model: Option<&Node>) {
         let original = model.and_then(Node::as_text).filter(|original| may_be(text, original));
         return draft.replace(Draft::text(original.map_or_else(|| as_returned(text), Into::into)));
     }
-    // Each part of the model restores one part of the draft, so that look-alikes pair up in their order.
+    // Each item or entry of the model is used once, so that texts which come back alike pair up in their order.
     let mut items = Vec::from_iter(model.and_then(Node::as_list).unwrap_or_default());
     let mut entries = Vec::from_iter(model.into_iter().flat_map(Node::entries));
     for (index, child) in draft.children_mut().enumerate() {
@@ -59,7 +60,7 @@ fn restore_node(draft: &mut Draft, model: Option<&Node>) {
     }
 }
 
-/// Whether an item of a list is the model's, but for lost characters.
+/// Whether an item of a list equals the model's item, apart from lost characters.
 fn is_alike(draft: &Draft, model: &Node) -> bool {
     match (draft.as_text(), model.as_list()) {
         (Some(text), _) => model.as_text().is_some_and(|original| may_be(text, original)),

@@ -21,25 +21,25 @@ use holdfast_template::{Cause, Evaluator, Inputs, Resource, Template, Value};
 
 pub use report::{Adoption, Error, Kept, Moved, NameParameter, Note};
 
-use self::members::Roster;
+use self::members::Membership;
 use self::names::Names;
 use self::twin::Twin;
 
-/// Writes the two templates. `stack` lists the deployed resources, which have the names that the template lacks.
+/// Writes the two templates. `stack` lists the deployed resources, to look up names that the template does not declare.
 pub fn adopt(template: &Template, inputs: &Inputs, stack: Option<&[Listed]>) -> Result<Adoption, Error> {
     if cdk::is_synthesised(template) {
         return Err(Error::Cdk);
     }
     let source = Source { template, evaluator: Evaluator::new(template, inputs) };
-    let roster = Roster::new(&source);
-    let (movable, mut kept) = eligibility::partition(&source, &roster);
+    let membership = Membership::new(&source);
+    let (movable, mut kept) = eligibility::partition(&source, &membership);
     if movable.is_empty() {
         return Err(Error::NothingToMove { kept });
     }
 
     let draft = template.draft();
     let mut names = Names::new(&source, stack);
-    let twins = movable.into_iter().map(|database| Twin::new(&source, &draft, database, &roster, &mut names));
+    let twins = movable.into_iter().map(|database| Twin::new(&source, &draft, database, &membership, &mut names));
     let twins = twins.collect::<Result<Vec<_>, _>>()?;
     let parameters = names.into_parameters();
     let steps = steps::write(template, draft, &twins, &parameters)?;
@@ -70,7 +70,8 @@ struct Source<'t> {
 }
 
 impl Source<'_> {
-    /// A property's value. One that fails to evaluate may only lack the real stack's parameters, so it is unknown.
+    /// A property's value.
+    /// If it cannot be evaluated it is unknown, since the cause may be a parameter that only the real stack has.
     fn value(&self, resource: Resource<'_>, property: &str) -> Value {
         let Some(node) = resource.property(property) else { return Value::ABSENT };
         self.evaluator.evaluate(node).unwrap_or_else(|error| Value::unknown(Cause::Other(error.to_string())))

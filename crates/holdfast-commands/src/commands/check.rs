@@ -1,7 +1,7 @@
 //! `check`: validates Holdfast's resources, and names the traps in native ones.
 //!
-//! An error is something that a deployment would fail on, or get wrong. A warning is a trap that a later change
-//! springs. What cannot be known raises no alarm.
+//! An error is something that a deployment would fail on, or get wrong. A warning is something that deploys now, but
+//! makes a later change dangerous. A value that cannot be known is not reported.
 
 mod attributes;
 mod branches;
@@ -21,13 +21,13 @@ mod versions;
 use holdfast_template::{Evaluator, Inputs, Node, Resource, Template, UnevaluatedKind, Value};
 
 pub use self::excerpt::Excerpt;
-use self::finding::Alarm;
+use self::finding::Diagnostic;
 pub use self::finding::{Finding, Rule, Severity};
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 
 /// What is wrong with a template, in the order of its text.
 pub fn check(template: &Template, inputs: &Inputs) -> Vec<Finding> {
-    let subject = Subject { template, evaluator: Evaluator::new(template, inputs) };
+    let context = Context { template, evaluator: Evaluator::new(template, inputs) };
     let rules = [
         custom::check,
         properties::check,
@@ -40,27 +40,28 @@ pub fn check(template: &Template, inputs: &Inputs) -> Vec<Finding> {
         passwords::check,
         unevaluated,
     ];
-    let mut alarms: Vec<_> = rules.iter().flat_map(|rule| rule(&subject)).collect();
-    alarms.extend(inputs.disallowed(template).into_iter().filter_map(|error| Alarm::unevaluable(&error)));
-    // A parameter or an anchor that several resources share is reported once, at its gravest.
-    alarms.sort_by(|a, b| (a.span, a.rule, &a.message, a.severity).cmp(&(b.span, b.rule, &b.message, b.severity)));
-    alarms.dedup_by(|a, b| (a.span, a.rule, &a.message) == (b.span, b.rule, &b.message));
+    let mut diagnostics: Vec<_> = rules.iter().flat_map(|rule| rule(&context)).collect();
+    diagnostics.extend(inputs.disallowed(template).into_iter().filter_map(|error| Diagnostic::unevaluable(&error)));
+    // Several resources may share a faulty parameter or anchor. Report the fault once, at its highest severity.
+    diagnostics.sort_by(|a, b| (a.span, a.rule, &a.message, a.severity).cmp(&(b.span, b.rule, &b.message, b.severity)));
+    diagnostics.dedup_by(|a, b| (a.span, a.rule, &a.message) == (b.span, b.rule, &b.message));
 
-    let hidden = passwords::places(&subject).into_iter().chain(alarms.iter().filter_map(|alarm| alarm.conceals));
+    let hidden =
+        passwords::places(&context).into_iter().chain(diagnostics.iter().filter_map(|diagnostic| diagnostic.masked));
     let source = excerpt::MaskedSource::new(template.source(), hidden);
-    alarms.into_iter().map(|alarm| alarm.into_finding(&source)).collect()
+    diagnostics.into_iter().map(|diagnostic| diagnostic.into_finding(&source)).collect()
 }
 
-/// The template under examination.
-struct Subject<'t> {
+/// The template that is being checked.
+struct Context<'t> {
     template: &'t Template,
     evaluator: Evaluator<'t>,
 }
 
-impl<'t> Subject<'t> {
+impl<'t> Context<'t> {
     /// The databases, members and relays.
-    fn resources(&self) -> impl Iterator<Item = (Resource<'t>, Sort)> + use<'t> {
-        self.template.resources().filter_map(|resource| Some((resource, Sort::of(resource.type_name())?)))
+    fn resources(&self) -> impl Iterator<Item = (Resource<'t>, ResourceClass)> + use<'t> {
+        self.template.resources().filter_map(|resource| Some((resource, ResourceClass::of(resource.type_name())?)))
     }
 
     /// A node's value, which is absent without a node. `None` if it cannot be evaluated.
@@ -80,14 +81,14 @@ impl<'t> Subject<'t> {
     }
 }
 
-fn unevaluated(subject: &Subject<'_>) -> Vec<Alarm> {
-    let parts = subject.template.unevaluated().iter();
-    let alarms = parts.map(|part| {
+fn unevaluated(context: &Context<'_>) -> Vec<Diagnostic> {
+    let parts = context.template.unevaluated().iter();
+    let diagnostics = parts.map(|part| {
         let fix = match part.kind {
             UnevaluatedKind::NestedStack | UnevaluatedKind::Module => "Check its own template as well.",
             _ => "If it makes or changes a database, check what `aws cloudformation get-template` returns as well.",
         };
-        Alarm::warning(Rule::NotEvaluated, part.span, part.to_string(), fix)
+        Diagnostic::warning(Rule::NotEvaluated, part.span, part.to_string(), fix)
     });
-    alarms.collect()
+    diagnostics.collect()
 }

@@ -29,7 +29,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Request {
     pub function: Function,
     pub stack_name: String,
-    /// Without one, a bucket is named after the account and the region.
+    /// The bucket for the function's code.
+    /// By default it is the one in use, or else one named after the account and the region.
     pub bucket: Option<String>,
     /// Values for the template's parameters. The others keep the values that they have.
     pub parameters: BTreeMap<String, String>,
@@ -106,7 +107,7 @@ pub async fn install(
     Ok(Installation { change, version: VERSION, account, region, stack_name: request.stack_name })
 }
 
-/// A release reads the tags and continuations of those before it, but not of those after it.
+/// A release can read the tags and continuations that earlier releases stored, but not those of later ones.
 fn refuse_downgrade(installed: &Version, ours: &'static str) -> Result<(), Refusal> {
     match Version::parse(ours) {
         Ok(version) if version >= *installed => Ok(()),

@@ -3,14 +3,12 @@
 //! First the two templates are compared as CloudFormation would, following references. A native database is then
 //! judged by CloudFormation's rules, and one of Holdfast's by the planner that deploys.
 
+mod adoptions;
 mod changes;
 mod declaration;
-mod doubt;
 mod edit;
-mod heritage;
 mod interpret;
 mod keys;
-mod lookups;
 mod managed;
 mod names;
 mod native;
@@ -18,9 +16,11 @@ mod presence;
 mod references;
 mod replacement;
 mod report;
+mod stores;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod uncertainty;
 mod unconfirmed;
 mod update;
 
@@ -31,13 +31,13 @@ use holdfast_core::forecast::{Forecast, forecast};
 use holdfast_template::{Evaluator, Inputs, Template};
 
 use self::edit::Edit;
-use self::managed::Question;
+use self::managed::PlannerInput;
 use self::presence::Presence;
 pub use self::report::{Change, Entry, Report, Step, Survivor, Verdict};
 use self::update::Update;
 use crate::application::deployed::Deployed;
 use crate::application::lost_text;
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::passwords::secret_parameters;
 use crate::resources::secure_parameters::{REJECTED, USE_OWN};
 
@@ -48,9 +48,9 @@ pub type Side<'t> = (&'t Template, Inputs);
 pub fn offline(old: Side<'_>, new: Side<'_>) -> Report {
     let [old, new] = evaluators([old, new]);
     let edit = Edit::new(&old, &new, None);
-    let entries = edit.databases().map(|(update, sort)| match open(&edit, update, sort) {
+    let entries = edit.databases().map(|(update, class)| match judge_by_templates(&edit, update, class) {
         (entry, None) => entry,
-        (entry, Some(question)) => foresee(&edit, update, entry, question),
+        (entry, Some(input)) => judge_by_forecast(&edit, update, entry, input),
     });
     report(&edit, entries.collect())
 }
@@ -61,30 +61,30 @@ pub async fn live(aws: &Aws, stack: &Deployed, old: &Template, new: Side<'_>) ->
     let [old, new] = evaluators([(&old, stack.inputs_before(&new.1)), new]);
     let edit = Edit::new(&old, &new, Some(stack));
     let mut entries = Vec::new();
-    for (update, sort) in edit.databases() {
-        let entry = match open(&edit, update, sort) {
+    for (update, class) in edit.databases() {
+        let entry = match judge_by_templates(&edit, update, class) {
             (entry, None) => entry,
-            (entry, Some(question)) if question.is_hypothetical => foresee(&edit, update, entry, question),
-            (entry, Some(Question { request, around, sketch, .. })) => {
+            (entry, Some(input)) if input.is_hypothetical => judge_by_forecast(&edit, update, entry, input),
+            (entry, Some(PlannerInput { request, around, sketch, .. })) => {
                 let plan = holdfast_aws::preview(aws, &request, around).await?;
                 interpret::conclude(&edit, update, entry, (&request, sketch.as_ref()), plan)
             }
         };
-        entries.push(with_lost_text_stated(update, sort, entry));
+        entries.push(with_lost_text_assumptions(update, class, entry));
     }
     Ok(report(&edit, entries))
 }
 
-/// Says what a verdict takes for granted about characters that the stack's template has lost.
-fn with_lost_text_stated(update: &Update<'_>, sort: Sort, mut entry: Entry) -> Entry {
+/// Adds what the verdict assumes about the characters that `GetTemplate` did not return.
+fn with_lost_text_assumptions(update: &Update<'_>, class: ResourceClass, mut entry: Entry) -> Entry {
     if update.unconfirmed.is_empty() {
         return entry;
     }
     let properties = Vec::from_iter(update.unconfirmed.iter().map(String::as_str)).join(", ");
     let text = format!("the text outside ASCII behind {properties}, which GetTemplate does not return,");
-    match sort.is_custom() {
+    match class.is_custom() {
         false => entry.assumptions.push(format!("{text} has not changed")),
-        // The planner has compared the template with the live database, which has lost nothing.
+        // The request is sent anyway, and the planner compared the new template with the live database.
         true if !update.changes.is_empty() => {}
         true if entry.verdict == Verdict::Unchanged => entry.notes = Vec::from_iter(update.condition.remark.clone()),
         true => entry.assumptions.push(format!("{text} has changed; otherwise CloudFormation sends no request")),
@@ -92,28 +92,29 @@ fn with_lost_text_stated(update: &Update<'_>, sort: Sort, mut entry: Entry) -> E
     entry
 }
 
-/// What is a secret in one template is one in the other.
+/// An evaluator for each template. A parameter that is secret in either template is masked in both.
 fn evaluators(sides: [Side<'_>; 2]) -> [Evaluator<'_>; 2] {
     let secrets: BTreeSet<_> = sides.iter().flat_map(|(template, _)| secret_parameters(template)).collect();
     sides.map(|(template, inputs)| Evaluator::new(template, &Inputs { secrets: &secrets | &inputs.secrets, ..inputs }))
 }
 
-fn foresee(edit: &Edit<'_>, update: &Update<'_>, mut entry: Entry, question: Question) -> Entry {
-    let Question { request, name, sketch, around, .. } = question;
+fn judge_by_forecast(edit: &Edit<'_>, update: &Update<'_>, mut entry: Entry, input: PlannerInput) -> Entry {
+    let PlannerInput { request, name, sketch, around, .. } = input;
     let Forecast { plan, assumptions } = forecast(&request, &name, sketch.as_ref(), around);
     entry.assumptions.extend(assumptions);
     interpret::conclude(edit, update, entry, (&request, sketch.as_ref()), plan)
 }
 
-/// What the templates tell of a database, and what only the planner can.
-fn open(edit: &Edit<'_>, update: &Update<'_>, sort: Sort) -> (Entry, Option<Question>) {
+/// Judges a database as far as the two templates allow.
+/// Also returns the input for the planner, if that must decide the rest.
+fn judge_by_templates(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass) -> (Entry, Option<PlannerInput>) {
     let mut entry = Entry::unchanged(update, edit.name_of(update.logical_id));
     entry.notes.extend(update.condition.remark.clone());
     let faults = update.new_faults();
-    let question = match (&update.condition.presence, sort) {
+    let input = match (&update.condition.presence, class) {
         (Presence::Absent, _) => None,
-        (Presence::MayLeave(doubt), _) => {
-            entry.doubt(doubt.explain(edit));
+        (Presence::MayLeave(uncertainty), _) => {
+            entry.mark_unknown(uncertainty.explain(edit));
             None
         }
         (Presence::Stays, _) if let Some(former) = update.former_type() => {
@@ -127,41 +128,43 @@ fn open(edit: &Edit<'_>, update: &Update<'_>, sort: Sort) -> (Entry, Option<Ques
             faults.into_iter().for_each(|fault| entry.refuse(format!("It cannot be evaluated: {fault}.")));
             None
         }
-        (_, Sort::Holdfast(_)) if update.has_rejected_reference() => {
+        (_, ResourceClass::Holdfast(_)) if update.has_rejected_reference() => {
             entry.refuse(format!("{REJECTED}. {USE_OWN}"));
             None
         }
-        (_, Sort::Holdfast(resource_type)) => managed::prepare(edit, update, resource_type, &mut entry),
+        (_, ResourceClass::Holdfast(resource_type)) => managed::prepare(edit, update, resource_type, &mut entry),
         _ => {
-            native::judge(edit, update, sort, &mut entry);
+            native::judge(edit, update, class, &mut entry);
             None
         }
     };
-    (entry, question)
+    (entry, input)
 }
 
 fn report(edit: &Edit<'_>, mut resources: Vec<Entry>) -> Report {
-    for (entry, (update, sort)) in resources.iter_mut().zip(edit.databases()) {
-        keys::check_survival(edit, update, sort, entry);
-        // The stack does not have it, and will not.
-        entry.is_safe |= update.condition.is_dormant && edit.stack.is_some();
+    for (entry, (update, class)) in resources.iter_mut().zip(edit.databases()) {
+        keys::check_survival(edit, update, class, entry);
+        // A condition keeps this resource out of the stack before and after, so it puts nothing at risk.
+        entry.is_safe |= update.condition.is_switched_off && edit.stack.is_some();
     }
-    doubt_rivals(edit, &mut resources);
+    flag_duplicate_names(edit, &mut resources);
     Report { is_safe: resources.iter().all(|entry| entry.is_safe), resources, warnings: warnings(edit) }
 }
 
-/// Of two new resources for one database, whichever CloudFormation starts second is refused.
-fn doubt_rivals(edit: &Edit<'_>, entries: &mut [Entry]) {
+/// Marks new resources that claim the same database name.
+/// CloudFormation starts them in any order, and the second is refused.
+fn flag_duplicate_names(edit: &Edit<'_>, entries: &mut [Entry]) {
     let mut claims: HashMap<_, Vec<&mut Entry>> = HashMap::new();
-    for (entry, (update, sort)) in entries.iter_mut().zip(edit.databases()) {
-        let is_claim = entry.verdict == Verdict::Create && sort.is_custom() && !update.condition.is_dormant;
-        // Two conditions that are unknown may well exclude each other.
+    for (entry, (update, class)) in entries.iter_mut().zip(edit.databases()) {
+        let is_claim = entry.verdict == Verdict::Create && class.is_custom() && !update.condition.is_switched_off;
+        // Resources under unknown conditions are skipped, since their conditions may exclude each other.
         if let Some(name) = entry.name.clone().filter(|_| is_claim && update.condition.remark.is_none()) {
-            claims.entry((sort.is_domain(), name)).or_default().push(entry);
+            claims.entry((class.is_domain(), name)).or_default().push(entry);
         }
     }
-    for entry in claims.into_values().filter(|rivals| rivals.len() > 1).flatten() {
-        entry.doubt("Another new resource has the same name, and one of the two will be refused. Keep only one.");
+    for entry in claims.into_values().filter(|claimants| claimants.len() > 1).flatten() {
+        entry
+            .mark_unknown("Another new resource has the same name, and one of the two will be refused. Keep only one.");
     }
 }
 
@@ -177,7 +180,7 @@ fn warnings(edit: &Edit<'_>) -> Vec<String> {
         let line = part.span.line;
         warnings.push(format!("In line {line} of {template}, {part}. What it does to databases is not in this plan."));
     }
-    let supporting = edit.updates().filter(|update| Sort::of(update.type_name()).is_none());
+    let supporting = edit.updates().filter(|update| ResourceClass::of(update.type_name()).is_none());
     warnings.extend(supporting.filter(|update| edit.keeps_name_through_replacement(update)).map(|update| {
         format!("{} needs replacement but keeps its name, so CloudFormation fails the deployment.", update.logical_id)
     }));

@@ -1,7 +1,7 @@
 //! `rehearse`: a cluster's upgrade, tried on a copy-on-write clone with the planner that deploys.
 //!
-//! [`prepare`] only reads. [`Rehearsal::run`] writes, and only through a fence that knows no name
-//! but the clone's. Time and sleep come from the SDK's configuration.
+//! [`prepare`] only reads. [`Rehearsal::run`] writes, and the `fence` module refuses any write that names something
+//! other than the clone. Time and sleep come from the SDK's configuration.
 
 mod clone;
 mod driver;

@@ -28,20 +28,22 @@ pub enum Error {
 
 /// Looks at the stack of this name or id, or at what it left if it is deleted. It only reads, and it reads no secret.
 pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
-    // The stack is read last, so that a deployment that has made any of this shows as running, or lists it.
+    // The inventory is read before the stack. A deployment that created something in the inventory then shows as
+    // running, or the stack already lists that thing.
     let inventory = Inventory::read(aws).await?;
     let name = StackId::new(stack).name().to_owned();
-    let living = Deployed::load(aws, &name).await?;
-    // The id of a deleted stack may be given while a later stack has its name, and that one's databases are in use.
-    let deployed = living.as_ref().filter(|it| stack == name || stack == it.stack.id.as_str());
+    let existing = Deployed::load(aws, &name).await?;
+    // `stack` may be the id of a deleted stack whose name a newer stack now has.
+    // The newer stack's databases are not reported, but they must not count as leftovers.
+    let deployed = existing.as_ref().filter(|it| stack == name || stack == it.stack.id.as_str());
 
     let (mut databases, mut needs) = (Vec::new(), Needs::default());
-    if let Some(living) = &living {
-        let template = stacks::parse_returned(&stacks::template_text(aws, &living.stack.id).await?)?;
-        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&living.stack.inputs));
-        needs = Needs::of(aws, living, &evaluator).await?;
+    if let Some(existing) = &existing {
+        let template = stacks::parse_returned(&stacks::template_text(aws, &existing.stack.id).await?)?;
+        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&existing.stack.inputs));
+        needs = Needs::of(aws, existing, &evaluator).await?;
         if deployed.is_some() {
-            databases = databases::of(aws, living, &evaluator).await?;
+            databases = databases::of(aws, existing, &evaluator).await?;
         }
     }
     let (leftovers, withheld) = leftovers::of(aws, &name, &inventory, &needs).await?;

@@ -1,4 +1,4 @@
-//! The resource types that the commands have something to say about.
+//! Classifies the resource types that the commands deal with.
 
 use holdfast_core::cluster::Cluster;
 use holdfast_core::domain::Domain;
@@ -8,22 +8,23 @@ pub(crate) const INSTANCE_TYPE: &str = "AWS::RDS::DBInstance";
 pub(crate) const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
 pub(crate) const ALIAS_TYPE: &str = "AWS::KMS::Alias";
 /// An instance with one of these is a member or a replica, whose data lives elsewhere.
-pub(crate) const DEPENDENT: [&str; 3] =
+pub(crate) const DEPENDENCY_PROPERTIES: [&str; 3] =
     ["DBClusterIdentifier", "SourceDBInstanceIdentifier", "SourceDBClusterIdentifier"];
-/// With one of these, an instance's source is what it was restored from, and its data is its own.
-pub(crate) const RESTORED: [&str; 2] = ["RestoreTime", "UseLatestRestorableTime"];
+/// An instance with one of these was restored from its source, and so holds data of its own.
+pub(crate) const RESTORE_PROPERTIES: [&str; 2] = ["RestoreTime", "UseLatestRestorableTime"];
 
-/// What a resource's type makes it.
+/// What a resource is to Holdfast, going by its `Type`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Sort {
+pub(crate) enum ResourceClass {
     Holdfast(&'static ResourceType),
     Relay,
-    /// A type of AWS's own, with the type of Holdfast's that is its twin.
+    /// A native cluster or domain, with the Holdfast type that is its twin.
     Native(&'static ResourceType),
+    /// A native DB instance: a cluster's member, a replica, or one that stands alone.
     Instance,
 }
 
-impl Sort {
+impl ResourceClass {
     pub(crate) fn of(type_name: &str) -> Option<Self> {
         match type_name {
             RELAY_TYPE => Some(Self::Relay),
@@ -35,16 +36,16 @@ impl Sort {
         }
     }
 
-    /// The sort of a cluster, an instance or a domain.
+    /// The class of a cluster, an instance or a domain. A relay is no database.
     pub(crate) fn of_database(type_name: &str) -> Option<Self> {
-        Self::of(type_name).filter(|sort| !matches!(sort, Self::Relay))
+        Self::of(type_name).filter(|class| !matches!(class, Self::Relay))
     }
 
     pub(crate) fn is_custom(self) -> bool {
         matches!(self, Self::Holdfast(_) | Self::Relay)
     }
 
-    /// The type of Holdfast's that reads its properties.
+    /// The Holdfast type that can parse this resource's properties.
     pub(crate) fn resource_type(self) -> Option<&'static ResourceType> {
         match self {
             Self::Holdfast(resource_type) | Self::Native(resource_type) => Some(resource_type),

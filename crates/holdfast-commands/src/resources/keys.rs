@@ -1,12 +1,13 @@
-//! Which of a template's KMS keys encrypt a database. It dies with its key, and so does every snapshot of it.
+//! Which of a template's KMS keys encrypt a database.
+//! Without its key, neither a database nor its snapshots can be read.
 
 use holdfast_template::{Evaluator, Node, Resource, Value};
 
-use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, Sort};
+use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, ResourceClass};
 
 pub(crate) struct Keys<'e, 't> {
     evaluator: &'e Evaluator<'t>,
-    /// Each with its name, by which a database may use it without a reference.
+    /// The template's aliases, each with its `AliasName`. A database may use an alias by that name, without a `Ref`.
     aliases: Vec<(Resource<'t>, Option<Value>)>,
 }
 
@@ -18,8 +19,8 @@ impl<'e, 't> Keys<'e, 't> {
     }
 
     /// The keys that may encrypt the database, on either side of any condition.
-    pub(crate) fn of(&self, database: Resource<'_>, sort: Sort) -> Vec<Resource<'t>> {
-        let property = sort.storage_key().split('.').next().unwrap_or_default();
+    pub(crate) fn of(&self, database: Resource<'_>, class: ResourceClass) -> Vec<Resource<'t>> {
+        let property = class.storage_key().split('.').next().unwrap_or_default();
         database.property(property).map(|node| self.behind(node)).unwrap_or_default()
     }
 

@@ -9,19 +9,21 @@ use self::Trigger::{Always, Engine, OnceSet, Sometimes, UnlessAdded, UnlessDropp
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(crate) enum Trigger {
     Always,
-    /// AWS does not say when.
+    /// Some changes replace the resource, and AWS does not say which.
     Sometimes,
+    /// A change replaces the resource, but removing the property does not.
     UnlessDropped,
+    /// A change replaces the resource, but adding the property does not.
     UnlessAdded,
-    /// Once it has been set. AWS does not say whether setting it does.
+    /// A change replaces the resource once the property is set. AWS does not say whether first setting it does.
     OnceSet,
-    /// Dropping it does. AWS does not say whether adding it does.
+    /// Removing the property replaces the resource. AWS does not say whether adding it does.
     WhenDropped,
-    /// Unless the new engine succeeds the old one.
+    /// A change replaces the resource, unless it is one of [`ENGINE_SUCCESSORS`].
     Engine,
-    /// Unless it is dropped for `MultiAZ`.
+    /// A change replaces the resource, unless the zone is removed and `MultiAZ` is on.
     Zone,
-    /// Unless `UpdatePolicy` has `EnableVersionUpgrade`.
+    /// A change replaces the resource, unless `UpdatePolicy` has `EnableVersionUpgrade`.
     Version,
 }
 
@@ -30,9 +32,9 @@ pub(crate) struct NativeType {
     type_name: &'static str,
     /// The property whose value `Ref` gives.
     pub name_property: Option<&'static str>,
-    /// The attribute that gives what `Ref` does.
+    /// The attribute that gives the same value as `Ref`.
     id_attribute: Option<&'static str>,
-    /// Paths, separated by spaces.
+    /// Each trigger with the paths of its properties, separated by spaces.
     triggers: &'static [(Trigger, &'static str)],
 }
 

@@ -6,13 +6,14 @@ use holdfast_template::{Node, Template};
 
 /// The properties that hold a database's password.
 pub(crate) const PROPERTIES: [&str; 2] = ["MasterUserPassword", "TdeCredentialPassword"];
-/// With the usual slips, since a password under a mistyped name is still one.
-const TELLING_WORDS: [&str; 7] = ["passw", "pasw", "passo", "userpass", "pwd", "secretstring", "secretaccesskey"];
+/// Parts of names that suggest a secret.
+/// Common typos are included, since a password under a mistyped name must be masked too.
+const SECRET_WORDS: [&str; 7] = ["passw", "pasw", "passo", "userpass", "pwd", "secretstring", "secretaccesskey"];
 
 /// Whether a name suggests that its value is a secret.
-pub(crate) fn is_telling(name: &str) -> bool {
+pub(crate) fn suggests_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    TELLING_WORDS.iter().any(|word| name.contains(word))
+    SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// The parameters that are `NoEcho`, or that give a password.

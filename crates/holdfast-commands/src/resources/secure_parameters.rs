@@ -2,9 +2,9 @@
 
 use holdfast_template::{Draft, Value};
 
-/// CloudFormation rejects a template that has this in a custom resource, before it calls any provider.
+/// CloudFormation's spelling. It rejects a template that has this in a custom resource, before it calls any provider.
 pub(crate) const NATIVE: &str = "{{resolve:ssm-secure:";
-/// Only Holdfast's function resolves this. To a native resource it is plain text.
+/// Holdfast's spelling, which only the provider resolves. To a native resource it is plain text.
 pub(crate) const OWN: &str = "{{holdfast:ssm-secure:";
 
 pub(crate) const REJECTED: &str = "CloudFormation rejects {{resolve:ssm-secure:...}} on a custom resource";
@@ -30,7 +30,8 @@ pub(crate) fn respell(draft: &mut Draft) {
     }
 }
 
-/// A join may cut a reference anywhere after `{{resolve`, as one with `:` for its delimiter does.
+/// Handles a reference that `Fn::Join` assembles from pieces, as with `:` for the delimiter.
+/// It may be split anywhere after `{{resolve`.
 fn respell_across_pieces(arguments: &mut Draft) -> Option<()> {
     const NATIVE_START: &str = "{{resolve";
     const OWN_START: &str = "{{holdfast";

@@ -19,22 +19,22 @@ pub fn spec_of(resource_type: &'static ResourceType, properties: &Value) -> Spec
 /// value. Equal values have equal digests, so two templates can still be compared.
 pub fn properties_json(properties: &Value) -> Json {
     let leaf = |value: &Value| match (value.as_unknown(), value.as_text()) {
-        (Some(unknown), _) => Some(stand_in(&unknown.digest())),
-        (_, Some(text)) if is_opaque(value) => Some(stand_in(&Sha256::digest(text))),
+        (Some(unknown), _) => Some(placeholder(&unknown.digest())),
+        (_, Some(text)) if is_opaque(value) => Some(placeholder(&Sha256::digest(text))),
         (_, text) => text.map(Json::from),
     };
     properties.json(&leaf).unwrap_or_default()
 }
 
-/// Whether the planner is not told this value: only a deployment knows it, or it comes from a `NoEcho` parameter, and
-/// no message may quote it. An empty one holds no secret, and means "not set".
+/// Whether this value is withheld from the planner: either only a deployment knows it, or it comes from a `NoEcho`
+/// parameter and no message may quote it. An empty `NoEcho` value is passed on, since it means "not set".
 pub fn is_opaque(value: &Value) -> bool {
     let is_withheld =
         |text: &str| dynamic_references::has_plain_parameter(text) || (value.is_secret() && !text.is_empty());
     value.as_unknown().is_some() || value.as_text().is_some_and(is_withheld)
 }
 
-fn stand_in(digest: &[u8]) -> Json {
+fn placeholder(digest: &[u8]) -> Json {
     json!({ UNKNOWN: hex::encode(digest) })
 }
 

@@ -47,7 +47,8 @@ pub(super) fn undeclared(name: &str) -> String {
 }
 
 impl<'t> Evaluator<'t> {
-    /// Decides each condition after those that it uses. The stack is explicit, since a chain may be any length.
+    /// Decides each condition after those that it uses.
+    /// It does not recurse, since a chain of conditions may be any length.
     pub(super) fn decide_conditions(&mut self) {
         enum Step<'t> {
             Visit(&'t Entry),

@@ -86,7 +86,8 @@ fn derived_text(function: &str, text: String, argument: &Value) -> Result<Value,
     Ok(Value::from(text).secret_if(argument.is_secret()))
 }
 
-/// A function that cannot use its argument either waits for an unknown, or is called wrongly.
+/// The result of a function that cannot use its argument: unknown if part of the argument is, and otherwise an error
+/// that gives the `usage`.
 fn unknown_or(function: &str, argument: &Value, usage: &str) -> Result<Value, String> {
     if argument.is_known() {
         return Err(format!("{function} {usage}"));

@@ -10,7 +10,8 @@ use crate::{Cause, Error, Node, Unknown, Value};
 /// The names of a mapping and its two keys, as far as they are known.
 type Pattern = [Option<String>; 3];
 
-/// For each pattern, an unknown that stands for the entries that match it. Many resources read the same mapping.
+/// For each pattern, an unknown that stands for the entries that match it.
+/// It is cached because many resources read the same mapping.
 #[derive(Debug, Default)]
 pub(super) struct Candidates(Mutex<HashMap<Pattern, Value>>);
 
@@ -56,14 +57,15 @@ impl Scope<'_> {
     }
 }
 
-/// Keeps it visible that the lookup may end in `AWS::NoValue`.
+/// Wraps an unknown lookup in a choice with its default, so that callers can see that it may end in `AWS::NoValue`.
 fn unless_missing(found: Value, default: &Value) -> Value {
     let is_mapped = Unknown::call("IsMapped", std::slice::from_ref(&found), None);
     Unknown::choice("mapped", &is_mapped, [found, default.clone()]).into()
 }
 
 impl Candidates {
-    /// An edit of an entry that the lookup may reach changes the result. An edit of any other does not.
+    /// An unknown that stands for every entry which the lookup may reach.
+    /// It changes when one of those entries is edited, and only then.
     fn matching(&self, mappings: Option<&Node>, keys: &[Value; 3]) -> Value {
         let pattern = keys.each_ref().map(|key| key.as_text().map(str::to_owned));
         let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -67,7 +67,8 @@ impl Scope<'_> {
         }
     }
 
-    /// A macro's result changes when its text does, or a parameter that it is given.
+    /// The unknown result of a macro or a foreign function.
+    /// It changes when the call's text changes, or a value that the call refers to.
     fn foreign(&self, name: &str, node: &Node) -> Value {
         let mut inputs = vec![Value::from(&node.to_json())];
         inputs.extend(node.references().iter().filter_map(|one| self.look_up(node, one.target, one.attribute).ok()));
@@ -172,7 +173,7 @@ impl Scope<'_> {
             Truth::False => return self.value(if_false),
             Truth::Unknown(condition) => condition,
         };
-        // A side that fails may be the very one that the condition guards against.
+        // If only one side fails, it becomes unknown: the condition may exist to guard against that very failure.
         let failed = |error: Error| Value::unknown(Cause::Other(error.message));
         let branches = match (self.value(if_true), self.value(if_false)) {
             (Err(error), Err(_)) => return Err(error),

@@ -23,7 +23,7 @@ pub(super) struct Builder {
 impl Builder {
     pub(super) fn push(&mut self, value: &Value) -> Result<(), String> {
         for part in value.parts() {
-            // The mark may be on the whole, and not on the part.
+            // A value may be marked secret as a whole while its parts are not.
             let is_secret = value.is_secret() || part.is_secret();
             match part.data() {
                 Data::Absent => {}

@@ -33,8 +33,9 @@ pub(super) fn too_deep(span: Span) -> Error {
     ErrorKind::Limit.at(span, format!("the template is nested more than {MAX_DEPTH} levels deep"))
 }
 
-/// The YAML parser holds back a whole collection in brackets while that may still be a key, which for one of 16 MB
-/// takes gigabytes before a single node can be counted. So a text with that much punctuation gets a trial run first.
+/// Refuses text that would make the YAML parser run out of memory. The parser buffers a whole bracketed collection
+/// while that may still be a key, which for 16 MB takes gigabytes before any node is counted. So text with that much
+/// punctuation first gets a trial run that limits the buffering.
 pub(super) fn check_yaml_lookahead(text: &str) -> Result<(), Error> {
     let is_indicator = |character: char| ",:?[]{}&*!\"'".contains(character);
     if text.len() <= MAX_NODES || text.chars().filter(|character| is_indicator(*character)).count() <= MAX_NODES {
@@ -47,7 +48,7 @@ pub(super) fn check_yaml_lookahead(text: &str) -> Result<(), Error> {
     });
     let within_limit = |_: &_| held_back.get() <= MAX_NODES;
     let events = Parser::new_from_iter(input).map_while(Result::ok).take_while(within_limit);
-    // The real run refuses any text that goes on beyond this, since a node makes at most two events.
+    // The trial can stop here. A node makes at most two events, so the real run refuses any longer text.
     events.take(2 * MAX_NODES).for_each(|_| held_back.set(0));
     if held_back.get() > MAX_NODES { Err(ErrorKind::Limit.of_file(TOO_MANY_NODES)) } else { Ok(()) }
 }

@@ -195,7 +195,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Resolves and returns the `<<` entry. A mapping's own keys win over merged ones, and earlier sources over later ones.
+    /// Resolves and returns the `<<` entry.
+    /// A mapping's own keys win over merged ones, and earlier sources over later ones.
     fn merge(&self, entries: &mut Entries) -> Result<Option<Arc<Entry>>, Error> {
         let is_merge_key = entries.get("<<").is_some_and(|entry| &self.text[entry.key_span.range()] == "<<");
         let Some(merge) = is_merge_key.then(|| entries.shift_remove("<<")).flatten() else { return Ok(None) };
@@ -230,7 +231,8 @@ impl<'a> Reader<'a> {
         if end > start && self.text[start..].starts_with(['[', '{']) { Style::Flow } else { Style::Block }
     }
 
-    /// The parser places a list that is not indented under its key after the first dash.
+    /// The offset of a block list's first dash.
+    /// If the list is not indented under its key, the parser reports a start after that dash.
     fn first_dash(&self, reported: usize) -> usize {
         let after_key = skip_trivia(self.text, self.read_to);
         let dash =

@@ -80,7 +80,7 @@ impl Capture<'_> {
 
     /// The node's anchor, and where its tag and anchor end.
     fn properties(&self, node: &Node) -> (Option<Anchor>, Option<usize>) {
-        // An anchor on the first key of a mapping stands where the mapping's own would.
+        // Stop at a mapping's first key: an anchor on that key would otherwise be taken for the mapping's own.
         let first_key =
             written_entries(node).first().filter(|_| node.style != Style::Tag).map(|entry| entry.key_span.start);
         let limit = first_key.unwrap_or(node.span.end).min(node.span.end);
@@ -194,7 +194,7 @@ fn blank(key: &str) -> Child {
     Child::entry(key, Draft::new(Body::Null))
 }
 
-/// A merged entry is written in the mapping that it came from.
+/// Whether `<<` supplied this entry, so that its text is in another mapping.
 fn is_merged(node: &Node, entry: &Entry) -> bool {
     let supplies = |source: &Node| source.entry(entry.key()).is_some_and(|theirs| theirs.key_span == entry.key_span);
     node.merge.as_ref().is_some_and(|merge| merge.value().one_or_many().iter().any(supplies))

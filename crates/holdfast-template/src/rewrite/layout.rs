@@ -51,7 +51,7 @@ pub(super) struct ChildLayout {
     pub(super) head: String,
     /// The rest of the value's last line.
     pub(super) tail: String,
-    /// Those of the collection that it was written in.
+    /// The style and the indentation of the collection that it was written in.
     pub(super) is_flow: bool,
     pub(super) indent: String,
 }

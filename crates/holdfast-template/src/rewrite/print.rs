@@ -52,7 +52,8 @@ impl<'d> Printer<'d> {
         }
     }
 
-    /// The value of a `|+` scalar, or of a block scalar that ends the file, depends on the lines after it.
+    /// Prints `|+` scalars, and block scalars that end the file, in quotes.
+    /// Their value depends on the lines after them, which an edit may change.
     pub(super) fn quoting_open_ended_scalars(self) -> Self {
         Self { quotes_open_ended_scalars: true, ..self }
     }
@@ -77,7 +78,8 @@ impl<'d> Printer<'d> {
         self.opening(draft, layout) + &content
     }
 
-    /// Some parsers refuse a second anchor of the same name, so a copy goes without it.
+    /// The text before a value's content.
+    /// A copy is printed without its anchor, since some parsers refuse two anchors of one name.
     fn opening(&mut self, draft: &'d Draft, layout: &'d Layout) -> String {
         match &layout.anchor {
             Some(anchor) if !self.printed_anchors.insert(anchor.offset) => {
@@ -194,7 +196,8 @@ impl<'d> Printer<'d> {
     }
 }
 
-/// A `<<` stays while the mapping has every key that it supplies. Merged entries are spelled out where it does not.
+/// The children to print.
+/// A `<<` is kept while the mapping still has every key that it supplies. Otherwise the merged entries are written out.
 fn to_print(draft: &Draft) -> Vec<&Child> {
     let merge = draft.slots().iter().find(|child| child.role == Role::Merge);
     let sources: Vec<_> = match merge.map(|merge| &merge.value) {

@@ -11,7 +11,7 @@ use crate::syntax::substitution::{self, Piece, target_and_attribute};
 pub struct Target {
     /// The resource that `Fn::GetAtt` and `DependsOn` name from now on.
     pub logical_id: String,
-    /// The attribute of that resource which has the value of the old `Ref`, unless its own `Ref` has.
+    /// The attribute that replaces a `Ref` to the old resource. `None` if a `Ref` to the new one gives the same value.
     pub ref_attribute: Option<String>,
 }
 
@@ -78,7 +78,8 @@ fn retarget_variables(argument: &mut Draft, targets: &Targets) {
     let Body::Scalar(text, _) = &mut pattern.body else { return };
     let (renamed, count) = rename_variables(text, &rename);
     *text = renamed;
-    // The token is edited as it stands, which keeps its quotes and line breaks, unless an escape hides a variable.
+    // Renaming inside the written token keeps its quotes and line breaks.
+    // If an escape hides a variable there, the string is written anew.
     if let Some(Layout { form: Form::Token(token), .. }) = &mut pattern.layout {
         match rename_variables(token, &rename) {
             (renamed, in_token) if in_token == count => *token = renamed,
@@ -101,7 +102,7 @@ fn rename_variables(text: &str, rename: &impl Fn(&str) -> Option<String>) -> (St
     (renamed + &text[copied..], count)
 }
 
-/// Several resources may have one target, which is then listed once.
+/// Retargets a `DependsOn`. Several resources may have one target, which is then listed once.
 fn retarget_dependencies(entry: &mut Child, targets: &Targets) {
     let retarget = |name: &mut Draft| {
         let target = name.as_text().and_then(|name| targets.get(name));

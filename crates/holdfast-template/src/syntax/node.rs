@@ -9,7 +9,8 @@ use crate::{Scalar, Span};
 /// A scalar, list, mapping or null, with its position. Cloning is cheap.
 ///
 /// Short forms read as long ones (`!Ref A` is the mapping `Ref: A`), and aliases and merge keys are resolved.
-/// Two nodes are equal when they say the same: position, style and the order of keys do not count, and `7` equals `"7"`.
+/// Two nodes are equal when they say the same.
+/// Position, style and the order of keys do not count, and `7` equals `"7"`.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub(crate) span: Span,
@@ -38,7 +39,7 @@ pub(crate) enum Style {
     Block,
     /// The mapping that a short form such as `!Ref` stands for.
     Tag,
-    /// `*name`. The node has the alias's span, and its children those of the anchor's.
+    /// `*name`. The node has the alias's span, and its children keep their spans under the anchor.
     Alias,
 }
 

@@ -20,7 +20,7 @@ pub struct Unevaluated {
     pub span: Span,
 }
 
-/// The sorts of [`Unevaluated`].
+/// The kinds of [`Unevaluated`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnevaluatedKind {
     /// An entry of the `Transform` section.

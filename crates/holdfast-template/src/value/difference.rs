@@ -2,7 +2,7 @@
 
 use crate::{Data, Value};
 
-/// How two values compare. The order is that of certainty that they differ.
+/// How two values compare. The variants are ordered from certainly equal to certainly different.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
     /// They are the same, whatever the unknowns turn out to be.

@@ -64,7 +64,8 @@ impl fmt::Display for Cause {
 pub struct Unknown(Arc<Symbol>);
 
 struct Symbol {
-    /// Stands in for the whole expression, which shared conditions could make exponentially large.
+    /// A hash of the whole expression.
+    /// The expression itself is not kept, since shared conditions could make it exponentially large.
     digest: [u8; 32],
     expression: String,
     causes: BTreeSet<Cause>,

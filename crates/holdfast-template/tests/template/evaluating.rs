@@ -73,6 +73,8 @@ fn every_function_gives_its_documented_value() {
         ("!Base64 hello", json!("aGVsbG8=")),
         ("!GetAZs us-east-1", json!(["us-east-1a"])),
         ("!Cidr [192.168.0.0/24, 2, 5]", json!(["192.168.0.0/27", "192.168.0.32/27"])),
+        ("!Cidr [10.0.0.77/24, 2, 7]", json!(["10.0.0.0/25", "10.0.0.128/25"])),
+        ("!Cidr ['::/0', 1, 128]", json!(["::/0"])),
         ("!Cidr ['2001:db8::/56', 2, 64]", json!(["2001:db8::/64", "2001:db8:0:1::/64"])),
         ("{'Fn::ImportValue': !Sub '${Stage}-vpc'}", json!("vpc-1")),
         ("{'Fn::Length': !Ref Zones}", json!(2)),
@@ -101,6 +103,8 @@ fn a_faulty_call_names_its_line_and_its_cause() {
         ("!Join [a, b]", "Fn::Join takes a list of a delimiter and a list"),
         ("!FindInMap [Sizes, dev, Class]", "Mappings has no entry [\"Sizes\", \"dev\", \"Class\"]"),
         ("!Cidr [10.0.0.0/24, 3, 7]", "Fn::Cidr of [\"10.0.0.0/24\", 3, 7]: the subnets do not fit in the block"),
+        ("!Cidr [10.0.0.0/24, 1, 9]", "Fn::Cidr of [\"10.0.0.0/24\", 1, 9]: the subnets do not fit in the block"),
+        ("!Cidr [10.0.0.0/33, 1, 0]", "Fn::Cidr of [\"10.0.0.0/33\", 1, 0]: the address block is malformed"),
         ("!ImportValue other", "no export named other"),
     ] {
         assert_eq!(evaluate(expression).unwrap_err().to_string(), format!("line 1: {expected}"));

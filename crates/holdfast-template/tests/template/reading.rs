@@ -41,6 +41,7 @@ fn every_encoding_and_line_ending_gives_the_clean_result() {
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(&crlf, u16::to_le_bytes),
+        utf16(&crlf, u16::to_be_bytes),
     ] {
         let template = Template::from_bytes(&bytes).unwrap();
         assert_eq!(template.root(), Template::parse(CLEAN).unwrap().root());
@@ -53,6 +54,16 @@ fn every_encoding_and_line_ending_gives_the_clean_result() {
 fn another_encoding_is_refused_with_its_line() {
     let error = Template::from_bytes(b"Resources: {}\n# \x83\x66\x81\x5b\n").unwrap_err();
     assert_eq!(error.to_string(), "line 2: the file is neither UTF-8 nor UTF-16; save it as UTF-8");
+}
+
+#[test]
+fn damaged_utf_16_is_named_by_its_line() {
+    let valid: Vec<_> = "\u{feff}Resources:\n  # é".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (lone_surrogate, half_a_character) = (&[0x00, 0xD8, b'\n', 0][..], &b"x"[..]);
+    for damage in [lone_surrogate, half_a_character] {
+        let error = Template::from_bytes(&[&valid, damage].concat()).unwrap_err();
+        assert_eq!(error.to_string(), "line 2: the file is neither UTF-8 nor UTF-16; save it as UTF-8");
+    }
 }
 
 #[test]

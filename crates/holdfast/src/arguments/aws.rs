@@ -29,7 +29,8 @@ impl AwsArguments {
         self.region.as_deref()
     }
 
-    /// What a command that is printed for the user needs at its end, to reach the same account as this run.
+    /// The `--profile` to append to a command that is printed for the user, so that it reaches the same account as this
+    /// run.
     pub fn profile_flag(&self) -> String {
         let quoted = |name: &str| format!("'{}'", name.replace('\'', r"'\''"));
         let is_bare = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_./@+".contains(it));
@@ -58,7 +59,7 @@ impl AwsArguments {
     }
 }
 
-/// The SDK passes over a profile that it cannot find, and would sign with whatever other keys there are.
+/// The SDK ignores a profile that it cannot find and uses any other keys, which may be another account's.
 async fn ensure_profile_exists(name: &str) -> anyhow::Result<()> {
     let profiles = aws_config::profile::load(&Fs::real(), &Env::real(), &Default::default(), None).await;
     let profiles = profiles.context("cannot read AWS's configuration files")?;

@@ -24,7 +24,7 @@ impl ParameterArguments {
     }
 }
 
-/// The values in a file, under those of `KEY=VALUE` arguments.
+/// The values of a file and of `KEY=VALUE` arguments. An argument wins over the file.
 pub fn load_parameters(file: Option<&Path>, pairs: &[String]) -> anyhow::Result<BTreeMap<String, String>> {
     let mut values = BTreeMap::new();
     if let Some(path) = file {
@@ -68,7 +68,7 @@ fn parse_json(text: &str) -> anyhow::Result<Vec<(String, String)>> {
     }
 }
 
-/// An entry that keeps its previous value gives none.
+/// One entry of a list of parameters. `None` if it has `UsePreviousValue`.
 fn parse_entry(entry: &Value) -> anyhow::Result<Option<(String, String)>> {
     match (entry.as_str(), entry["ParameterKey"].as_str()) {
         (Some(pair), _) => parse_pair(pair).map(Some),

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 
 #[derive(Default, Serialize)]
 struct Report {
-    /// How many were checked.
+    /// How many templates were checked.
     templates: usize,
     errors: usize,
     warnings: usize,

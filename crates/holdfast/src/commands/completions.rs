@@ -13,7 +13,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, mut cli: clap::Command) -> anyhow::Result<Outcome> {
-    // The generator panics when a write fails, so it never gets to see a pipe.
+    // The generator panics when a write fails, as on a closed pipe. So it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut cli, "holdfast", &mut script);
     output::print(String::from_utf8_lossy(&script))?;

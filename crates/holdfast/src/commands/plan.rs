@@ -93,7 +93,8 @@ async fn live(
     Ok(plan::live(&aws, &deployed, &old, (new, inputs)).await?)
 }
 
-/// CloudFormation would reject the deployment, so there is none to plan.
+/// Fails if a given value is outside its `AllowedValues`.
+/// CloudFormation would reject that deployment, so there is nothing to plan.
 fn check_values(inputs: &Inputs, template: &Template) -> anyhow::Result<()> {
     let given = template.parameters().filter(|parameter| inputs.parameters.contains_key(parameter.name()));
     let spans: Vec<_> = given.map(|parameter| Some(parameter.span())).collect();

@@ -104,7 +104,8 @@ async fn discard(arguments: &Arguments, target: Target<'_>) -> anyhow::Result<Ou
     Ok(if matches!(disposal, Some(Disposal::LeftBehind { .. })) { Outcome::Failure } else { Outcome::Success })
 }
 
-/// Comes before the question and before any write, so that a wrong profile is seen in time.
+/// Names the account and the region.
+/// Call it before the confirmation and any write, so that a wrong profile is seen in time.
 fn announce(activity: &str, Location { account, region }: &Location) {
     output::progress(format_args!("{activity} in account {}, {}", Plain(account), Plain(region)));
 }

@@ -14,9 +14,9 @@ use anyhow::{Context, bail, ensure};
 use holdfast_sim::{Deployment, OnFailure, Rejection, Settings, Simulation, StackStatus};
 use holdfast_template::Node;
 
-use self::databases::Ledger;
-use self::report::{Chapter, Report};
-use self::timeline::Narrator;
+use self::databases::History;
+use self::report::{DeploymentReport, Report};
+use self::timeline::TimelineReader;
 use crate::arguments::{Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::Outcome;
 use crate::{output, simulation};
@@ -61,7 +61,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
         Format::Json => output::print_json(&report)?,
         Format::Markdown => output::print(markdown::render(&report))?,
     }
-    Ok(if report.deployments.iter().all(|chapter| chapter.succeeded) { Outcome::Success } else { Outcome::Failure })
+    Ok(if report.deployments.iter().all(|deployment| deployment.succeeded) {
+        Outcome::Success
+    } else {
+        Outcome::Failure
+    })
 }
 
 fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
@@ -77,32 +81,32 @@ fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
         settings.durations = settings.durations.with_upgrades_of(time);
     }
     let mut simulation = simulation::with_provider(settings);
-    let mut narrator = Narrator::hiding(deployments.iter().flat_map(no_echo_values).collect());
-    let mut ledger = Ledger::default();
-    let mut chapters = Vec::new();
+    let mut timeline = TimelineReader::hiding(deployments.iter().flat_map(no_echo_values).collect());
+    let mut history = History::default();
+    let mut reports = Vec::new();
     for (path, deployment) in arguments.templates.iter().zip(deployments) {
         let start = simulation.cloud().elapsed();
         let status =
             deploy(&mut simulation, deployment).with_context(|| format!("cannot deploy {}", path.display()))?;
         let cloud = simulation.cloud();
-        ledger.observe(&cloud.account);
-        chapters.push(Chapter {
+        history.observe(&cloud.account);
+        reports.push(DeploymentReport {
             template: path.display().to_string(),
             status: status.map(StackStatus::as_str),
             succeeded: status.is_none_or(StackStatus::is_success),
             seconds: (cloud.elapsed() - start).as_secs(),
-            timeline: narrator.catch_up(&cloud.record, start),
+            timeline: timeline.catch_up(&cloud.record, start),
         });
     }
     let start = simulation.cloud().elapsed();
     simulation.settle();
     let cloud = simulation.cloud();
-    ledger.observe(&cloud.account);
+    history.observe(&cloud.account);
     Ok(Report {
         note: report::NOTE,
-        deployments: chapters,
-        afterwards: narrator.catch_up(&cloud.record, start),
-        databases: ledger.conclude(&cloud),
+        deployments: reports,
+        afterwards: timeline.catch_up(&cloud.record, start),
+        databases: history.conclude(&cloud),
     })
 }
 
@@ -131,7 +135,7 @@ fn no_echo_values(deployment: &Deployment) -> impl Iterator<Item = String> {
     })
 }
 
-/// `None` if there was nothing to update.
+/// Deploys one template, and returns the stack's final status. `None` if there was nothing to update.
 fn deploy(simulation: &mut Simulation, deployment: Deployment) -> anyhow::Result<Option<StackStatus>> {
     // A stack whose creation failed can only be deleted, which is what the SAM and CDK commands do too.
     if simulation.cloud().account.stack(STACK).is_some_and(|stack| stack.status == StackStatus::RollbackComplete) {

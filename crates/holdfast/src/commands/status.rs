@@ -23,7 +23,7 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let mut report = status::status(&Aws::new(&arguments.aws.load().await?), &arguments.stack).await?;
-    // Without it, a pasted command would delete a namesake in the default account.
+    // Without `--profile`, a pasted command could delete a database of the same name in the default account.
     let profile = arguments.aws.profile_flag();
     report.leftovers.iter_mut().flat_map(|leftover| &mut leftover.removal).for_each(|command| *command += &profile);
     match arguments.format.format {

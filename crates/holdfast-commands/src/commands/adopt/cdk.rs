@@ -2,7 +2,7 @@
 
 use holdfast_template::{Resource, Template};
 
-/// Each of the CDK's three marks can be switched off, so any one counts.
+/// The CDK leaves three marks in a template. An app can switch each off, so any one of them is enough.
 pub(super) fn is_synthesised(template: &Template) -> bool {
     let is_marked = |resource: Resource<'_>| {
         resource.type_name() == "AWS::CDK::Metadata"

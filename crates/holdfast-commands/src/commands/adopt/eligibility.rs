@@ -3,18 +3,18 @@
 use holdfast_core::{KindId, ResourceType};
 use holdfast_template::{Node, Resource, Truth, Value};
 
-use super::members::Roster;
+use super::members::Membership;
 use super::{Kept, Movable, Source, is_blank};
 use crate::conventions::twins::twin_id;
 use crate::resources::class::INSTANCE_TYPE;
 
 const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
 
-/// Clusters that a reader might expect to move.
+/// Cluster types that Holdfast does not manage. The report names them, since a user might expect them to move.
 const OTHER_DATABASE_TYPES: [&str; 3] = ["AWS::DocDB::DBCluster", "AWS::Neptune::DBCluster", "AWS::Redshift::Cluster"];
 
 /// The databases that move, and those that stay. The members of a cluster that moves are in neither.
-pub(super) fn partition<'t>(source: &Source<'t>, roster: &Roster<'t>) -> (Vec<Movable<'t>>, Vec<Kept>) {
+pub(super) fn partition<'t>(source: &Source<'t>, membership: &Membership<'t>) -> (Vec<Movable<'t>>, Vec<Kept>) {
     let (mut movable, mut kept) = (Vec::new(), Vec::new());
     for native in source.template.resources() {
         match ResourceType::all().iter().find(|resource_type| resource_type.native == native.type_name()) {
@@ -23,10 +23,10 @@ pub(super) fn partition<'t>(source: &Source<'t>, roster: &Roster<'t>) -> (Vec<Mo
                 Some(reason) => {
                     kept.push(Kept::new(native, reason));
                     let reason = format!("its cluster {} stays native", native.logical_id());
-                    kept.extend(roster.members_of(native).iter().map(|member| Kept::new(*member, &reason)));
+                    kept.extend(membership.members_of(native).iter().map(|member| Kept::new(*member, &reason)));
                 }
             },
-            None if native.type_name() == INSTANCE_TYPE && !roster.has(native) => {
+            None if native.type_name() == INSTANCE_TYPE && !membership.has(native) => {
                 kept.push(Kept::new(native, "it is not a member of a cluster in this template"));
             }
             None if OTHER_DATABASE_TYPES.contains(&native.type_name()) => {
@@ -59,7 +59,8 @@ pub(super) fn is_made_by_macro(resource: Resource<'_>) -> bool {
     computes_keys(resource.node()) || resource.properties().is_some_and(computes_keys)
 }
 
-/// An engine or mode that is unknown is no obstacle: if it is the wrong one, the first deployment is refused unharmed.
+/// An unknown engine or mode does not stop the move.
+/// If it turns out to be unsupported, the provider refuses the first deployment and changes nothing.
 fn cluster_obstacle(source: &Source<'_>, cluster: Resource<'_>) -> Option<String> {
     let other_than = |property: &str, is_supported: fn(&str) -> bool| {
         let value = source.value(cluster, property);

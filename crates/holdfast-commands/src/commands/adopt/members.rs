@@ -12,18 +12,19 @@ const CLUSTER_TYPE: &str = "AWS::RDS::DBCluster";
 const CLUSTER_PROPERTY: &str = "DBClusterIdentifier";
 
 /// The members of a template's clusters.
-pub(super) struct Roster<'t> {
+pub(super) struct Membership<'t> {
     by_cluster: HashMap<&'t str, Vec<Resource<'t>>>,
     members: HashSet<&'t str>,
-    /// Members that name their cluster in a way that may also name another.
+    /// Members whose `DBClusterIdentifier` may name more than one cluster, as a `Fn::If` does.
     uncertain: HashSet<&'t str>,
     /// The resources of which the template reads an attribute.
     read: HashSet<&'t str>,
-    /// What each resource waits for. A cluster also waits for its members, as its twin will.
+    /// The resources that each resource depends on.
+    /// A cluster also depends on its members, because its twin will contain them.
     dependencies: HashMap<&'t str, Vec<&'t str>>,
 }
 
-impl<'t> Roster<'t> {
+impl<'t> Membership<'t> {
     pub(super) fn new(source: &Source<'t>) -> Self {
         let template = source.template;
         let of_type = |type_name| template.resources().filter(move |resource| resource.type_name() == type_name);
@@ -31,7 +32,7 @@ impl<'t> Roster<'t> {
             of_type(CLUSTER_TYPE).map(|cluster| (cluster, source.value(cluster, CLUSTER_PROPERTY))).collect();
         let reads = template.references().into_iter().filter(|reference| reference.reads_attribute());
         let waits_for = |resource: Resource<'t>| resource.depends_on().chain(targets(resource.node())).collect();
-        let mut roster = Self {
+        let mut membership = Self {
             by_cluster: HashMap::new(),
             members: HashSet::new(),
             uncertain: HashSet::new(),
@@ -44,14 +45,14 @@ impl<'t> Roster<'t> {
             for (cluster, name) in &clusters {
                 let is_certain = is_ref_to(&named, *cluster) || !is_blank(name) && named == *name;
                 if is_certain || mentioned.contains(&cluster.logical_id()) {
-                    roster.enrol(member, *cluster, is_certain);
+                    membership.add(member, *cluster, is_certain);
                 }
             }
         }
-        roster
+        membership
     }
 
-    fn enrol(&mut self, member: Resource<'t>, cluster: Resource<'t>, is_certain: bool) {
+    fn add(&mut self, member: Resource<'t>, cluster: Resource<'t>, is_certain: bool) {
         self.by_cluster.entry(cluster.logical_id()).or_default().push(member);
         self.dependencies.entry(cluster.logical_id()).or_default().push(member.logical_id());
         if !self.members.insert(member.logical_id()) || !is_certain {
@@ -67,7 +68,8 @@ impl<'t> Roster<'t> {
         self.by_cluster.get(cluster.logical_id()).map_or(&[], Vec::as_slice)
     }
 
-    /// Why `member` cannot be an item of `Instances` that has the properties which `carries` picks.
+    /// Why `member` cannot become an item of `Instances`, if it cannot.
+    /// `carries` tells which of its properties the item would keep.
     pub(super) fn obstacle(
         &self,
         member: Resource<'t>,

@@ -10,7 +10,7 @@ use super::{Error, NameParameter, Source, is_blank};
 pub(super) struct Names<'a> {
     source: &'a Source<'a>,
     stack: Option<&'a [Listed]>,
-    /// Parameters and resources share one namespace.
+    /// The logical ids and parameter names in use. CloudFormation does not let a parameter and a resource share a name.
     taken: HashSet<String>,
     parameters: Vec<NameParameter>,
 }
@@ -22,7 +22,7 @@ impl<'a> Names<'a> {
         Self { source, stack, taken: taken.map(str::to_owned).collect(), parameters: Vec::new() }
     }
 
-    /// `wanted`, with a number after it if that is taken.
+    /// Claims the name `wanted`, with a number after it if it is already in use.
     pub(super) fn reserve(&mut self, wanted: &str) -> String {
         let (mut name, mut number) = (wanted.to_owned(), 1);
         while !self.taken.insert(name.clone()) {
@@ -42,7 +42,8 @@ impl<'a> Names<'a> {
         self.stack.is_some() && resource.condition().is_some() && self.physical_id(resource).is_none()
     }
 
-    /// The name that CloudFormation chose: the stack's, or else a new parameter.
+    /// The name that CloudFormation chose for a resource.
+    /// It is read from the stack, or else the templates get a new parameter for it.
     pub(super) fn look_up(&mut self, resource: Resource<'_>) -> Result<Draft, Error> {
         if let Some(physical_id) = self.physical_id(resource) {
             return Ok(Draft::text(physical_id));

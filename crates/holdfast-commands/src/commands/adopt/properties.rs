@@ -3,7 +3,8 @@
 use holdfast_core::property::{Change, Property, Shape};
 use holdfast_template::{Child, Draft};
 
-/// Removes what `declared` lacks or refuses, at any depth, and returns each removed entry with its path.
+/// Removes every property, at any depth, that Holdfast's type does not support.
+/// Returns each removed entry with its path.
 pub(super) fn take_unsupported(properties: &mut Draft, declared: &[Property]) -> Vec<(String, Child)> {
     let mut dropped = Vec::new();
     remove_unsupported(properties, declared, "", &mut dropped);

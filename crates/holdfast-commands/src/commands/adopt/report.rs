@@ -58,7 +58,7 @@ pub struct NameParameter {
 /// A remark on one part of the template.
 #[derive(Clone, Debug, Serialize)]
 pub struct Note {
-    /// A logical id, or a line.
+    /// The logical id or the line that the remark is about.
     pub subject: String,
     pub message: String,
 }

@@ -22,7 +22,8 @@ pub(super) fn write(
     Ok([template.rewrite(&first(draft.clone(), twins, &targets))?, template.rewrite(&second(draft, twins, &targets))?])
 }
 
-/// Everything else still refers to the native resources, so a twin that is refused rolls back without a trace.
+/// Retains the native resources and adds the twins. The rest of the template still refers to the native resources, so
+/// the rollback of a refused twin has nothing else to undo.
 fn first(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -> Draft {
     for Twin { entry, moved, kept_members, .. } in twins {
         let members = moved.members.iter().chain(kept_members.iter().map(|member| &member.logical_id));
@@ -33,7 +34,7 @@ fn first(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -
         entry.set_apart();
         entry.value_mut().retarget(targets);
         properties_of(&mut entry).set_after("ServiceToken", "Adopt", Draft::bool(true));
-        // After everything that it copies, so that the originals keep their YAML anchors.
+        // The twin goes after the resources that it copies, because only the first copy of a YAML anchor is kept.
         let resources = draft.get_or_insert("Resources");
         let is_copied = |key: &&str| targets.get(*key).is_some_and(|target| target.logical_id == moved.twin);
         let last_copied = resources.children().map(Child::key).filter(is_copied).last().unwrap_or_default().to_owned();
@@ -52,7 +53,7 @@ fn second(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) 
     draft
 }
 
-/// What stands for each native resource that leaves the template.
+/// For each native resource that leaves the template, what its references point at from then on.
 fn targets(twins: &[Twin]) -> BTreeMap<String, Target> {
     let mut targets = BTreeMap::new();
     for Twin { moved, .. } in twins {

@@ -1,15 +1,15 @@
-//! The Holdfast resource that takes a native database's place: the native text, edited.
+//! A twin is the Holdfast resource that takes a native database's place. It starts as a copy of the native text.
 
 use holdfast_core::property::Property;
 use holdfast_template::{Child, Draft, Resource};
 
-use super::members::Roster;
+use super::members::Membership;
 use super::names::Names;
 use super::properties::{fields, find, is_supported, take_unsupported};
 use super::{Error, Kept, Movable, Moved, Note, Source};
 use crate::conventions::export::EXPORT;
 use crate::conventions::twins::twin_id;
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::keys::Keys;
 use crate::resources::{policies, secure_parameters};
 
@@ -18,7 +18,7 @@ const NATIVE_ATTRIBUTES: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "
 const MEMBER_ID: &str = "DBInstanceIdentifier";
 
 pub(super) struct Twin {
-    /// Its entry in `Resources`, without `Adopt`.
+    /// The twin's entry in `Resources`, without `Adopt`.
     pub(super) entry: Child,
     pub(super) moved: Moved,
     pub(super) kept_members: Vec<Kept>,
@@ -29,7 +29,7 @@ struct Builder<'a, 't> {
     source: &'a Source<'t>,
     resources: &'a Draft,
     database: Movable<'t>,
-    roster: &'a Roster<'t>,
+    membership: &'a Membership<'t>,
     notes: Vec<Note>,
 }
 
@@ -38,19 +38,19 @@ impl Twin {
         source: &Source<'t>,
         template: &Draft,
         database: Movable<'t>,
-        roster: &Roster<'t>,
+        membership: &Membership<'t>,
         names: &mut Names<'_>,
     ) -> Result<Self, Error> {
         let Movable { native, resource_type } = database;
         let resources = template.get("Resources").unwrap_or(template);
-        let mut builder = Builder { source, resources, database, roster, notes: Vec::new() };
+        let mut builder = Builder { source, resources, database, membership, notes: Vec::new() };
         let logical_id = names.reserve(&twin_id(native.logical_id()));
         let mut entry = builder.database(&logical_id, names)?;
 
         let (members, kept_members) = match builder.members() {
             Ok(members) => (members, Vec::new()),
             Err(reason) => {
-                (&[][..], roster.members_of(native).iter().map(|member| Kept::new(*member, &reason)).collect())
+                (&[][..], membership.members_of(native).iter().map(|member| Kept::new(*member, &reason)).collect())
             }
         };
         if !members.is_empty() {
@@ -60,7 +60,7 @@ impl Twin {
             builder.inherit_dependencies(entry.value_mut(), members);
         }
         secure_parameters::respell(properties_of(&mut entry));
-        let keys = Keys::new(&source.evaluator).of(native, Sort::Native(resource_type));
+        let keys = Keys::new(&source.evaluator).of(native, ResourceClass::Native(resource_type));
         let moved = Moved {
             logical_id: native.logical_id().to_owned(),
             type_name: resource_type.native,
@@ -104,10 +104,11 @@ impl<'a, 't> Builder<'a, 't> {
 
     /// The members, if all of them can become `Instances`.
     fn members(&self) -> Result<&'a [Resource<'t>], String> {
-        let members = self.roster.members_of(self.database.native);
-        // A name that needs the cluster is looked up instead.
+        let members = self.membership.members_of(self.database.native);
+        // A member's name is no obstacle: if it depends on the cluster, the physical id is looked up instead.
         let carries = |name: &str| name != MEMBER_ID && find(self.member_properties(), name).is_some_and(is_supported);
-        let obstacle = members.iter().find_map(|member| self.roster.obstacle(*member, self.database.native, carries));
+        let obstacle =
+            members.iter().find_map(|member| self.membership.obstacle(*member, self.database.native, carries));
         obstacle.map_or(Ok(members), Err)
     }
 
@@ -123,7 +124,7 @@ impl<'a, 't> Builder<'a, 't> {
         dropped.extend(instance.take("DBClusterIdentifier"));
         dropped.extend(self.prune(member, &mut instance, self.member_properties()));
 
-        let needs_cluster = member.property(MEMBER_ID).is_some_and(|name| self.roster.needs(name, cluster));
+        let needs_cluster = member.property(MEMBER_ID).is_some_and(|name| self.membership.needs(name, cluster));
         if needs_cluster || !names.is_declared(member, MEMBER_ID) {
             match names.is_switched_off(member) {
                 true => dropped.extend(instance.take(MEMBER_ID)),
@@ -150,18 +151,20 @@ impl<'a, 't> Builder<'a, 't> {
         dropped.into_iter().map(|(_, entry)| entry).collect()
     }
 
-    /// The twin waits for what its members waited for, unless that would close a circle or may not exist.
+    /// Adds the members' `DependsOn` to the twin.
+    /// A dependency is left out if it would form a cycle, or if a condition may keep it out of the stack.
     fn inherit_dependencies(&mut self, twin: &mut Draft, members: &[Resource<'t>]) {
         let cluster = self.database.native;
         let mut listed: Vec<_> = cluster.depends_on().collect();
         for (member, dependency) in
             members.iter().flat_map(|member| member.depends_on().map(move |name| (member, name)))
         {
-            if listed.contains(&dependency) || self.roster.is_part_of(dependency, cluster) {
+            if listed.contains(&dependency) || self.membership.is_part_of(dependency, cluster) {
                 continue;
             }
             let condition = self.source.template.resource(dependency).and_then(Resource::condition);
-            if self.roster.waits_for(dependency, cluster) || condition.is_some() && condition != cluster.condition() {
+            if self.membership.waits_for(dependency, cluster) || condition.is_some() && condition != cluster.condition()
+            {
                 self.notes.push(Note::new(member.logical_id(), format!("not carried over: DependsOn {dependency}")));
                 continue;
             }
@@ -186,7 +189,8 @@ fn set_first(properties: &mut Draft, name: &str, value: Draft) {
     }
 }
 
-/// `Retain` wherever the `DeletionPolicy` may have been that. Elsewhere Holdfast's default applies, which keeps the data.
+/// The `OnDelete` for a native `DeletionPolicy`: `Retain` wherever the policy may retain.
+/// Otherwise there is none, and Holdfast's default keeps the data.
 fn on_delete(policy: &Draft) -> Option<Draft> {
     let sides: Vec<_> = policy.get("Fn::If").into_iter().flat_map(Draft::children).map(Child::value).collect();
     match (policy.as_text(), &sides[..]) {

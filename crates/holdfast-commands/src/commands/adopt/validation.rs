@@ -1,4 +1,4 @@
-//! Reads each twin as the function will, so that a refusal comes now and not in a deployment.
+//! Validates each twin as the provider will, so that the user sees a refusal now and not during a deployment.
 
 use holdfast_core::ResourceType;
 use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth};
@@ -27,7 +27,7 @@ fn missing_attributes(second: &Template) -> Vec<Note> {
     second.references().into_iter().filter_map(check).collect()
 }
 
-/// `None` if the twin will not be deployed.
+/// Why the provider would refuse the twin. `None` if the twin will not be deployed.
 fn refusals(evaluator: &Evaluator<'_>, logical_id: &str) -> Option<Vec<Note>> {
     let twin = evaluator.template().resource(logical_id).filter(|twin| evaluator.exists(*twin) != Ok(Truth::False))?;
     let properties = match evaluator.properties(twin, &Offline) {
@@ -35,7 +35,8 @@ fn refusals(evaluator: &Evaluator<'_>, logical_id: &str) -> Option<Vec<Note>> {
         Err(error) => return Some(vec![Note::new(logical_id, error.message)]),
     };
     let spec = spec_of(ResourceType::named(twin.type_name()).ok()?, &properties);
-    // A reference that a parameter or a mapping gives is not in the twin's own text, and so was not respelled.
+    // An `ssm-secure` reference that comes from a parameter or a mapping is outside the twin's text, so it still has
+    // the native spelling.
     let rejection = occurs_in(&properties, NATIVE).then(|| format!("{REJECTED}. {USE_OWN}"));
     let problems = spec.problems.iter().map(ToString::to_string).chain(rejection);
     Some(problems.map(|problem| Note::new(logical_id, problem)).collect())

@@ -9,20 +9,20 @@ use holdfast_template::{Node, Resource};
 
 use super::branches::{sides, sides_at};
 use super::relays::OPERATION;
-use super::{Alarm, Rule, Sort, Subject};
+use super::{Context, Diagnostic, ResourceClass, Rule};
 use crate::resources::members::{id_attribute, member_in};
 
 struct Attributes {
     names: Vec<String>,
-    /// The template does not settle every member's name.
+    /// A function gives some member's name, so the list of names may be incomplete.
     has_unnamed_members: bool,
 }
 
-pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
-    let of = |(resource, sort)| Some((Resource::logical_id(resource), (resource, attributes(resource, sort)?)));
-    let known: HashMap<_, _> = subject.resources().filter_map(of).collect();
-    let mut alarms = Vec::new();
-    for reference in subject.template.references() {
+pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
+    let of = |(resource, class)| Some((Resource::logical_id(resource), (resource, attributes(resource, class)?)));
+    let known: HashMap<_, _> = context.resources().filter_map(of).collect();
+    let mut diagnostics = Vec::new();
+    for reference in context.template.references() {
         let (Some((resource, attributes)), Some(name)) = (known.get(reference.target), reference.attribute) else {
             continue;
         };
@@ -35,16 +35,16 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
             None => format!("Use one of {}.", attributes.names.join(", ")),
         };
         let message = format!("{name} is not one of its attributes");
-        alarms.push(Alarm::error(Rule::Attribute, reference.span, message, fix).about(*resource));
+        diagnostics.push(Diagnostic::error(Rule::Attribute, reference.span, message, fix).about(*resource));
     }
-    alarms
+    diagnostics
 }
 
-fn attributes(resource: Resource<'_>, sort: Sort) -> Option<Attributes> {
-    let (own, has_members) = match sort {
-        Sort::Holdfast(resource_type) => (resource_type.attributes, resource_type.kind == KindId::Cluster),
-        Sort::Relay => (&["Notes", OPERATION][..], false),
-        Sort::Native(_) | Sort::Instance => return None,
+fn attributes(resource: Resource<'_>, class: ResourceClass) -> Option<Attributes> {
+    let (own, has_members) = match class {
+        ResourceClass::Holdfast(resource_type) => (resource_type.attributes, resource_type.kind == KindId::Cluster),
+        ResourceClass::Relay => (&["Notes", OPERATION][..], false),
+        ResourceClass::Native(_) | ResourceClass::Instance => return None,
     };
     let members = if has_members { member_names(resource) } else { Vec::new() };
     let ids = members.iter().flatten().map(|name| id_attribute(name));

@@ -15,7 +15,7 @@ pub(super) fn as_choice(node: &Node) -> Option<(&str, &Node, &Node)> {
     }
 }
 
-/// What may stand in a node's place: the node itself, or else every side of the `Fn::If` that it is.
+/// The nodes that may take this node's place: every side of it if it is a `Fn::If`, and otherwise the node itself.
 pub(super) fn sides(node: &Node) -> Vec<&Node> {
     as_choice(node).map_or_else(|| vec![node], |(_, if_true, if_false)| [sides(if_true), sides(if_false)].concat())
 }
@@ -26,18 +26,19 @@ pub(super) fn sides_at<'t>(node: Option<&'t Node>, path: &str) -> Vec<&'t Node> 
     path.split('.').fold(start, |nodes, key| nodes.iter().filter_map(|node| node.get(key)).flat_map(sides).collect())
 }
 
-/// For each side of each `Fn::If` in a node, what must hold to reach it. Sides that nothing reaches are left out.
-pub(super) fn ways_into<'t>(node: &'t Node, assumed: &Assumptions<'t>, found: &mut BTreeSet<Assumptions<'t>>) {
+/// Collects one case for each side of each `Fn::If` in a node: the conditions that must hold to reach that side.
+/// A side whose conditions contradict each other is left out.
+pub(super) fn collect_cases<'t>(node: &'t Node, assumed: &Assumptions<'t>, found: &mut BTreeSet<Assumptions<'t>>) {
     if let Some((condition, if_true, if_false)) = as_choice(node) {
         for (holds, side) in [(true, if_true), (false, if_false)] {
             let mut assumed = assumed.clone();
             if *assumed.entry(condition).or_insert(holds) == holds {
-                ways_into(side, &assumed, found);
+                collect_cases(side, &assumed, found);
                 found.insert(assumed);
             }
         }
     } else if node.as_function().is_none() {
-        children(node).for_each(|child| ways_into(child, assumed, found));
+        children(node).for_each(|child| collect_cases(child, assumed, found));
     }
 }
 

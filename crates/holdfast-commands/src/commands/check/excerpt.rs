@@ -6,7 +6,7 @@ use std::ops::Range;
 use holdfast_template::{MASK, Span};
 use serde::{Serialize, Serializer};
 
-/// Bytes of each part of an excerpt. A template may be one line of many megabytes.
+/// The most bytes in each part of an excerpt. A template may be one line of many megabytes.
 const LONGEST_PART: usize = 80;
 const ELLIPSIS: &str = "...";
 
@@ -33,7 +33,7 @@ impl Serialize for Excerpt {
 
 pub(super) struct MaskedSource<'t> {
     text: &'t str,
-    /// In order, and apart from each other.
+    /// The byte ranges to mask. They are sorted and do not overlap.
     hidden: Vec<Range<usize>>,
 }
 
@@ -58,7 +58,7 @@ impl<'t> MaskedSource<'t> {
         let marked_end = self.end_of_part(span.start).min(span.end);
         let end = self.end_of_part(marked_end);
         let tail = if self.text[end..].starts_with(|next| !is_line_break(next)) { ELLIPSIS } else { "" };
-        // A mask that goes on from an earlier part is not shown again.
+        // A secret that spans two parts is masked once, in the part where it begins.
         let start = line_start.unwrap_or(reach);
         Excerpt {
             before: format!("{lead}{}", self.shown(start..span.start, start)),
@@ -89,7 +89,7 @@ fn is_line_break(character: char) -> bool {
     matches!(character, '\r' | '\n')
 }
 
-/// A comment beside a password may well hold the previous one.
+/// Extends a hidden range over the comment that follows it. A comment beside a password may hold the previous password.
 fn with_comment(text: &str, end: usize) -> usize {
     let rest = &text[end..];
     let has_comment = rest.trim_start_matches([' ', '\t', ',']).starts_with('#');

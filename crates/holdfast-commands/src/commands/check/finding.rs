@@ -77,22 +77,22 @@ impl Serialize for Rule {
     }
 }
 
-/// A finding before it has its excerpt, which must wait until every text to hide is known.
-pub(super) struct Alarm {
+/// A finding without its excerpt. Excerpts are cut last, when every rule has said which text must be masked.
+pub(super) struct Diagnostic {
     pub(super) severity: Severity,
     pub(super) rule: Rule,
     pub(super) span: Span,
     pub(super) message: String,
     /// Text that may be a misplaced password.
-    pub(super) conceals: Option<Span>,
+    pub(super) masked: Option<Span>,
     logical_id: Option<String>,
     fix: String,
 }
 
-impl Alarm {
+impl Diagnostic {
     pub(super) fn error(rule: Rule, span: Span, message: impl Into<String>, fix: impl Into<String>) -> Self {
         let (message, fix) = (message.into(), fix.into());
-        Self { severity: Severity::Error, rule, span, message, conceals: None, logical_id: None, fix }
+        Self { severity: Severity::Error, rule, span, message, masked: None, logical_id: None, fix }
     }
 
     pub(super) fn warning(rule: Rule, span: Span, message: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -112,8 +112,8 @@ impl Alarm {
         Self { logical_id: Some(resource.logical_id().into()), ..self }
     }
 
-    pub(super) fn concealing(self, conceals: Option<Span>) -> Self {
-        Self { conceals, ..self }
+    pub(super) fn masking(self, masked: Option<Span>) -> Self {
+        Self { masked, ..self }
     }
 
     pub(super) fn into_finding(self, source: &MaskedSource<'_>) -> Finding {

@@ -3,63 +3,64 @@
 use holdfast_template::{Node, Offline, Resource};
 
 use super::branches::sides;
-use super::{Alarm, Rule, Sort, Subject};
-use crate::resources::class::{DEPENDENT, RESTORED};
+use super::{Context, Diagnostic, ResourceClass, Rule};
+use crate::resources::class::{DEPENDENCY_PROPERTIES, RESTORE_PROPERTIES};
 
 const DELETION: &str = "DeletionPolicy";
 const REPLACEMENT: &str = "UpdateReplacePolicy";
 
-pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
-    let mut alarms = Vec::new();
-    for (resource, sort) in subject.resources() {
-        let mut found = refused_snapshots(subject, resource, sort);
-        if !sort.is_custom() {
-            found.extend(unsaved_data(subject, resource, sort));
-            found.extend(replaced_on_upgrade(subject, resource, sort));
-            found.extend(unevaluable(subject, resource));
+pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for (resource, class) in context.resources() {
+        let mut found = refused_snapshots(context, resource, class);
+        if !class.is_custom() {
+            found.extend(unsaved_data(context, resource, class));
+            found.extend(replaced_on_upgrade(context, resource, class));
+            found.extend(unevaluable(context, resource));
         }
-        alarms.extend(found.into_iter().map(|alarm| alarm.about(resource)));
+        diagnostics.extend(found.into_iter().map(|diagnostic| diagnostic.about(resource)));
     }
-    alarms
+    diagnostics
 }
 
 /// Whether a native resource holds data of its own.
-pub(super) fn holds_data(resource: Resource<'_>, sort: Sort) -> bool {
-    let is_restored = RESTORED.iter().any(|key| resource.property(key).is_some());
-    let is_dependent = DEPENDENT.iter().any(|key| resource.property(key).is_some());
-    !matches!(sort, Sort::Instance) || is_restored || !is_dependent
+pub(super) fn holds_data(resource: Resource<'_>, class: ResourceClass) -> bool {
+    let is_restored = RESTORE_PROPERTIES.iter().any(|key| resource.property(key).is_some());
+    let is_dependent = DEPENDENCY_PROPERTIES.iter().any(|key| resource.property(key).is_some());
+    !matches!(class, ResourceClass::Instance) || is_restored || !is_dependent
 }
 
-/// The values of a native resource's `DeletionPolicy` that leave nothing. RDS's types take a snapshot by default.
-pub(super) fn deleting_policies(sort: Sort) -> &'static [Option<&'static str>] {
-    if sort.is_domain() { &[Some("Delete"), None] } else { &[Some("Delete")] }
+/// The values of a native resource's `DeletionPolicy` that leave no copy of its data.
+/// `None` stands for no policy, under which RDS's types take a snapshot and a domain does not.
+pub(super) fn deleting_policies(class: ResourceClass) -> &'static [Option<&'static str>] {
+    if class.is_domain() { &[Some("Delete"), None] } else { &[Some("Delete")] }
 }
 
-fn refused_snapshots(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Vec<Alarm> {
-    let (whose, fix) = match sort {
-        Sort::Holdfast(_) if !sort.is_domain() => {
+fn refused_snapshots(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Vec<Diagnostic> {
+    let (whose, fix) = match class {
+        ResourceClass::Holdfast(_) if !class.is_domain() => {
             ("a custom resource", "Remove it. The property OnDelete: Snapshot takes a final snapshot.")
         }
-        Sort::Holdfast(_) | Sort::Relay => ("a custom resource", "Remove it."),
-        Sort::Native(_) if sort.is_domain() => ("a domain", "Use Retain."),
-        Sort::Native(_) | Sort::Instance => return Vec::new(),
+        ResourceClass::Holdfast(_) | ResourceClass::Relay => ("a custom resource", "Remove it."),
+        ResourceClass::Native(_) if class.is_domain() => ("a domain", "Use Retain."),
+        ResourceClass::Native(_) | ResourceClass::Instance => return Vec::new(),
     };
     let policies = [DELETION, REPLACEMENT].into_iter().filter_map(|name| Some((name, resource.node().get(name)?)));
     let written = policies.flat_map(|(name, policy)| sides(policy).into_iter().map(move |side| (name, side)));
-    let snapshots = written.filter(|(_, side)| subject.may_be(Some(side), &[Some("Snapshot")]));
-    let alarm = |(name, side): (&str, &Node)| {
-        Alarm::error(Rule::Policy, side.span(), format!("CloudFormation refuses {name}: Snapshot on {whose}"), fix)
+    let snapshots = written.filter(|(_, side)| context.may_be(Some(side), &[Some("Snapshot")]));
+    let diagnostic = |(name, side): (&str, &Node)| {
+        Diagnostic::error(Rule::Policy, side.span(), format!("CloudFormation refuses {name}: Snapshot on {whose}"), fix)
     };
-    snapshots.map(alarm).collect()
+    snapshots.map(diagnostic).collect()
 }
 
-fn unsaved_data(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Option<Alarm> {
+fn unsaved_data(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Option<Diagnostic> {
     let (deletion, replacement) = (resource.deletion_policy(), resource.update_replace_policy());
-    let on_deletion = subject.may_be(deletion, deleting_policies(sort));
-    let on_replacement = subject.may_be(replacement, &[Some("Delete"), None]);
-    let keeps = if sort.is_domain() { "Retain" } else { "Snapshot" };
+    let on_deletion = context.may_be(deletion, deleting_policies(class));
+    let on_replacement = context.may_be(replacement, &[Some("Delete"), None]);
+    let keeps = if class.is_domain() { "Retain" } else { "Snapshot" };
     let (when, written, policies) = match (on_deletion, on_replacement) {
-        _ if !holds_data(resource, sort) => return None,
+        _ if !holds_data(resource, class) => return None,
         (false, false) => return None,
         (true, false) => ("it is deleted", deletion, DELETION.to_owned()),
         (false, true) => ("a change replaces it", replacement, REPLACEMENT.to_owned()),
@@ -71,11 +72,11 @@ fn unsaved_data(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Op
     };
     let span = written.map_or(resource.span(), Node::span);
     let message = format!("nothing saves its data when {when}");
-    Some(Alarm::warning(Rule::UnsavedData, span, message, format!("Set {policies} to {keeps}.")))
+    Some(Diagnostic::warning(Rule::UnsavedData, span, message, format!("Set {policies} to {keeps}.")))
 }
 
-fn replaced_on_upgrade(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Option<Alarm> {
-    let policy = subject.value(resource.update_policy()).filter(|_| sort.is_domain())?;
+fn replaced_on_upgrade(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Option<Diagnostic> {
+    let policy = context.value(resource.update_policy()).filter(|_| class.is_domain())?;
     let flags = policy.alternatives().into_iter().filter(|side| side.as_unknown().is_none());
     let mut flags = flags.map(|side| side.get("EnableVersionUpgrade"));
     let is_off = flags.any(|flag| {
@@ -83,7 +84,7 @@ fn replaced_on_upgrade(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort
     });
     let written = resource.update_policy().and_then(|policy| policy.get("EnableVersionUpgrade"));
     is_off.then(|| {
-        Alarm::warning(
+        Diagnostic::warning(
             Rule::DomainUpgrade,
             written.map_or(resource.span(), Node::span),
             "a change of version replaces the domain with an empty one",
@@ -92,11 +93,11 @@ fn replaced_on_upgrade(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort
     })
 }
 
-fn unevaluable(subject: &Subject<'_>, resource: Resource<'_>) -> Option<Alarm> {
-    let error = match subject.evaluator.exists(resource) {
+fn unevaluable(context: &Context<'_>, resource: Resource<'_>) -> Option<Diagnostic> {
+    let error = match context.evaluator.exists(resource) {
         Ok(truth) if truth.known() == Some(false) => return None,
-        Ok(_) => subject.evaluator.properties(resource, &Offline).err()?,
+        Ok(_) => context.evaluator.properties(resource, &Offline).err()?,
         Err(error) => error,
     };
-    Alarm::unevaluable(&error)
+    Diagnostic::unevaluable(&error)
 }

@@ -8,95 +8,96 @@ use holdfast_template::{Error, Node, Resource, Span};
 use serde_json::{Value as Json, json};
 
 use super::branches::{self, Assumptions};
-use super::{Alarm, Rule, Sort, Subject};
+use super::{Context, Diagnostic, ResourceClass, Rule};
 use crate::resources::spec::properties_json;
 
-/// Each way reads the whole resource again. Real ones have a few dozen.
-const MOST_WAYS: usize = 256;
+/// Each case reads the whole resource again, so their number is limited. Real resources have a few dozen.
+const MOST_CASES: usize = 256;
 
-pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
-    let resources = subject.resources().filter(|(_, sort)| sort.is_custom());
-    let alarms = resources.flat_map(|(resource, sort)| {
-        alarms_of(subject, resource, sort).into_iter().map(move |alarm| alarm.about(resource))
+pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
+    let resources = context.resources().filter(|(_, class)| class.is_custom());
+    let diagnostics = resources.flat_map(|(resource, class)| {
+        diagnostics_of(context, resource, class).into_iter().map(move |diagnostic| diagnostic.about(resource))
     });
-    alarms.collect()
+    diagnostics.collect()
 }
 
-fn alarms_of(subject: &Subject<'_>, resource: Resource<'_>, sort: Sort) -> Vec<Alarm> {
+fn diagnostics_of(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Vec<Diagnostic> {
     let given: Assumptions<'_> = resource.condition().map(|name| (name, true)).into_iter().collect();
-    let mut ways = BTreeSet::from([given.clone()]);
+    let mut cases = BTreeSet::from([given.clone()]);
     if let Some(properties) = resource.properties() {
-        branches::ways_into(properties, &given, &mut ways);
+        branches::collect_cases(properties, &given, &mut cases);
     }
-    let mut alarms = Vec::new();
-    if ways.len() > MOST_WAYS {
-        let message = format!("only {MOST_WAYS} of the {} sides of Fn::If are checked", ways.len());
+    let mut diagnostics = Vec::new();
+    if cases.len() > MOST_CASES {
+        let message = format!("only {MOST_CASES} of the {} sides of Fn::If are checked", cases.len());
         let fix = "Pass the parameters that the stack is deployed with; the sides that they choose are checked.";
-        alarms.push(Alarm::warning(Rule::NotEvaluated, resource.span(), message, fix));
+        diagnostics.push(Diagnostic::warning(Rule::NotEvaluated, resource.span(), message, fix));
     }
 
-    let mut ways = Vec::from_iter(ways.iter().take(MOST_WAYS));
-    ways.sort_by_key(|assumed| assumed.len());
-    let deployed = (subject.exists(resource) != Some(false)).then_some(View::Deployed(subject));
+    let mut cases = Vec::from_iter(cases.iter().take(MOST_CASES));
+    cases.sort_by_key(|assumed| assumed.len());
+    let deployed = (context.exists(resource) != Some(false)).then_some(View::Deployed(context));
     let mut seen = BTreeSet::new();
-    for view in deployed.into_iter().chain(ways.into_iter().map(View::Assuming)) {
-        let mut reading = Reading { view, places: HashMap::new(), errors: Vec::new() };
-        let json = resource.properties().map(|properties| reading.read(properties, "", None)).unwrap_or_default();
-        alarms.extend(reading.errors.iter().filter_map(Alarm::unevaluable));
-        for refusal in refusals(sort, &json) {
-            let place = reading.place_of(&refusal);
-            // A member's index depends on the sides taken before it, so it does not tell two faults apart.
+    for view in deployed.into_iter().chain(cases.into_iter().map(View::Assuming)) {
+        let mut reader = Reader { view, places: HashMap::new(), errors: Vec::new() };
+        let json = resource.properties().map(|properties| reader.read(properties, "", None)).unwrap_or_default();
+        diagnostics.extend(reader.errors.iter().filter_map(Diagnostic::unevaluable));
+        for refusal in refusals(class, &json) {
+            let place = reader.place_of(&refusal);
+            // One fault can show under different indexes, since an earlier `Fn::If` may add or drop a member.
+            // So the index is ignored when repeats are removed.
             let predicate = refusal.predicate().to_owned();
             let name = refusal.property.as_deref().and_then(|path| path.rsplit(']').next()).map(str::to_owned);
             if seen.insert((place.map(|place| place.value), name, predicate)) {
-                alarms.push(alarm(refusal, place, resource, &view.qualifier(&given)));
+                diagnostics.push(diagnostic(refusal, place, resource, &view.qualifier(&given)));
             }
         }
     }
-    alarms
+    diagnostics
 }
 
-fn refusals(sort: Sort, properties: &Json) -> Vec<Refusal> {
-    match sort {
+fn refusals(class: ResourceClass, properties: &Json) -> Vec<Refusal> {
+    match class {
         _ if properties.get(UNKNOWN).is_some() => Vec::new(),
-        Sort::Holdfast(resource_type) => resource_type.parse_with(properties, Unknowns::Allowed).problems,
-        Sort::Relay => relay::problems(properties),
-        Sort::Native(_) | Sort::Instance => Vec::new(),
+        ResourceClass::Holdfast(resource_type) => resource_type.parse_with(properties, Unknowns::Allowed).problems,
+        ResourceClass::Relay => relay::problems(properties),
+        ResourceClass::Native(_) | ResourceClass::Instance => Vec::new(),
     }
 }
 
-fn alarm(refusal: Refusal, place: Option<Place>, resource: Resource<'_>, qualifier: &str) -> Alarm {
+fn diagnostic(refusal: Refusal, place: Option<Place>, resource: Resource<'_>, qualifier: &str) -> Diagnostic {
     let fix = match refusal.way_forward.as_str() {
         "" if refusal.kind == RefusalKind::Missing => "Add it.",
         "" => "See docs/properties.md for what Holdfast accepts.",
         way_forward => way_forward,
     };
-    // As in the provider, the value of a property that is not read may be a misplaced password.
+    // The value of an unrecognised property may be a misplaced password, so it is masked. The provider does the same.
     let is_unread = refusal.kind == RefusalKind::Unread;
     let span = place.map_or(resource.span(), |place| if is_unread { place.key } else { place.value });
     let message = format!("{}{qualifier}", refusal.cause);
-    Alarm::error(Rule::Property, span, message, fix).concealing(place.filter(|_| is_unread).map(|place| place.value))
+    Diagnostic::error(Rule::Property, span, message, fix).masking(place.filter(|_| is_unread).map(|place| place.value))
 }
 
-/// How functions are read.
+/// How intrinsic functions are evaluated in one pass over a resource.
 #[derive(Clone, Copy)]
 enum View<'a> {
     /// With the parameters' values and defaults.
-    Deployed(&'a Subject<'a>),
-    /// On sides that other parameters would choose. Every other function is unknown, since a default such as an empty
-    /// string may be the very thing that a condition guards against.
+    Deployed(&'a Context<'a>),
+    /// With conditions assumed, to reach the sides of `Fn::If` that other parameters would choose. Every other function
+    /// is unknown, because a parameter's default may be the very value that the condition guards against.
     Assuming(&'a Assumptions<'a>),
 }
 
 impl View<'_> {
     fn decide(self, condition: &str) -> Option<bool> {
         match self {
-            Self::Deployed(subject) => subject.evaluator.condition(condition).ok()?.known(),
+            Self::Deployed(context) => context.evaluator.condition(condition).ok()?.known(),
             Self::Assuming(assumed) => assumed.get(condition).copied(),
         }
     }
 
-    /// ` (when IsLarge is true)`
+    /// The suffix that tells in which case a fault occurs, such as ` (when IsLarge is true)`.
     fn qualifier(self, given: &Assumptions<'_>) -> String {
         let Self::Assuming(assumed) = self else { return String::new() };
         let own = assumed.iter().filter(|(name, _)| !given.contains_key(*name));
@@ -112,13 +113,13 @@ struct Place {
 }
 
 /// Turns properties into what the provider would be sent, and remembers where each path stands in the text.
-struct Reading<'a> {
+struct Reader<'a> {
     view: View<'a>,
     places: HashMap<String, Place>,
     errors: Vec<Error>,
 }
 
-impl Reading<'_> {
+impl Reader<'_> {
     fn read(&mut self, node: &Node, path: &str, key: Option<Span>) -> Json {
         if let Some((condition, if_true, if_false)) = branches::as_choice(node)
             && let Some(holds) = self.view.decide(condition)
@@ -153,7 +154,7 @@ impl Reading<'_> {
 
     fn call(&mut self, node: &Node) -> Json {
         match self.view {
-            View::Deployed(subject) => match subject.evaluator.evaluate(node) {
+            View::Deployed(context) => match context.evaluator.evaluate(node) {
                 Ok(value) => return properties_json(&value),
                 Err(error) => self.errors.push(error),
             },
@@ -163,7 +164,7 @@ impl Reading<'_> {
         json!({ UNKNOWN: "" })
     }
 
-    /// Where the property stands, or else the nearest thing around it.
+    /// Where the refused property is written, or else the nearest object or list that contains it.
     fn place_of(&self, refusal: &Refusal) -> Option<Place> {
         let mut paths =
             std::iter::successors(refusal.property.as_deref(), |path| Some(&path[..path.rfind(['.', '['])?]));

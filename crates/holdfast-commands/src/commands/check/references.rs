@@ -3,22 +3,24 @@
 use holdfast_template::Node;
 
 use super::branches::{children, sides};
-use super::{Alarm, Rule, Subject};
+use super::{Context, Diagnostic, Rule};
 use crate::resources::secure_parameters::{NATIVE, OWN, REJECTED, USE_OWN, occurs_in};
 
 const UNRESOLVED: &str = "only Holdfast resolves {{holdfast:ssm-secure:...}}, so AWS would get this very text";
 const USE_NATIVE: &str = "Write {{resolve:ssm-secure:NAME[:VERSION]}}.";
 
-pub(super) fn check(subject: &Subject<'_>) -> Vec<Alarm> {
-    let mut alarms = Vec::new();
-    for (resource, sort) in subject.resources() {
+pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for (resource, class) in context.resources() {
         let (spelling, message, fix) =
-            if sort.is_custom() { (NATIVE, REJECTED, USE_OWN) } else { (OWN, UNRESOLVED, USE_NATIVE) };
+            if class.is_custom() { (NATIVE, REJECTED, USE_OWN) } else { (OWN, UNRESOLVED, USE_NATIVE) };
         let values = resource.properties().map(values_in).unwrap_or_default().into_iter();
-        let misspelled = values.filter(|node| subject.value(Some(node)).is_some_and(|it| occurs_in(&it, spelling)));
-        alarms.extend(misspelled.map(|node| Alarm::error(Rule::Reference, node.span(), message, fix).about(resource)));
+        let misspelled = values.filter(|node| context.value(Some(node)).is_some_and(|it| occurs_in(&it, spelling)));
+        diagnostics.extend(
+            misspelled.map(|node| Diagnostic::error(Rule::Reference, node.span(), message, fix).about(resource)),
+        );
     }
-    alarms
+    diagnostics
 }
 
 /// The scalars and the calls of functions, on both sides of every `Fn::If`.

@@ -1,7 +1,7 @@
 //! The bucket that Lambda reads the function from.
 //!
-//! Bucket names are global and this one can be guessed, so someone else may hold it. Each call names the owner that
-//! it expects: whoever controls the code controls the provider's role.
+//! Bucket names are global and this one can be guessed, so another account may own it.
+//! Whoever controls the code controls the provider's role, so each call names the owner that it expects.
 
 use aws_sdk_s3::error::SdkError;
 use aws_sdk_s3::types::{CreateBucketConfiguration, PublicAccessBlockConfiguration};
@@ -9,7 +9,7 @@ use aws_types::SdkConfig;
 
 use super::{Error, Function, Progress, Refusal, VERSION};
 
-/// The one region that S3 refuses to be told as a bucket's location.
+/// S3's default region. `CreateBucket` fails if it is given as the location.
 const DEFAULT_LOCATION: &str = "us-east-1";
 
 pub(super) struct Bucket<'a> {
@@ -21,7 +21,7 @@ pub(super) struct Bucket<'a> {
 
 impl<'a> Bucket<'a> {
     pub(super) fn new(config: &SdkConfig, name: Option<String>, account: &'a str, region: &'a str) -> Self {
-        // An endpoint of the user's own seldom has a host name for each bucket.
+        // A custom endpoint seldom has a host name for each bucket, so the bucket goes in the path.
         let config = aws_sdk_s3::config::Builder::from(config).force_path_style(config.endpoint_url().is_some());
         let name = name.unwrap_or_else(|| format!("holdfast-{account}-{region}"));
         Self { client: aws_sdk_s3::Client::from_conf(config.build()), name, account, region }
@@ -54,7 +54,7 @@ impl<'a> Bucket<'a> {
             .then(|| CreateBucketConfiguration::builder().location_constraint(self.region.into()).build());
         match self.client.create_bucket().bucket(&self.name).set_create_bucket_configuration(location).send().await {
             Ok(_) => {}
-            // The SDK repeats a call whose answer was lost.
+            // Our own first try made the bucket: the SDK repeats a call whose answer was lost.
             Err(error) if error.as_service_error().is_some_and(|error| error.is_bucket_already_owned_by_you()) => {}
             Err(error) => return Err(Error::calling("create the bucket")(error)),
         }

@@ -42,7 +42,7 @@ impl Error {
         matches!(self, Self::Refused(_) | Self::Failed { .. })
     }
 
-    /// Quotes AWS's own words where it answered, and else keeps the chain of causes.
+    /// Wraps a failed call. It quotes AWS's code and message if AWS answered, and otherwise keeps the chain of causes.
     pub(super) fn calling<E>(task: &'static str) -> impl FnOnce(SdkError<E>) -> Self
     where
         E: ProvideErrorMetadata + std::error::Error + Send + Sync + 'static,

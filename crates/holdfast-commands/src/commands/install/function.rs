@@ -47,7 +47,7 @@ pub(super) enum Architecture {
 }
 
 impl Architecture {
-    /// As Lambda spells it.
+    /// The architecture's name in Lambda's API.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::X86_64 => "x86_64",
@@ -55,7 +55,7 @@ impl Architecture {
         }
     }
 
-    /// Binaries that are linked against musl, or built under Nix, name another.
+    /// The dynamic loader that Lambda has. A binary that is linked against musl, or built under Nix, asks for another.
     fn loader(self) -> &'static str {
         match self {
             Self::X86_64 => "/lib64/ld-linux-x86-64.so.2",
@@ -65,8 +65,8 @@ impl Architecture {
 }
 
 impl Function {
-    /// Checks the binary now, since Lambda would only fail at the first request, which CloudFormation then waits an
-    /// hour for.
+    /// Checks that Lambda can start the binary.
+    /// Lambda itself would fail only at the first request, and CloudFormation would then wait an hour for an answer.
     pub fn new(binary: Vec<u8>) -> Result<Self, Unfit> {
         if binary.len() > LARGEST_FUNCTION {
             return Err(Unfit::TooLarge);
@@ -132,7 +132,8 @@ fn needed_glibc(header: &FileHeader64<Little>, data: &[u8]) -> object::Result<Ve
     Ok(needed)
 }
 
-/// Markers such as `ABI_DT_RELR` have no number, and all came after Lambda's glibc.
+/// Orders glibc versions.
+/// One without a number, such as `ABI_DT_RELR`, ranks highest: all of those are newer than Lambda's glibc.
 fn rank(version: &str) -> [u32; 2] {
     let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(u32::MAX));
     [numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)]

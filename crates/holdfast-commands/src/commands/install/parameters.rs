@@ -14,7 +14,8 @@ pub(super) fn code(bucket: &str, key: &str, function: &Function) -> impl Iterato
     CODE.map(str::to_owned).into_iter().zip([bucket, key, function.architecture().name()].map(str::to_owned))
 }
 
-/// The parameters that the user chooses. An earlier choice stands, so that an upgrade never widens the role.
+/// The parameters that the user chooses.
+/// Those not given keep their previous values, so that an upgrade never widens the role's permissions.
 pub(super) fn settings(declared: &[String], previous: &Values, given: Values) -> Result<Values, Refusal> {
     let known: Vec<String> = declared.iter().filter(|key| !CODE.contains(&key.as_str())).cloned().collect();
     if let Some(key) = given.keys().find(|key| !known.contains(key)) {

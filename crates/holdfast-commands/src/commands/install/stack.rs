@@ -12,7 +12,7 @@ use semver::Version;
 use super::parameters::Values;
 use super::{Change, EXPORT, Error, Progress, Refusal, StackEvent, TEMPLATE};
 
-/// Feels live, and stays well under CloudFormation's rate limits.
+/// Short enough to show events as they happen, and well under CloudFormation's rate limits.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(super) struct Stack<'a> {
@@ -89,7 +89,7 @@ impl<'a> Stack<'a> {
         let created = (self.client.create_stack().stack_name(self.name).template_body(TEMPLATE))
             .set_parameters(Some(parameters(values)))
             .capabilities(Capability::CapabilityIam)
-            // A stack that merely rolled back would block the next try.
+            // A failed stack is deleted, since one in ROLLBACK_COMPLETE would block the next `install`.
             .on_failure(OnFailure::Delete)
             .send()
             .await
@@ -119,7 +119,7 @@ impl<'a> Stack<'a> {
         Ok(Change::Updated)
     }
 
-    /// Reports the events after `last_event` until the stack rests.
+    /// Reports the events after `last_event` until the deployment ends.
     async fn follow(
         &self,
         id: &str,
@@ -166,7 +166,7 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// Newest first. One page holds more than a whole deployment of this small stack.
+    /// The stack's latest events, newest first. One page holds more than a whole deployment of this small stack.
     async fn latest_events(&self, id: &str) -> Result<Vec<types::StackEvent>, Error> {
         let page = self.client.describe_stack_events().stack_name(id).send().await;
         Ok(page.map_err(Error::calling("read the stack's events"))?.stack_events.unwrap_or_default())
@@ -177,12 +177,13 @@ fn is_busy(status: &StackStatus) -> bool {
     stacks::is_running(status.as_str())
 }
 
-/// CloudFormation gives every such answer the same code, `ValidationError`.
+/// Whether the error's message has these words. The code does not help: CloudFormation always gives `ValidationError`.
 fn says(error: &impl ProvideErrorMetadata, words: &str) -> bool {
     error.message().is_some_and(|message| message.contains(words))
 }
 
-/// A clash of exports fails no resource, and shows only as the reason for turning back.
+/// The reason in an event that explains a failed deployment. The start of a rollback or a delete counts too, because a
+/// clash of export names fails no resource and shows only there.
 fn cause_of_failure(event: &StackEvent) -> Option<String> {
     let is_bad = event.status.ends_with("_FAILED")
         || stacks::is_rolling_back(&event.status)

@@ -1,4 +1,4 @@
-//! Where two declarations of a resource differ, and how surely.
+//! Where two declarations of a resource differ, and whether each difference is certain.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,13 +7,14 @@ use holdfast_template::{Cause, Difference, Template, Value};
 use crate::resources::dynamic_references;
 use crate::resources::native::NativeType;
 
-/// Before a logical id, stands for the resource that the deployment makes under it. No logical id has a space.
+/// A prefix for a logical id, to tell the resource that the deployment creates from the one that it replaces.
+/// It cannot clash with a real logical id, which has no spaces.
 pub(super) const NEW: &str = "new ";
 /// The properties that tell the items of a list apart.
 const ITEM_KEYS: [&str; 3] = ["Name", "Key", "RoleArn"];
 
 #[derive(Clone, Debug)]
-pub(super) struct Edited {
+pub(super) struct PropertyChange {
     /// Such as `EBSOptions.VolumeSize` or `Instances[a].DBInstanceClass`.
     pub path: String,
     pub old: Value,
@@ -21,8 +22,8 @@ pub(super) struct Edited {
     pub is_certain: bool,
 }
 
-impl Edited {
-    /// The top-level property that it lies in.
+impl PropertyChange {
+    /// The top-level property that contains the change.
     pub(super) fn property(&self) -> &str {
         top_of(&self.path)
     }
@@ -41,8 +42,8 @@ pub(super) fn resource_in(value: &Value) -> Option<&str> {
 }
 
 /// Whether a value holds a dynamic reference.
-pub(super) fn is_looked_up(value: &Value) -> bool {
-    let is_reference = |part: &Value| part.as_text().is_some_and(|text| dynamic_references::has_any(text));
+pub(super) fn has_dynamic_reference(value: &Value) -> bool {
+    let is_reference = |part: &Value| part.as_text().is_some_and(dynamic_references::has_any);
     value.alternatives().iter().flat_map(|side| side.parts()).any(is_reference)
 }
 
@@ -57,26 +58,26 @@ impl Comparer<'_> {
         match old.difference(new) {
             Difference::None => Difference::None,
             difference if old.is_absent() || new.is_absent() => difference,
-            _ if is_looked_up(old) || is_looked_up(new) => Difference::Possible,
+            _ if has_dynamic_reference(old) || has_dynamic_reference(new) => Difference::Possible,
             _ if names_a_new_resource(new) || self.name_two_resources(old, new) => Difference::Certain,
             difference => difference,
         }
     }
 
-    /// Two resources of AWS's own types never share an id.
+    /// Whether the values are the ids of two different native resources, which are never equal.
     fn name_two_resources(self, old: &Value, new: &Value) -> bool {
         let is_native = |id| self.old.resource(id).is_some_and(|it| NativeType::named(it.type_name()).is_some());
         resource_in(old).zip(resource_in(new)).is_some_and(|(a, b)| a != b && is_native(a) && is_native(b))
     }
 
     /// The smallest parts that differ.
-    pub(super) fn changes(self, old: &Value, new: &Value) -> Vec<Edited> {
+    pub(super) fn changes(self, old: &Value, new: &Value) -> Vec<PropertyChange> {
         let mut found = Vec::new();
         self.descend("", old, new, &mut found);
         found
     }
 
-    fn descend(self, path: &str, old: &Value, new: &Value, found: &mut Vec<Edited>) {
+    fn descend(self, path: &str, old: &Value, new: &Value, found: &mut Vec<PropertyChange>) {
         if old == new {
             return;
         }
@@ -89,7 +90,7 @@ impl Comparer<'_> {
         }
         if found.len() == known {
             let is_certain = self.difference(old, new) == Difference::Certain;
-            found.push(Edited { path: path.into(), old: old.clone(), new: new.clone(), is_certain });
+            found.push(PropertyChange { path: path.into(), old: old.clone(), new: new.clone(), is_certain });
         }
     }
 }
@@ -99,7 +100,7 @@ fn names_a_new_resource(value: &Value) -> bool {
     value.as_list().map_or_else(|| value.parts().iter().any(is_new), |items| items.iter().any(names_a_new_resource))
 }
 
-/// A mapping's values, or the items of a list that tells them apart, by their paths.
+/// The parts of a value by their paths: a mapping's values, or a list's items if each has a distinct [key](ITEM_KEYS).
 fn parts<'v>(path: &str, value: &'v Value) -> Option<BTreeMap<String, &'v Value>> {
     if let Some(items) = value.as_list() {
         let label = |item: &'v Value| ITEM_KEYS.iter().find_map(|key| item.get(key)).filter(|it| !it.is_secret());

@@ -3,14 +3,14 @@
 use holdfast_template::{Environment, Evaluator, Node, Resource, Value};
 
 use super::changes::resource_in;
-use crate::resources::class::{DEPENDENT, RESTORED, Sort};
+use crate::resources::class::{DEPENDENCY_PROPERTIES, RESTORE_PROPERTIES, ResourceClass};
 
 #[derive(Clone, Debug)]
 pub(super) struct Declaration<'t> {
     pub resource: Resource<'t>,
-    /// Always a mapping. What a macro adds stands under the function's name.
+    /// The evaluated properties, always as a mapping. If a macro makes them, its result is under the function's name.
     pub properties: Value,
-    /// Why some properties cannot be evaluated. Those stand as they are written.
+    /// The errors of properties that cannot be evaluated. Those properties are kept as written.
     pub faults: Vec<holdfast_template::Error>,
 }
 
@@ -34,7 +34,7 @@ impl<'t> Declaration<'t> {
         Self { resource, properties, faults }
     }
 
-    /// The value at a path with dots, or the unknown that it is a part of.
+    /// The value at a dotted path. If an object on the way is unknown, that unknown is returned.
     pub(super) fn at(&self, path: &str) -> &Value {
         static ABSENT: Value = Value::ABSENT;
         path.split('.').fold(&self.properties, |value, key| match value.as_unknown() {
@@ -43,16 +43,16 @@ impl<'t> Declaration<'t> {
         })
     }
 
-    /// Whether it may hold data of its own, as a member or a replica does not.
+    /// Whether the resource may hold data of its own. A member or a replica does not.
     pub(super) fn holds_data(&self) -> bool {
         let is_surely_set = |key: &&str| is_blank(self.at(key)) == Some(false);
-        !matches!(Sort::of(self.resource.type_name()), Some(Sort::Instance))
-            || !DEPENDENT.iter().any(is_surely_set)
-            || RESTORED.iter().any(|key| is_blank(self.at(key)) != Some(true))
+        !matches!(ResourceClass::of(self.resource.type_name()), Some(ResourceClass::Instance))
+            || !DEPENDENCY_PROPERTIES.iter().any(is_surely_set)
+            || RESTORE_PROPERTIES.iter().any(|key| is_blank(self.at(key)) != Some(true))
     }
 }
 
-/// Whether a value is absent, empty or `false`, if that is known. What a resource gives is none of these.
+/// Whether a value is absent, empty or `false`, if that is known. A resource's id or attribute is never blank.
 pub(super) fn is_blank(value: &Value) -> Option<bool> {
     let of_one = |value: &Value| match value.as_unknown() {
         Some(_) if value.parts().iter().any(|part| resource_in(part).is_some()) => Some(false),

@@ -1,22 +1,23 @@
-//! Two templates side by side, evaluated as CloudFormation would: a resource that is replaced gives new values.
+//! Compares the old template with the new one, resource by resource.
+//! As in CloudFormation, replacing a resource changes the values that refer to it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use holdfast_template::{Evaluator, Resource, UnevaluatedKind};
 
+use super::adoptions::Adoptions;
 use super::changes::Comparer;
 use super::declaration::{Declaration, is_blank};
-use super::doubt::Doubt;
-use super::heritage::Heritage;
-use super::lookups::Lookups;
 use super::names;
 use super::presence::{Condition, Presence};
 use super::references::{After, Before};
 use super::replacement::Replacement;
+use super::stores::ChangedStores;
+use super::uncertainty::Uncertainty;
 use super::unconfirmed;
 use super::update::Update;
 use crate::application::deployed::Deployed;
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::keys::Keys;
 use crate::resources::native::NativeType;
 
@@ -24,15 +25,15 @@ pub(super) struct Edit<'t> {
     pub old: &'t Evaluator<'t>,
     pub new: &'t Evaluator<'t>,
     pub stack: Option<&'t Deployed>,
-    pub heritage: Heritage<'t>,
+    pub adoptions: Adoptions<'t>,
     pub old_keys: Keys<'t, 't>,
     pub new_keys: Keys<'t, 't>,
-    lookups: Lookups<'t>,
+    stores: ChangedStores<'t>,
     /// The databases, and whatever they refer to.
     updates: HashMap<&'t str, Update<'t>>,
-    /// A nested stack is reported apart, and its outputs are taken to stay.
+    /// The logical ids of nested stacks. Each gets a warning, and its outputs are assumed not to change.
     pub nested_stacks: HashSet<&'t str>,
-    /// The databases that come and go, other than by adoption.
+    /// The native databases that are created, and the databases of any class that leave the stack.
     arrivals: Vec<&'t str>,
     departures: Vec<&'t str>,
     /// The native members of the old template, by the logical id that their cluster first had.
@@ -46,10 +47,10 @@ impl<'t> Edit<'t> {
             old,
             new,
             stack,
-            heritage: Heritage::trace(old, new, stack),
+            adoptions: Adoptions::find(old, new, stack),
             old_keys: Keys::new(old),
             new_keys: Keys::new(new),
-            lookups: Lookups::new(old, new),
+            stores: ChangedStores::new(old, new),
             updates: HashMap::new(),
             nested_stacks: nested_stacks.map(|part| part.name.as_str()).collect(),
             arrivals: Vec::new(),
@@ -58,13 +59,14 @@ impl<'t> Edit<'t> {
         };
         for logical_id in edit.in_order_of_deployment() {
             let update = edit.compare(logical_id);
-            edit.file(&update);
+            edit.index(&update);
             edit.updates.insert(logical_id, update);
         }
         edit
     }
 
-    /// The databases, each after what it refers to. The stack is explicit, since a chain may be any length.
+    /// The databases and what they refer to, dependencies first.
+    /// It does not recurse, since a chain of references may be any length.
     fn in_order_of_deployment(&self) -> Vec<&'t str> {
         let (mut order, mut seen) = (Vec::new(), HashSet::new());
         let mut pending: Vec<_> = self.database_ids().map(|(logical_id, _)| (logical_id, false)).collect();
@@ -81,11 +83,12 @@ impl<'t> Edit<'t> {
         order
     }
 
-    fn database_ids(&self) -> impl Iterator<Item = (&'t str, Sort)> + use<'t> {
+    fn database_ids(&self) -> impl Iterator<Item = (&'t str, ResourceClass)> + use<'t> {
         let (old, new) = (self.old.template(), self.new.template());
-        let sort = |resource: Resource<'t>| Some((resource.logical_id(), Sort::of_database(resource.type_name())?));
-        let dropped = old.resources().filter(move |it| new.resource(it.logical_id()).and_then(sort).is_none());
-        new.resources().chain(dropped).filter_map(sort)
+        let class =
+            |resource: Resource<'t>| Some((resource.logical_id(), ResourceClass::of_database(resource.type_name())?));
+        let dropped = old.resources().filter(move |it| new.resource(it.logical_id()).and_then(class).is_none());
+        new.resources().chain(dropped).filter_map(class)
     }
 
     fn compare(&self, logical_id: &'t str) -> Update<'t> {
@@ -105,40 +108,42 @@ impl<'t> Edit<'t> {
                 if !changes.is_empty() || !unconfirmed.is_empty() {
                     replacement = Replacement::judge(native, (before, after), &unconfirmed, comparer, self.new);
                 }
-                replacement.doubts.extend(self.lookups.doubts(native, after));
+                replacement.uncertainties.extend(self.stores.uncertainties(native, after));
             }
-            for edited in changes.iter().filter(|edited| edited.path.starts_with("Fn::")) {
-                let matter = format!("What {} adds to its properties may change", edited.property());
-                replacement.doubts.push(Doubt::over(matter, [&edited.old, &edited.new]));
+            for change in changes.iter().filter(|change| change.path.starts_with("Fn::")) {
+                let outcome = format!("What {} adds to its properties may change", change.property());
+                replacement.uncertainties.push(Uncertainty::new(outcome, [&change.old, &change.new]));
             }
         }
         Update { logical_id, condition, before, after, changes, unconfirmed, replacement }
     }
 
-    fn file(&mut self, update: &Update<'t>) {
-        let (logical_id, Some(sort)) = (update.logical_id, Sort::of_database(update.type_name())) else { return };
+    fn index(&mut self, update: &Update<'t>) {
+        let (logical_id, Some(class)) = (update.logical_id, ResourceClass::of_database(update.type_name())) else {
+            return;
+        };
         let holds_data = update.before.iter().chain(&update.after).any(Declaration::holds_data);
         match update.condition.presence {
-            Presence::Arrives if holds_data && !update.condition.is_dormant && !sort.is_custom() => {
+            Presence::Arrives if holds_data && !update.condition.is_switched_off && !class.is_custom() => {
                 self.arrivals.push(logical_id);
             }
             Presence::Leaves if holds_data => self.departures.push(logical_id),
             _ => {}
         }
-        let member = update.before.as_ref().filter(|_| matches!(sort, Sort::Instance) && !holds_data);
+        let member = update.before.as_ref().filter(|_| matches!(class, ResourceClass::Instance) && !holds_data);
         for cluster in
             member.and_then(|it| it.resource.property("DBClusterIdentifier")).iter().flat_map(|it| it.references())
         {
-            let (cluster, _) = self.heritage.original(self.old, cluster.target, None);
+            let (cluster, _) = self.adoptions.original(self.old, cluster.target, None);
             self.members.entry(cluster.into()).or_default().push(logical_id);
         }
     }
 
-    pub(super) fn databases(&self) -> impl Iterator<Item = (&Update<'t>, Sort)> {
-        self.database_ids().map(|(logical_id, sort)| (&self.updates[logical_id], sort))
+    pub(super) fn databases(&self) -> impl Iterator<Item = (&Update<'t>, ResourceClass)> {
+        self.database_ids().map(|(logical_id, class)| (&self.updates[logical_id], class))
     }
 
-    /// In the order of the new template.
+    /// The compared resources of the new template, in its order.
     pub(super) fn updates(&self) -> impl Iterator<Item = &Update<'t>> {
         self.new.template().resources().filter_map(|resource| self.update(resource.logical_id()))
     }
@@ -147,23 +152,24 @@ impl<'t> Edit<'t> {
         self.updates.get(logical_id)
     }
 
-    /// The native databases of a sort that are created.
-    pub(super) fn arrivals(&self, sort: Sort) -> impl Iterator<Item = &Update<'t>> {
-        self.alike(&self.arrivals, sort)
+    /// The native databases that are created, of the same kind as `class`.
+    pub(super) fn arrivals(&self, class: ResourceClass) -> impl Iterator<Item = &Update<'t>> {
+        self.alike(&self.arrivals, class)
     }
 
-    /// The databases of a sort, native or not, that leave the stack.
-    pub(super) fn departures(&self, sort: Sort) -> impl Iterator<Item = &Update<'t>> {
-        self.alike(&self.departures, sort)
+    /// The databases that leave the stack, native or not, of the same kind as `class`.
+    pub(super) fn departures(&self, class: ResourceClass) -> impl Iterator<Item = &Update<'t>> {
+        self.alike(&self.departures, class)
     }
 
-    fn alike<'a>(&'a self, ids: &'a [&str], sort: Sort) -> impl Iterator<Item = &'a Update<'t>> {
-        let is_alike = move |it: &&Update<'_>| Sort::of(it.type_name()).is_some_and(|it| it.kind() == sort.kind());
+    fn alike<'a>(&'a self, ids: &'a [&str], class: ResourceClass) -> impl Iterator<Item = &'a Update<'t>> {
+        let is_alike =
+            move |it: &&Update<'_>| ResourceClass::of(it.type_name()).is_some_and(|it| it.kind() == class.kind());
         ids.iter().filter_map(|logical_id| self.update(logical_id)).filter(is_alike)
     }
 
     pub(super) fn native_members(&self, cluster: &str) -> impl Iterator<Item = &Update<'t>> {
-        let (cluster, _) = self.heritage.original(self.old, cluster, None);
+        let (cluster, _) = self.adoptions.original(self.old, cluster, None);
         self.members.get(cluster).into_iter().flatten().filter_map(|member| self.update(member))
     }
 
@@ -174,7 +180,8 @@ impl<'t> Edit<'t> {
         name.as_text().map(str::to_ascii_lowercase)
     }
 
-    /// CloudFormation makes the new resource before it deletes the old one, so the two cannot share a name.
+    /// Whether a resource is replaced and keeps its declared name.
+    /// That fails, because CloudFormation creates the new resource before it deletes the old one.
     pub(super) fn keeps_name_through_replacement(&self, update: &Update<'_>) -> bool {
         let name = NativeType::named(update.type_name()).and_then(|native| native.name_property);
         let (Some(name), Some(before), Some(after)) = (name, &update.before, &update.after) else { return false };

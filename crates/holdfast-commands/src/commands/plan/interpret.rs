@@ -1,4 +1,5 @@
-//! Turns the planner's answer into a verdict. The planner takes an unknown at face value, which a verdict must not.
+//! Turns the planner's answer into a verdict.
+//! The planner treats an unknown value like any other, so an answer that depends on one becomes the verdict `unknown`.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -8,10 +9,10 @@ use holdfast_core::property::{Change as Mutability, Property, Shape};
 use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
 use holdfast_template::Value;
 
-use super::changes::{Edited, top_of};
-use super::doubt::Doubt;
+use super::changes::{PropertyChange, top_of};
 use super::edit::Edit;
 use super::presence::Presence;
+use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Change, Entry, Step, Survivor, Verdict, surroundings};
 use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
@@ -24,7 +25,7 @@ pub(super) fn conclude(
     (request, sketch): (&Request, Option<&Sketch>),
     plan: Plan,
 ) -> Entry {
-    let was_in_doubt = entry.verdict == Verdict::Unknown;
+    let was_unknown = entry.verdict == Verdict::Unknown;
     let actions = match &plan.next {
         Next::Act(actions) => actions.as_slice(),
         Next::Wait(waiting) => &waiting.then,
@@ -32,7 +33,7 @@ pub(super) fn conclude(
     };
     entry.steps = actions.iter().map(|action| step(action, request)).collect();
     entry.notes.extend(plan.notes.iter().cloned());
-    let mut doubted = BTreeSet::new();
+    let mut unknown_properties = BTreeSet::new();
     match request.intent {
         Intent::Create => {
             entry.verdict = Verdict::Create;
@@ -40,22 +41,27 @@ pub(super) fn conclude(
             entry.notes.extend((request.spec.has_origin() && !request.spec.adopts()).then(|| follow_up.into()));
         }
         Intent::Delete(_) => conclude_delete(actions, &mut entry),
-        _ => doubted = conclude_update(edit, update, request, actions, &mut entry),
+        _ => unknown_properties = conclude_update(edit, update, request, actions, &mut entry),
     }
     if edit.stack.is_some() {
         list_drift(update, &plan, &mut entry);
     }
-    if was_in_doubt {
+    if was_unknown {
         entry.verdict = Verdict::Unknown;
     }
     match &plan.next {
         Next::Refuse(refusals) => {
-            refusals.iter().for_each(|it| weigh(edit, update, (request, sketch), it, &mut doubted, &mut entry));
+            refusals
+                .iter()
+                .for_each(|it| apply_refusal(edit, update, (request, sketch), it, &mut unknown_properties, &mut entry));
         }
         Next::Fail(reason) => entry.refuse(reason),
         Next::Wait(waiting) if waiting.is_optional => entry.notes.push(format!("It waits while {}.", waiting.reason)),
         Next::Wait(waiting) => {
-            entry.doubt(format!("It is checked only at rest, and {}. Plan again once that is over.", waiting.reason));
+            entry.mark_unknown(format!(
+                "It is checked only at rest, and {}. Plan again once that is over.",
+                waiting.reason
+            ));
         }
         Next::Act(_) | Next::Done => {}
     }
@@ -67,7 +73,7 @@ pub(super) fn conclude(
 }
 
 fn step(action: &Action, request: &Request) -> Step {
-    // A snapshot's name ends in a hash of the real request's id.
+    // A snapshot's name ends in a hash of the request's id, which only the deployment knows. Show `<id>` instead.
     let placeholder = cluster::Purpose::Final.snapshot_name("", request);
     let hash = placeholder.rsplit('-').next().unwrap_or_default();
     Step { action: action.to_string().replace(hash, "<id>"), interrupts: action.interrupts() }
@@ -85,11 +91,11 @@ fn conclude_delete(actions: &[Action], entry: &mut Entry) {
     entry.verdict = if removal.is_some() { Verdict::Delete } else { Verdict::Retain };
     if let Some(survivor) = removal {
         let remains = if survivor == Survivor::Snapshot { "only a final snapshot" } else { "no copy of its data" };
-        entry.endanger(format!("It is deleted, as OnDelete says, and {remains} remains."));
+        entry.mark_unsafe(format!("It is deleted, as OnDelete says, and {remains} remains."));
     }
 }
 
-/// Gives the properties whose change it could not judge.
+/// Sets the verdict of an update. Returns the properties whose change it reported as unknown.
 fn conclude_update(
     edit: &Edit<'_>,
     update: &Update<'_>,
@@ -97,26 +103,26 @@ fn conclude_update(
     actions: &[Action],
     entry: &mut Entry,
 ) -> BTreeSet<String> {
-    let mut doubted = BTreeSet::new();
+    let mut unknown_properties = BTreeSet::new();
     let resource_type = request.spec.resource_type;
-    let unseen: Vec<_> = update.changes.iter().filter(|edited| holds_opaque(edit, &edited.new)).collect();
+    let unseen: Vec<_> = update.changes.iter().filter(|change| holds_opaque(edit, &change.new)).collect();
     entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
     if edit.stack.is_none() {
-        allow_for_a_held_green(request, &mut doubted, entry);
+        allow_for_a_held_green(request, &mut unknown_properties, entry);
     }
     // Offline, the old template is all that is known of the live database.
-    let lacks_origin = |edited: &&Edited| {
-        let is_identity = [resource_type.version_property(), resource_type.name_property()].contains(&&*edited.path);
-        edit.stack.is_none() && (holds_opaque(edit, &edited.old) || (is_identity && edited.old.is_absent()))
+    let lacks_origin = |change: &&PropertyChange| {
+        let is_identity = [resource_type.version_property(), resource_type.name_property()].contains(&&*change.path);
+        edit.stack.is_none() && (holds_opaque(edit, &change.old) || (is_identity && change.old.is_absent()))
     };
-    for edited in &update.changes {
-        let is_unseen = holds_opaque(edit, &edited.new) || (lacks_origin(&edited) && !edited.new.is_absent());
-        if is_unseen && !is_always_accepted(&resource_type.properties, &edited.path) {
-            doubted.insert(edited.property().to_owned());
-            let matter = format!("What the change to {} does cannot be told", edited.path);
-            entry.doubt(match edited.old.is_absent() && edited.new.is_known() {
-                true => format!("{matter}, since the old template does not say what is live. Plan with --stack."),
-                false => Doubt::over(matter, [&edited.old, &edited.new]).explain(edit),
+    for change in &update.changes {
+        let is_unseen = holds_opaque(edit, &change.new) || (lacks_origin(&change) && !change.new.is_absent());
+        if is_unseen && !is_always_accepted(&resource_type.properties, &change.path) {
+            unknown_properties.insert(change.property().to_owned());
+            let outcome = format!("What the change to {} does cannot be told", change.path);
+            entry.mark_unknown(match change.old.is_absent() && change.new.is_known() {
+                true => format!("{outcome}, since the old template does not say what is live. Plan with --stack."),
+                false => Uncertainty::new(outcome, [&change.old, &change.new]).explain(edit),
             });
         }
     }
@@ -124,18 +130,19 @@ fn conclude_update(
         entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
     }
     warn_of_upgrade(edit, update, actions, entry);
-    doubted
+    unknown_properties
 }
 
-/// Under `Switchover: Hold`, the old template's version may be that of a green that waits, and not the live one.
-fn allow_for_a_held_green(request: &Request, doubted: &mut BTreeSet<String>, entry: &mut Entry) {
+/// Under `Switchover: Hold`, the old template may declare the version of a waiting green cluster, while the live
+/// cluster is still on an older one. Offline, there is no telling.
+fn allow_for_a_held_green(request: &Request, unknown_properties: &mut BTreeSet<String>, entry: &mut Entry) {
     let holds = |spec: &Spec| spec.settings.text("Switchover") == Some("Hold");
     let Intent::Update { previous } = &request.intent else { return };
     match request.spec.version().cmp(&previous.version()) {
         _ if !holds(previous) => {}
         Ordering::Less => {
-            doubted.insert("EngineVersion".into());
-            entry.doubt(
+            unknown_properties.insert("EngineVersion".into());
+            entry.mark_unknown(
                 "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
             );
         }
@@ -149,9 +156,9 @@ fn allow_for_a_held_green(request: &Request, doubted: &mut BTreeSet<String>, ent
     }
 }
 
-/// Whether the planner was kept from part of the value.
+/// Whether part of the value is withheld from the planner, as unknown or secret.
 fn holds_opaque(edit: &Edit<'_>, value: &Value) -> bool {
-    let named = surroundings::with_stand_ins(edit, value);
+    let named = surroundings::with_placeholders(edit, value);
     named.json(&|leaf| (!is_opaque(leaf)).then_some(serde_json::Value::Null)).is_none()
 }
 
@@ -174,7 +181,7 @@ fn is_always_accepted(properties: &[Property], path: &str) -> bool {
     }
 }
 
-/// The traps around an upgrade that lie in the rest of the template.
+/// Adds notes on what makes an upgrade risky, such as parameter groups that change in the same deployment.
 fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], entry: &mut Entry) {
     if actions.iter().any(|action| matches!(action, Action::Domain(domain::Action::Upgrade { .. }))) {
         entry.notes.push("Holdfast takes no snapshot of a domain, and an upgrade cannot be undone.".into());
@@ -192,7 +199,7 @@ fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], ent
         }
     }
     for member in edit.native_members(update.logical_id) {
-        if member.changes.iter().any(|edited| edited.path == "DBParameterGroupName") {
+        if member.changes.iter().any(|change| change.path == "DBParameterGroupName") {
             entry.notes.push(format!(
                 "{} changes its parameter group in the deployment that upgrades. A rollback could not put the old \
                  one back, and would fail. Change it in the next deployment.",
@@ -202,9 +209,9 @@ fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], ent
     }
 }
 
-/// An update also puts back whatever was changed outside the stack.
+/// Lists drift among the changes, since an update also undoes whatever was changed outside the stack.
 fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
-    let is_edited = |path: &str| update.changes.iter().any(|edited| edited.property() == top_of(path));
+    let is_edited = |path: &str| update.changes.iter().any(|change| change.property() == top_of(path));
     for difference in plan.differences.iter().filter(|it| update.before.is_some() && !is_edited(&it.path)) {
         entry.changes.push(Change {
             property: difference.path.clone(),
@@ -217,33 +224,35 @@ fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
     }
 }
 
-/// A refusal stands unless it depends on a property that the planner could not see, or that may not change at all.
-/// `doubted` are the properties for which the entry already says so.
-fn weigh(
+/// Adds one of the planner's refusals to the entry. The verdict is `unknown` instead of `refused` if the refusal
+/// depends on a property that is unknown, or that may not change at all.
+/// `unknown_properties` are those already reported as unknown, so that none is reported twice.
+fn apply_refusal(
     edit: &Edit<'_>,
     update: &Update<'_>,
     (request, sketch): (&Request, Option<&Sketch>),
     refusal: &Refusal,
-    doubted: &mut BTreeSet<String>,
+    unknown_properties: &mut BTreeSet<String>,
     entry: &mut Entry,
 ) {
     let decides = |property: &&Property| refusal.properties.iter().any(|name| name == property.name);
     let specs = [Some(&request.spec), sketch.map(|sketch| &sketch.spec).filter(|_| edit.stack.is_none())];
-    let is_in_doubt = |property: &&Property| {
-        let mut changes = update.changes.iter().filter(|edited| edited.property() == property.name).peekable();
+    let is_uncertain = |property: &&Property| {
+        let mut changes = update.changes.iter().filter(|change| change.property() == property.name).peekable();
         let is_unknown =
             specs.iter().flatten().any(|it| it.settings.get(property.key).is_some_and(|it| it.holds_unknown()));
-        doubted.contains(property.name)
-            || if changes.peek().is_some() { changes.all(|edited| !edited.is_certain) } else { is_unknown }
+        unknown_properties.contains(property.name)
+            || if changes.peek().is_some() { changes.all(|change| !change.is_certain) } else { is_unknown }
     };
     let is_fault = request.spec.problems.contains(refusal);
-    match request.spec.resource_type.properties.iter().filter(|_| !is_fault).filter(decides).find(is_in_doubt) {
+    match request.spec.resource_type.properties.iter().filter(|_| !is_fault).filter(decides).find(is_uncertain) {
         None => entry.refuse(refusal.to_string()),
-        Some(property) if !doubted.insert(property.name.into()) => {}
+        Some(property) if !unknown_properties.insert(property.name.into()) => {}
         Some(property) => {
             let values = update.before.iter().chain(&update.after).map(|declaration| declaration.at(property.name));
-            entry
-                .doubt(Doubt::over(format!("It may be refused, depending on {}", property.name), values).explain(edit));
+            entry.mark_unknown(
+                Uncertainty::new(format!("It may be refused, depending on {}", property.name), values).explain(edit),
+            );
         }
     }
 }

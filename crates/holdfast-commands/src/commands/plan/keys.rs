@@ -7,15 +7,15 @@ use super::native::survivor;
 use super::presence::{Condition, Presence};
 use super::update::Update;
 use super::{Entry, Survivor};
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 
-pub(super) fn check_survival(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
+pub(super) fn check_survival(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     let was_there = !matches!(update.condition.presence, Presence::Absent | Presence::Arrives);
     let Some(before) = update.before.as_ref().filter(|it| was_there && it.holds_data()) else { return };
-    if entry.survivor == Some(Survivor::Nothing) || before.at(sort.storage_key()) == &Value::ABSENT {
+    if entry.survivor == Some(Survivor::Nothing) || before.at(class.storage_key()) == &Value::ABSENT {
         return;
     }
-    for key in edit.old_keys.of(before.resource, sort) {
+    for key in edit.old_keys.of(before.resource, class) {
         let id = key.logical_id();
         let replaced = edit.update(id).filter(|it| it.replacement.is_certain()).and_then(|it| it.after.as_ref());
         let (is_sure, policy) = match (Condition::of(id, edit.old, edit.new, edit.stack).presence, replaced) {
@@ -30,7 +30,7 @@ pub(super) fn check_survival(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, e
             _ => ("may be", Survivor::Unknown),
         };
         entry.survivor = entry.survivor.map(|_| remains);
-        entry.endanger(format!(
+        entry.mark_unsafe(format!(
             "Its KMS key {id} {fate} deleted, and then neither the database nor a snapshot of it can be read. First \
              deploy with DeletionPolicy: Retain on {id}."
         ));

@@ -8,40 +8,40 @@ use holdfast_core::stack::{OperationStamp, StackId};
 use holdfast_core::{Departure, Intent, Kind, NAME, Request, ResourceType, Spec};
 
 use super::declaration::Declaration;
-use super::doubt::Doubt;
 use super::edit::Edit;
 use super::native::survivor;
 use super::presence::Presence;
+use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor, Verdict, surroundings};
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::spec::spec_of;
 
 /// The id of every request that is only planned.
 const REQUEST_ID: &str = "plan";
-/// No real operation began then, so no database counts as new in this one.
+/// A time at which no real operation began, so that no live database counts as created by the planned one.
 const OPERATION: OperationStamp = OperationStamp(1);
 const OFFLINE_STACK: &str = "arn:aws:cloudformation:::stack/stack/0";
 
-/// What the planner is asked.
-pub(super) struct Question {
+/// Everything that the planner needs to plan one request.
+pub(super) struct PlannerInput {
     pub request: Request,
-    /// The database's name, or one that stands in for it.
+    /// The database's name, or a placeholder if that is unknown.
     pub name: String,
     /// The database as the old template has it.
     pub sketch: Option<Sketch>,
     pub around: Surroundings,
-    /// AWS has nothing to say: the database's name is unknown, or its condition keeps it out of the stack.
+    /// There is no live database to read: its name is unknown, or its condition keeps it out of the stack.
     pub is_hypothetical: bool,
 }
 
-/// `None` if `entry` already says all.
+/// The planner's input for this resource. `None` if `entry` already has its verdict.
 pub(super) fn prepare(
     edit: &Edit<'_>,
     update: &Update<'_>,
     resource_type: &'static ResourceType,
     entry: &mut Entry,
-) -> Option<Question> {
+) -> Option<PlannerInput> {
     let read = |declaration: &Declaration<'_>| spec(edit, resource_type, declaration);
     let (intent, spec) = match (&update.condition.presence, &update.before, &update.after) {
         (Presence::Arrives, _, Some(after)) => (Intent::Create, read(after)),
@@ -53,11 +53,12 @@ pub(super) fn prepare(
         }
         _ => return None,
     };
-    let source = edit.heritage.source_of(update.logical_id).and_then(|source| edit.update(source.logical_id()));
+    let source = edit.adoptions.source_of(update.logical_id).and_then(|source| edit.update(source.logical_id()));
     let is_create = matches!(intent, Intent::Create);
     let known_name = entry.name.clone().or_else(|| edit.name_of(source?.logical_id));
-    let is_hypothetical = update.condition.is_dormant || (is_create && known_name.is_none() && spec.settings.has(NAME));
-    let name = known_name.clone().unwrap_or_else(|| stand_in_name(update.logical_id));
+    let is_hypothetical =
+        update.condition.is_switched_off || (is_create && known_name.is_none() && spec.settings.has(NAME));
+    let name = known_name.clone().unwrap_or_else(|| placeholder_name(update.logical_id));
     let request = Request {
         id: REQUEST_ID.into(),
         owner: owner(edit, update.logical_id),
@@ -85,20 +86,20 @@ pub(super) fn prepare(
         entry.assumptions.push(format!("the database that it adopts {which}, and agrees with the template"));
     }
     let around = surroundings::of(edit, update, &request, &name, entry);
-    Some(Question { request, name, sketch, around, is_hypothetical })
+    Some(PlannerInput { request, name, sketch, around, is_hypothetical })
 }
 
 fn gets_a_delete(edit: &Edit<'_>, before: &Declaration<'_>, entry: &mut Entry) -> bool {
     let policy = edit.old.deletion_policy(before.resource);
     let kept_because = match survivor(&policy, Survivor::Nothing) {
-        _ if edit.heritage.is_adopted(&entry.logical_id) => "another resource adopts it",
+        _ if edit.adoptions.is_adopted(&entry.logical_id) => "another resource adopts it",
         Survivor::Database => "its DeletionPolicy says so",
         by_policy => {
             let on_delete = before.at("OnDelete");
             let may_remove = !on_delete.is_absent() && on_delete.as_text() != Some("Retain");
             let deciding = policy.iter().chain([on_delete, before.at("Adopt")]);
             if may_remove && (by_policy == Survivor::Unknown || !deciding.clone().all(|value| value.is_known())) {
-                entry.doubt(Doubt::over("It leaves, and may be deleted", deciding).explain(edit));
+                entry.mark_unknown(Uncertainty::new("It leaves, and may be deleted", deciding).explain(edit));
             }
             return entry.is_safe;
         }
@@ -109,13 +110,13 @@ fn gets_a_delete(edit: &Edit<'_>, before: &Declaration<'_>, entry: &mut Entry) -
 }
 
 fn gets_an_update(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) -> bool {
-    update.replacement.doubts.iter().for_each(|doubt| entry.doubt(doubt.explain(edit)));
-    match update.changes.iter().find(|edited| edited.path == "ServiceToken") {
+    update.replacement.uncertainties.iter().for_each(|uncertainty| entry.mark_unknown(uncertainty.explain(edit)));
+    match update.changes.iter().find(|change| change.path == "ServiceToken") {
         Some(token) if token.is_certain => {
             entry.refuse("CloudFormation refuses a change of ServiceToken. Put it back.")
         }
-        Some(token) => entry.doubt(
-            Doubt::over("ServiceToken may change, which CloudFormation refuses", [&token.old, &token.new])
+        Some(token) => entry.mark_unknown(
+            Uncertainty::new("ServiceToken may change, which CloudFormation refuses", [&token.old, &token.new])
                 .explain(edit),
         ),
         None => {}
@@ -124,7 +125,7 @@ fn gets_an_update(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) -> bo
 }
 
 fn spec(edit: &Edit<'_>, resource_type: &'static ResourceType, declaration: &Declaration<'_>) -> Spec {
-    spec_of(resource_type, &surroundings::with_stand_ins(edit, &declaration.properties))
+    spec_of(resource_type, &surroundings::with_placeholders(edit, &declaration.properties))
 }
 
 fn owner(edit: &Edit<'_>, logical_id: &str) -> Owner {
@@ -132,32 +133,34 @@ fn owner(edit: &Edit<'_>, logical_id: &str) -> Owner {
     Owner { stack, logical_id: logical_id.into() }
 }
 
-/// Members' ids are built on it, so it must be a valid name.
-fn stand_in_name(logical_id: &str) -> String {
+/// A placeholder for an unknown database name. It must be a valid name, because members' ids are derived from it.
+fn placeholder_name(logical_id: &str) -> String {
     let name = format!("name-of-{}", logical_id.to_ascii_lowercase());
     let name: String = name.chars().take(Cluster::NAMES.longest_derived).collect();
     if Cluster::NAMES.check(&name).is_ok() { name } else { "name-of-database".into() }
 }
 
-/// The database that `twin` claims: as its source declares it, and otherwise as the twin does.
+/// The assumed state of the database that `twin` adopts.
+/// It has the source's settings, and the twin's where the source declares none.
 fn adopted(edit: &Edit<'_>, twin: &Spec, source: Option<&Update<'_>>) -> Sketch {
     let mut sketch = Sketch { spec: twin.clone(), owner: None, native_members: Vec::new() };
     if let Some((source, before)) = source.and_then(|source| Some((source, source.before.as_ref()?)))
-        && let Some(sort) = Sort::of(before.resource.type_name())
-        && let Some(resource_type) = sort.resource_type()
+        && let Some(class) = ResourceClass::of(before.resource.type_name())
+        && let Some(resource_type) = class.resource_type()
     {
         let declared = spec(edit, resource_type, before).settings;
         declared.iter().for_each(|(key, value)| sketch.spec.settings.insert(key, value.clone()));
-        sketch.owner = sort.is_custom().then(|| owner(edit, source.logical_id));
+        sketch.owner = class.is_custom().then(|| owner(edit, source.logical_id));
     }
     sketch
 }
 
 fn native_members(edit: &Edit<'_>, cluster: &str) -> Vec<(String, Settings)> {
-    let is_there =
-        |member: &&Update<'_>| matches!(member.condition.presence, Presence::Stays) && !member.condition.is_dormant;
+    let is_there = |member: &&Update<'_>| {
+        matches!(member.condition.presence, Presence::Stays) && !member.condition.is_switched_off
+    };
     let members = edit.native_members(cluster).filter(is_there).filter_map(|member| {
-        let declared = surroundings::with_stand_ins(edit, &member.before.as_ref()?.properties);
+        let declared = surroundings::with_placeholders(edit, &member.before.as_ref()?.properties);
         let text = |key| Some((key, declared.get(key).filter(|it| !it.is_secret())?.as_text()?.to_lowercase()));
         let settings = ["DBInstanceClass", "DBParameterGroupName"].into_iter().filter_map(text).collect();
         Some((edit.name_of(member.logical_id).unwrap_or_else(|| member.logical_id.to_lowercase()), settings))

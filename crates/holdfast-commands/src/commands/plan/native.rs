@@ -3,12 +3,12 @@
 use holdfast_template::{Error, Value};
 
 use super::declaration::{Declaration, is_blank};
-use super::doubt::Doubt;
 use super::edit::Edit;
 use super::presence::Presence;
+use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor, Verdict};
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::native::Trigger;
 use crate::resources::policies;
 
@@ -20,26 +20,29 @@ const SOURCES: [&str; 5] = [
     "SourceDBInstanceIdentifier",
 ];
 
-pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
+pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     match (&update.condition.presence, &update.before, &update.after) {
-        (Presence::Arrives, _, Some(after)) => arrive(edit, update, after, sort, entry),
-        (Presence::Leaves, Some(before), _) => leave(edit, before, sort, entry),
+        (Presence::Arrives, _, Some(after)) => arrive(edit, update, after, class, entry),
+        (Presence::Leaves, Some(before), _) => leave(edit, before, class, entry),
         (_, Some(before), Some(after)) if update.replacement.is_certain() => {
-            replace(edit, update, (before, after), sort, entry);
+            replace(edit, update, (before, after), class, entry);
         }
-        _ if update.changes.is_empty() && update.replacement.doubts.is_empty() => {}
-        _ => change(edit, update, sort, entry),
+        _ if update.changes.is_empty() && update.replacement.uncertainties.is_empty() => {}
+        _ => change(edit, update, class, entry),
     }
 }
 
-fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, sort: Sort, entry: &mut Entry) {
+fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
     entry.verdict = Verdict::Create;
-    let mut replaced = edit.departures(sort).filter(|other| !edit.heritage.is_adopted(other.logical_id));
-    if let Some(other) = replaced.next().filter(|_| after.holds_data() && !update.condition.is_dormant) {
+    let mut replaced = edit.departures(class).filter(|other| !edit.adoptions.is_adopted(other.logical_id));
+    if let Some(other) = replaced.next().filter(|_| after.holds_data() && !update.condition.is_switched_off) {
         let shares_name = entry.name.is_some() && entry.name == edit.name_of(other.logical_id);
-        let outcome =
-            if shares_name { "fails, since the name is taken".into() } else { format!("makes {}", start(after)) };
-        entry.endanger(format!(
+        let outcome = if shares_name {
+            "fails, since the name is taken".into()
+        } else {
+            format!("makes {}", describe_new_database(after))
+        };
+        entry.mark_unsafe(format!(
             "{} leaves in the same deployment. If this is a rename, CloudFormation does not move the database: it \
              {outcome}. Keep the logical id, or use two deployments.",
             other.logical_id
@@ -47,22 +50,22 @@ fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, sort: S
     }
 }
 
-fn start(after: &Declaration<'_>) -> &'static str {
+fn describe_new_database(after: &Declaration<'_>) -> &'static str {
     let is_copy = SOURCES.iter().any(|key| is_blank(after.at(key)) == Some(false));
     if is_copy { "a new one from its source" } else { "a new, empty one" }
 }
 
-fn leave(edit: &Edit<'_>, before: &Declaration<'_>, sort: Sort, entry: &mut Entry) {
+fn leave(edit: &Edit<'_>, before: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
     let policy = edit.old.deletion_policy(before.resource);
-    let by_default = if sort.is_domain() { Survivor::Nothing } else { Survivor::Snapshot };
-    let survivor = possible(survivor(&policy, by_default), sort);
+    let by_default = if class.is_domain() { Survivor::Nothing } else { Survivor::Snapshot };
+    let survivor = without_domain_snapshot(survivor(&policy, by_default), class);
     entry.survivor = before.holds_data().then_some(survivor);
     entry.verdict = if survivor == Survivor::Database { Verdict::Retain } else { Verdict::Delete };
     match survivor {
         Survivor::Unknown => {
-            entry.doubt(Doubt::over("It leaves, and its DeletionPolicy is unknown", &policy).explain(edit))
+            entry.mark_unknown(Uncertainty::new("It leaves, and its DeletionPolicy is unknown", &policy).explain(edit))
         }
-        Survivor::Database if edit.heritage.is_adopted(&entry.logical_id) => {
+        Survivor::Database if edit.adoptions.is_adopted(&entry.logical_id) => {
             entry.reasons.push("Holdfast has adopted it, and it keeps running.".into());
         }
         Survivor::Database => {
@@ -71,11 +74,11 @@ fn leave(edit: &Edit<'_>, before: &Declaration<'_>, sort: Sort, entry: &mut Entr
         _ if !before.holds_data() => {
             entry.reasons.push("It is a member or a replica, and holds no data of its own.".into())
         }
-        Survivor::Snapshot => entry.endanger(
+        Survivor::Snapshot => entry.mark_unsafe(
             "CloudFormation deletes it, and only a final snapshot remains. To keep it, first deploy with \
              DeletionPolicy: Retain.",
         ),
-        Survivor::Nothing => entry.endanger(
+        Survivor::Nothing => entry.mark_unsafe(
             "CloudFormation deletes it, and no copy of its data remains. To keep it, first deploy with \
              DeletionPolicy: Retain.",
         ),
@@ -83,7 +86,7 @@ fn leave(edit: &Edit<'_>, before: &Declaration<'_>, sort: Sort, entry: &mut Entr
     if entry.verdict == Verdict::Delete && before.at("DeletionProtection").as_bool() == Some(true) {
         entry.notes.push("While it has DeletionProtection the delete fails, and the stack then forgets it.".into());
     }
-    if let Some(other) = edit.arrivals(sort).next().filter(|_| before.holds_data()) {
+    if let Some(other) = edit.arrivals(class).next().filter(|_| before.holds_data()) {
         entry.notes.push(format!("If {} is its new logical id, that is another database.", other.logical_id));
     }
 }
@@ -92,7 +95,7 @@ fn replace(
     edit: &Edit<'_>,
     update: &Update<'_>,
     (before, after): (&Declaration<'_>, &Declaration<'_>),
-    sort: Sort,
+    class: ResourceClass,
     entry: &mut Entry,
 ) {
     entry.verdict = Verdict::Replace;
@@ -103,15 +106,19 @@ fn replace(
         });
     }
     if edit.keeps_name_through_replacement(update) {
-        entry.endanger("It keeps its name, which two cannot share, so CloudFormation fails the deployment.");
+        entry.mark_unsafe("It keeps its name, which two cannot share, so CloudFormation fails the deployment.");
     }
     if !before.holds_data() && after.holds_data() {
-        return entry.endanger(format!("It loses its source, and a replacement puts {} in its place.", start(after)));
+        return entry.mark_unsafe(format!(
+            "It loses its source, and a replacement puts {} in its place.",
+            describe_new_database(after)
+        ));
     }
     if !before.holds_data() {
         return entry.reasons.push("It is a member or a replica, and holds no data of its own.".into());
     }
-    let survivor = possible(survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing), sort);
+    let survivor =
+        without_domain_snapshot(survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing), class);
     let fate = match survivor {
         Survivor::Database => "The old one leaves the stack and keeps running",
         Survivor::Snapshot => "Of the old one, only a final snapshot remains",
@@ -120,22 +127,22 @@ fn replace(
     };
     entry.survivor = Some(survivor);
     let replacement = if edit.keeps_name_through_replacement(update) { "Under another name, a" } else { "A" };
-    entry.endanger(format!("{replacement} replacement puts {} in its place. {fate}.", start(after)));
+    entry.mark_unsafe(format!("{replacement} replacement puts {} in its place. {fate}.", describe_new_database(after)));
 }
 
-fn change(edit: &Edit<'_>, update: &Update<'_>, sort: Sort, entry: &mut Entry) {
+fn change(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     entry.verdict = Verdict::InPlace;
-    update.replacement.doubts.iter().for_each(|doubt| entry.doubt(doubt.explain(edit)));
+    update.replacement.uncertainties.iter().for_each(|uncertainty| entry.mark_unknown(uncertainty.explain(edit)));
     let is_version = |path: &str| matches!(path, "EngineVersion" | "ElasticsearchVersion");
-    if update.changes.iter().any(|edited| is_version(&edited.path)) {
-        let interruption = if sort.is_domain() { "" } else { "interrupts service, and " };
+    if update.changes.iter().any(|change| is_version(&change.path)) {
+        let interruption = if class.is_domain() { "" } else { "interrupts service, and " };
         entry.notes.push(format!("A change of version {interruption}must be one that AWS offers as a single upgrade."));
     }
 }
 
 /// A domain leaves no snapshot, whatever its policy says.
-fn possible(survivor: Survivor, sort: Sort) -> Survivor {
-    if sort.is_domain() && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
+fn without_domain_snapshot(survivor: Survivor, class: ResourceClass) -> Survivor {
+    if class.is_domain() && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
 }
 
 /// What a `DeletionPolicy` or an `UpdateReplacePolicy` leaves.

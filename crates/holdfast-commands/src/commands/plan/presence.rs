@@ -2,7 +2,7 @@
 
 use holdfast_template::{Cause, Evaluator, Truth, Value};
 
-use super::doubt::Doubt;
+use super::uncertainty::Uncertainty;
 use super::unconfirmed;
 use crate::application::deployed::Deployed;
 
@@ -13,14 +13,14 @@ pub(super) enum Presence {
     Arrives,
     Stays,
     Leaves,
-    MayLeave(Doubt),
+    MayLeave(Uncertainty),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
     pub presence: Presence,
-    /// Its condition keeps it out of the stack, and it is compared as it is written.
-    pub is_dormant: bool,
+    /// The resource's condition keeps it out of the stack before and after. Its declarations are still compared.
+    pub is_switched_off: bool,
     /// A sentence about its condition, if that matters.
     pub remark: Option<String>,
 }
@@ -52,19 +52,25 @@ impl Condition {
             }
             (Some(was), Some(is)) => {
                 let values = [was, is].map(|truth| Value::from(truth.clone()));
-                (Presence::MayLeave(Doubt::over("Its condition may turn false, which would remove it", &values)), "")
+                (
+                    Presence::MayLeave(Uncertainty::new(
+                        "Its condition may turn false, which would remove it",
+                        &values,
+                    )),
+                    "",
+                )
             }
         };
         let name = [new, old].into_iter().find_map(|side| side.template().resource(logical_id)?.condition());
         Self {
             presence,
-            is_dormant: after == Some(Truth::False) && matches!(before, None | Some(Truth::False)),
+            is_switched_off: after == Some(Truth::False) && matches!(before, None | Some(Truth::False)),
             remark: name.filter(|_| !remark.is_empty()).map(|name| format!("Its condition {name} {remark}.")),
         }
     }
 }
 
-/// `None` if the template does not declare the resource.
+/// Whether the resource's condition holds. `None` if the template does not declare the resource.
 fn truth(side: &Evaluator<'_>, logical_id: &str) -> Option<Truth> {
     match side.exists(side.template().resource(logical_id)?) {
         Ok(truth) => Some(truth),

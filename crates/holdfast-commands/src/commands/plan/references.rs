@@ -6,13 +6,13 @@ use super::changes::NEW;
 use super::edit::Edit;
 use super::names;
 use super::presence::Presence;
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::native::{NativeType, reads_the_id};
 
 impl Edit<'_> {
     /// What a reference gives before the deployment.
     pub(super) fn value_before(&self, logical_id: &str, attribute: Option<&str>) -> Value {
-        let (logical_id, attribute) = self.heritage.original(self.old, logical_id, attribute);
+        let (logical_id, attribute) = self.adoptions.original(self.old, logical_id, attribute);
         let resource = self.old.template().resource(logical_id);
         let listed = self.stack.and_then(|stack| stack.resource(logical_id, attribute).ok()?);
         listed.unwrap_or_else(|| self.identity(self.old, resource, logical_id.into(), attribute))
@@ -22,17 +22,18 @@ impl Edit<'_> {
     pub(super) fn value_after(&self, logical_id: &str, attribute: Option<&str>) -> Value {
         let Some(update) = self.update(logical_id) else { return self.value_before(logical_id, attribute) };
         let (resource, new_id) = (self.new.template().resource(logical_id), format!("{NEW}{logical_id}"));
-        let has_rules = NativeType::named(update.type_name()).is_some() || Sort::of(update.type_name()).is_some();
+        let has_rules =
+            NativeType::named(update.type_name()).is_some() || ResourceClass::of(update.type_name()).is_some();
         let unknown = |clause: &str| Value::unknown(Cause::Other(format!("{logical_id} {clause}")));
         match update.condition.presence {
-            Presence::Arrives if self.heritage.source_of(logical_id).is_some() => {
+            Presence::Arrives if self.adoptions.source_of(logical_id).is_some() => {
                 self.value_before(logical_id, attribute)
             }
             Presence::Arrives if has_rules => self.identity(self.new, resource, new_id, attribute),
             Presence::Arrives => unknown("is new, and only the deployment tells what it gives"),
             _ if self.keeps_name_through_replacement(update) => self.identity(self.new, None, new_id, attribute),
             _ if update.replacement.is_certain() => self.identity(self.new, resource, new_id, attribute),
-            _ if has_rules && !update.replacement.doubts.is_empty() => unknown("may be replaced"),
+            _ if has_rules && !update.replacement.uncertainties.is_empty() => unknown("may be replaced"),
             _ if has_rules || !update.may_change() || self.nested_stacks.contains(logical_id) => {
                 self.value_before(logical_id, attribute)
             }
@@ -40,7 +41,8 @@ impl Edit<'_> {
         }
     }
 
-    /// The resource's name where the reference gives that, and else a value that equals only itself.
+    /// What a reference to the resource gives: its declared name if the reference reads that, and otherwise an unknown
+    /// that is specific to `id` and `attribute`.
     fn identity(
         &self,
         side: &Evaluator<'_>,

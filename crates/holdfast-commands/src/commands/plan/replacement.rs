@@ -6,7 +6,7 @@ use holdfast_template::{Difference, Evaluator, Value};
 
 use super::changes::{Comparer, top_of};
 use super::declaration::{Declaration, is_blank};
-use super::doubt::Doubt;
+use super::uncertainty::Uncertainty;
 use super::unconfirmed;
 use crate::resources::native::{ENGINE_SUCCESSORS, NativeType, Trigger};
 
@@ -14,7 +14,7 @@ use crate::resources::native::{ENGINE_SUCCESSORS, NativeType, Trigger};
 pub(super) struct Replacement {
     /// The changes that surely replace it.
     pub causes: Vec<(&'static str, Trigger)>,
-    pub doubts: Vec<Doubt>,
+    pub uncertainties: Vec<Uncertainty>,
 }
 
 impl Replacement {
@@ -31,7 +31,7 @@ impl Replacement {
             let (old, new) = (before.at(path), after.at(path));
             let loss = unconfirmed.contains(top_of(path)).then(unconfirmed::cause);
             let least = if loss.is_some() { Difference::Possible } else { Difference::None };
-            let matter =
+            let outcome =
                 match (comparer.difference(old, new).max(least), replaces(trigger, old, new, after, policy.as_ref())) {
                     (Difference::None, _) | (_, Some(false)) => continue,
                     (Difference::Certain, Some(true)) => {
@@ -44,8 +44,8 @@ impl Replacement {
                         format!("{path} may change, for which CloudFormation may replace it")
                     }
                 };
-            let turns_on = policy.iter().filter(|_| trigger == Trigger::Version);
-            replacement.doubts.push(Doubt::over(matter, turns_on.chain([old, new]).chain(&loss)));
+            let depends_on = policy.iter().filter(|_| trigger == Trigger::Version);
+            replacement.uncertainties.push(Uncertainty::new(outcome, depends_on.chain([old, new]).chain(&loss)));
         }
         replacement
     }

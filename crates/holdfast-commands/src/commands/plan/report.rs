@@ -3,9 +3,9 @@
 use holdfast_template::{MASK, Value};
 use serde::Serialize;
 
-use super::changes::Edited;
+use super::changes::PropertyChange;
 use super::update::Update;
-use crate::resources::passwords::is_telling;
+use crate::resources::passwords::suggests_secret;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
@@ -37,7 +37,7 @@ pub struct Entry {
     /// Why the verdict is what it is.
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
-    /// What only AWS could have told, as clauses.
+    /// What the verdict assumes, since only AWS could have told. Each is a clause.
     pub assumptions: Vec<String>,
 }
 
@@ -68,7 +68,7 @@ pub struct Change {
     pub property: String,
     pub old: String,
     pub new: String,
-    /// Otherwise the two may turn out to be the same.
+    /// If this is false, `old` and `new` may turn out to be equal.
     #[serde(rename = "certain")]
     pub is_certain: bool,
     /// This change makes CloudFormation replace the resource.
@@ -87,7 +87,7 @@ pub struct Step {
 }
 
 impl Verdict {
-    /// As JSON spells it.
+    /// The verdict's name in JSON output.
     pub fn name(self) -> &'static str {
         match self {
             Self::Create => "create",
@@ -104,14 +104,14 @@ impl Verdict {
 
 impl Change {
     /// Masks a value if it, or the property's name, suggests a password.
-    fn new(edited: &Edited, replaces: bool) -> Self {
+    fn new(change: &PropertyChange, replaces: bool) -> Self {
         let shown = |value: &Value| {
             let text = value.to_string();
-            let is_password = [&edited.path, &text].iter().any(|it| is_telling(it));
+            let is_password = [&change.path, &text].iter().any(|it| suggests_secret(it));
             if is_password && !value.is_absent() && value.as_bool().is_none() { MASK.into() } else { text }
         };
-        let (property, is_certain) = (edited.path.clone(), edited.is_certain);
-        Self { property, old: shown(&edited.old), new: shown(&edited.new), is_certain, replaces, is_drift: false }
+        let (property, is_certain) = (change.path.clone(), change.is_certain);
+        Self { property, old: shown(&change.old), new: shown(&change.new), is_certain, replaces, is_drift: false }
     }
 }
 
@@ -127,7 +127,7 @@ impl Entry {
             changes: update
                 .changes
                 .iter()
-                .map(|edited| Change::new(edited, update.replacement.covers(&edited.path)))
+                .map(|change| Change::new(change, update.replacement.covers(&change.path)))
                 .collect(),
             steps: Vec::new(),
             reasons: Vec::new(),
@@ -136,21 +136,21 @@ impl Entry {
         }
     }
 
-    pub(super) fn endanger(&mut self, reason: impl Into<String>) {
+    pub(super) fn mark_unsafe(&mut self, reason: impl Into<String>) {
         self.is_safe = false;
         self.reasons.push(reason.into());
     }
 
     pub(super) fn refuse(&mut self, reason: impl Into<String>) {
         self.verdict = Verdict::Refused;
-        self.endanger(reason);
+        self.mark_unsafe(reason);
     }
 
-    /// A refusal stands, whatever else is in doubt.
-    pub(super) fn doubt(&mut self, reason: impl Into<String>) {
+    /// Makes the verdict `unknown`, unless it is already `refused`.
+    pub(super) fn mark_unknown(&mut self, reason: impl Into<String>) {
         if self.verdict != Verdict::Refused {
             self.verdict = Verdict::Unknown;
         }
-        self.endanger(reason);
+        self.mark_unsafe(reason);
     }
 }

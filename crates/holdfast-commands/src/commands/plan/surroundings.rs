@@ -9,27 +9,27 @@ use holdfast_core::{Intent, Request};
 use holdfast_template::Value;
 
 use super::changes::{NEW, resource_in};
-use super::doubt::Doubt;
 use super::edit::Edit;
 use super::native::survivor;
 use super::presence::{Condition, Presence};
+use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor};
-use crate::resources::class::{ALIAS_TYPE, INSTANCE_TYPE, KEY_TYPES, Sort};
+use crate::resources::class::{ALIAS_TYPE, INSTANCE_TYPE, KEY_TYPES, ResourceClass};
 use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
 
 /// The types that the planner follows by name, besides keys and parameter groups.
 const FOLLOWED_TYPES: [&str; 2] = ["AWS::EC2::SecurityGroup", "AWS::RDS::DBSubnetGroup"];
-/// Each is a refusal of its own, and a few make the point.
+/// The planner gives one refusal for each database that leaves, and three are enough to explain the problem.
 const DEPARTURES_TO_NAME: usize = 3;
 
 /// Puts a name such as `<Key>` in place of an id that is not known, so that the planner can follow it.
-pub(super) fn with_stand_ins(edit: &Edit<'_>, value: &Value) -> Value {
+pub(super) fn with_placeholders(edit: &Edit<'_>, value: &Value) -> Value {
     if let Some(items) = value.as_list() {
-        return Value::list(items.iter().map(|item| with_stand_ins(edit, item)));
+        return Value::list(items.iter().map(|item| with_placeholders(edit, item)));
     }
     if let Some(entries) = value.as_map() {
-        return Value::map(entries.iter().map(|(key, entry)| (key.clone(), with_stand_ins(edit, entry))));
+        return Value::map(entries.iter().map(|(key, entry)| (key.clone(), with_placeholders(edit, entry))));
     }
     let is_followed = |name: &&str| {
         let (side, logical_id) = name.strip_prefix(NEW).map_or((edit.old, *name), |logical_id| (edit.new, logical_id));
@@ -40,12 +40,13 @@ pub(super) fn with_stand_ins(edit: &Edit<'_>, value: &Value) -> Value {
             type_name => KEY_TYPES.contains(&type_name) || FOLLOWED_TYPES.contains(&type_name),
         })
     };
-    // AWS knows the names of what exists, and would find none of these.
+    // Against a live stack, only new resources get placeholders.
+    // An existing one would be looked up in AWS, which would not find the placeholder.
     let name = resource_in(value).filter(|name| edit.stack.is_none() || name.starts_with(NEW));
     name.filter(is_followed).map_or_else(|| value.clone(), |name| format!("<{name}>").into())
 }
 
-/// `name` is the database's.
+/// What the planner would read of the stack while it handles `request`, for the database called `name`.
 pub(super) fn of(
     edit: &Edit<'_>,
     update: &Update<'_>,
@@ -57,18 +58,18 @@ pub(super) fn of(
     let Some(after) = update.after.as_ref().filter(|_| !matches!(request.intent, Intent::Delete(_))) else {
         return around;
     };
-    let sort = Sort::Holdfast(request.spec.resource_type);
-    let id_of = |logical_id| with_stand_ins(edit, &edit.value_after(logical_id, None)).as_text().map(str::to_owned);
+    let class = ResourceClass::Holdfast(request.spec.resource_type);
+    let id_of = |logical_id| with_placeholders(edit, &edit.value_after(logical_id, None)).as_text().map(str::to_owned);
 
     // Offline, only what bears on this database is listed, so that a plan stays linear in the size of the template.
     let mut listed = holders(edit, update, request, name);
-    for other in edit.departures(sort).take(DEPARTURES_TO_NAME) {
+    for other in edit.departures(class).take(DEPARTURES_TO_NAME) {
         let name = edit.name_of(other.logical_id).unwrap_or_else(|| format!("<{}>", other.logical_id));
         listed.entry(other.logical_id).or_insert(name);
     }
-    let keys = edit.new_keys.of(after.resource, sort);
+    let keys = edit.new_keys.of(after.resource, class);
     listed.extend(keys.iter().filter_map(|key| Some((key.logical_id(), id_of(key.logical_id())?))));
-    listed.keys().for_each(|logical_id| doubt_retention(edit, logical_id, entry));
+    listed.keys().for_each(|logical_id| flag_unknown_retention(edit, logical_id, entry));
     for held in edit.stack.iter().flat_map(|stack| &stack.resources) {
         listed.entry(&held.logical_id).or_insert_with(|| held.physical_id.clone());
     }
@@ -101,17 +102,17 @@ pub(super) fn of(
 
 /// The other resources that stand for the database or one of its declared members, with the names that they hold.
 fn holders<'t>(edit: &Edit<'t>, update: &Update<'_>, request: &Request, name: &str) -> BTreeMap<&'t str, String> {
-    let source = edit.heritage.source_of(update.logical_id);
+    let source = edit.adoptions.source_of(update.logical_id);
     let members = declared_members(&request.spec, name).into_iter().filter_map(|member| {
         let namesake = edit.old.template().resource(member.name).filter(|it| it.type_name() == INSTANCE_TYPE);
         let unnamed = namesake.map(|it| it.logical_id()).filter(|it| source.is_some() && edit.name_of(it).is_none());
-        Some((edit.heritage.instance_named(&member.id).or(unnamed)?, member.id))
+        Some((edit.adoptions.instance_named(&member.id).or(unnamed)?, member.id))
     });
-    let sources = std::iter::successors(source, |source| edit.heritage.source_of(source.logical_id()));
+    let sources = std::iter::successors(source, |source| edit.adoptions.source_of(source.logical_id()));
     sources.map(|source| (source.logical_id(), name.to_owned())).chain(members).collect()
 }
 
-/// `None` for a resource that the stack is to lose.
+/// How the new template declares a resource. `None` if the resource leaves the stack.
 fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
     let leaves = matches!(Condition::of(logical_id, edit.old, edit.new, edit.stack).presence, Presence::Leaves);
     let resource = edit.new.template().resource(logical_id).filter(|_| !leaves)?;
@@ -120,10 +121,12 @@ fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
     Some(Declared { type_name: resource.type_name().into(), is_retained, ..Declared::default() })
 }
 
-fn doubt_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) {
+fn flag_unknown_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) {
     let policy = edit.new.template().resource(logical_id).map(|resource| edit.new.deletion_policy(resource));
     if let Some(policy) = policy.filter(|policy| survivor(policy, Survivor::Nothing) == Survivor::Unknown) {
-        entry.doubt(Doubt::over(format!("It is refused unless {logical_id} is retained"), &policy).explain(edit));
+        entry.mark_unknown(
+            Uncertainty::new(format!("It is refused unless {logical_id} is retained"), &policy).explain(edit),
+        );
     }
 }
 

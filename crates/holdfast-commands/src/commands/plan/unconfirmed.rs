@@ -1,4 +1,4 @@
-//! What looks unchanged against a stack, but rests on characters that `GetTemplate` does not return.
+//! Properties that look unchanged against a stack, but depend on characters that `GetTemplate` does not return.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -31,7 +31,7 @@ pub(super) fn properties(side: &Evaluator<'_>, declaration: &Declaration<'_>) ->
     holding.chain(chosen).collect()
 }
 
-/// Whether the resource's own condition compares with such text.
+/// Whether the resource's own condition compares with text that `GetTemplate` does not return intact.
 pub(super) fn has_such_condition(side: &Evaluator<'_>, logical_id: &str) -> bool {
     let name = side.template().resource(logical_id).and_then(|resource| resource.condition());
     name.and_then(|name| definition(side, name)).is_some_and(|node| rests_on_lost_text(side, node))

@@ -1,10 +1,10 @@
-//! One logical id in both templates.
+//! What the deployment does to one logical id: its declaration before and after, and how they differ.
 
 use std::collections::BTreeSet;
 
 use holdfast_template::Error;
 
-use super::changes::Edited;
+use super::changes::PropertyChange;
 use super::declaration::Declaration;
 use super::presence::{Condition, Presence};
 use super::replacement::Replacement;
@@ -15,15 +15,15 @@ pub(super) struct Update<'t> {
     pub condition: Condition,
     pub before: Option<Declaration<'t>>,
     pub after: Option<Declaration<'t>>,
-    /// Empty unless it stays.
-    pub changes: Vec<Edited>,
+    /// Empty unless the resource is in the stack before and may be there after.
+    pub changes: Vec<PropertyChange>,
     /// The properties that may differ beyond `changes`, in characters that the stack's template has lost.
     pub unconfirmed: BTreeSet<String>,
     pub replacement: Replacement,
 }
 
 impl Update<'_> {
-    /// As the new template has it, if that has the resource.
+    /// The resource's type in the new template, or in the old one if it leaves.
     pub(super) fn type_name(&self) -> &str {
         self.after.as_ref().or(self.before.as_ref()).map_or("", |declaration| declaration.resource.type_name())
     }
@@ -38,7 +38,7 @@ impl Update<'_> {
         self.before.as_ref().map(|before| before.resource.type_name()).filter(|former| *former != self.type_name())
     }
 
-    /// What the deployment would fail to evaluate, and the last one did not.
+    /// The evaluation errors of the new declaration that the old one did not have.
     pub(super) fn new_faults(&self) -> Vec<&Error> {
         let was_there =
             |fault: &Error| self.before.iter().flat_map(|it| &it.faults).any(|it| it.message == fault.message);
@@ -52,7 +52,7 @@ impl Update<'_> {
 
     /// The new declaration, if the deployment evaluates it.
     fn deployed(&self) -> Option<&Declaration<'_>> {
-        let is_evaluated = !self.condition.is_dormant && !matches!(self.condition.presence, Presence::Leaves);
+        let is_evaluated = !self.condition.is_switched_off && !matches!(self.condition.presence, Presence::Leaves);
         self.after.as_ref().filter(|_| is_evaluated)
     }
 }

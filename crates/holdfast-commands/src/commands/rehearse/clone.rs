@@ -1,4 +1,4 @@
-//! Who the clone is: its name and its owner, which every run for the same cluster derives alike.
+//! The clone's identity, and the requests and reads for it. Every rehearsal of one cluster has the same identity.
 
 use aws_sdk_rds::types::Tag;
 use holdfast_aws::{Aws, Service};
@@ -45,12 +45,12 @@ impl Identity {
         format!("{}-{MEMBER}", self.name)
     }
 
-    /// For people and for `status`. They never decide what is written to.
+    /// Tags that show people and `status` what the clone is. No write is ever allowed on the strength of them.
     pub(super) fn labels(&self) -> Tags {
         Tags::from([(REHEARSAL.into(), self.source.clone()), (REHEARSAL_OF.into(), self.owner.stack.as_str().into())])
     }
 
-    /// A request for the clone. Those of one run share the time at which it `began`.
+    /// A request for the clone. All requests of one run pass the same `began`, and so count as one operation.
     pub(super) fn request(&self, intent: Intent, spec: Spec, began: Timestamp) -> Request {
         request(&self.owner, &self.name, intent, spec, began)
     }

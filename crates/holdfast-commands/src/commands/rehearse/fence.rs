@@ -1,7 +1,7 @@
-//! The only way in which a rehearsal makes a planner's write.
+//! Keeps a rehearsal's writes to the clone. Every write of the planner's passes through here.
 //!
-//! The planner already writes to nothing but the cluster of the request's name, and only if the request owns it. The
-//! fence does not rely on that: it reads what each write names.
+//! The planner itself writes only to the cluster that the request names and owns.
+//! The fence is a second check that does not rely on that: it reads the names in each write.
 
 use holdfast_aws::{Aws, Write, Written};
 use holdfast_core::cluster::{self, Start};
@@ -30,7 +30,7 @@ impl Fenced {
     }
 }
 
-/// A sort of action that is not listed here is kept out.
+/// Whether an action names only the clone and its member. An action that is not listed here is refused.
 fn stays_within(action: &Action, clone: &Identity) -> bool {
     use cluster::Action::{AddMember, Create, Delete, Modify, ModifyMember, Reboot, RemoveMember, Upgrade};
     let (is_clone, is_member) = (|name: &str| name == clone.name(), |id: &str| id == clone.member());

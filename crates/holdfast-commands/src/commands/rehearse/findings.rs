@@ -1,4 +1,4 @@
-//! Why an upgrade failed, as AWS writes it to the writer's logs. They vanish with the clone.
+//! Reads why an upgrade failed from the writer's logs, before they are deleted with the clone.
 
 use holdfast_aws::{Aws, Error};
 use jiff::{SignedDuration, Timestamp};
@@ -6,16 +6,17 @@ use serde::Deserialize;
 
 use super::Finding;
 
-/// In `upgrade-prechecks.log` (MySQL), and in `pg_upgrade_precheck.log`, `_internal.log` and `_server.log`.
-const IN_THE_NAME: &str = "upgrade";
-/// Allowed between this machine's clock and AWS's. A hop that succeeded earlier took longer than this.
+/// Selects the logs: MySQL's `upgrade-prechecks.log`, and `pg_upgrade_precheck.log`, `_internal.log` and `_server.log`.
+const LOG_NAME_PART: &str = "upgrade";
+/// How far this machine's clock may be ahead of AWS's.
+/// A hop takes longer than this, so the logs of an earlier hop are not picked up.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(20);
-/// A portion is at most 1 MB.
+/// Limits a download to 50 MB, since a portion is at most 1 MB.
 const MOST_PORTIONS: usize = 50;
 /// `pg_upgrade` stops at the first check that fails, so the cause is at the end of its logs.
 const LAST_LINES: usize = 20;
 
-/// MySQL's upgrade checker.
+/// The report of MySQL's upgrade checker.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Prechecks {
@@ -42,7 +43,7 @@ struct Problem {
 
 /// The findings in the upgrade logs that `member` has written since a time. `None` if it has written none.
 pub(super) async fn read(aws: &Aws, member: &str, since: Timestamp) -> Result<Option<Vec<Finding>>, Error> {
-    let call = aws.rds().describe_db_log_files().db_instance_identifier(member).filename_contains(IN_THE_NAME);
+    let call = aws.rds().describe_db_log_files().db_instance_identifier(member).filename_contains(LOG_NAME_PART);
     let recent = call.file_last_written((since - CLOCK_SKEW).as_millisecond()).into_paginator().items();
     let logs = recent.send().try_collect().await?;
     let mut findings = Vec::new();

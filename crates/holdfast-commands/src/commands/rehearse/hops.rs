@@ -20,14 +20,14 @@ struct Running {
 
 impl Stopwatch {
     /// Starts the watch if this is an upgrade. A call that is repeated starts it anew.
-    pub(super) fn depart(&mut self, action: &Action, now: Timestamp) {
+    pub(super) fn start_hop(&mut self, action: &Action, now: Timestamp) {
         if let Action::Cluster(cluster::Action::Upgrade { from, to, .. }) = action {
             self.running = Some(Running { from: from.to_string(), to: to.to_string(), since: now });
         }
     }
 
     /// Ends the running hop if the clone, at rest, is on its version.
-    pub(super) fn arrive(&mut self, version: &str, now: Timestamp) -> Option<Hop> {
+    pub(super) fn finish_hop(&mut self, version: &str, now: Timestamp) -> Option<Hop> {
         self.running.as_ref().filter(|running| running.to == version)?;
         self.stop(HopResult::Upgraded, now)
     }

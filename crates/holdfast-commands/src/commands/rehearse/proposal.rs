@@ -16,7 +16,7 @@ use super::{Error, Proposal, snapshots};
 #[derive(Clone, Copy, Debug)]
 pub struct Target<'a> {
     pub stack: &'a str,
-    /// Needed only if several would do.
+    /// The cluster's logical id. Needed only if the stack has several candidates.
     pub logical_id: Option<&'a str>,
 }
 
@@ -101,7 +101,9 @@ pub async fn find_leftover(aws: &Aws, target: Target<'_>) -> Result<Option<Lefto
     let mut found = Vec::new();
     for Source { owner, name } in source::clusters_of(aws, target).await? {
         let clone = Identity::of_clone(&owner, &name);
-        if clone.observe(aws).await?.is_some() || snapshots::of(aws, &clone).await?.iter().any(|it| it.is_auroras()) {
+        if clone.observe(aws).await?.is_some()
+            || snapshots::of(aws, &clone).await?.iter().any(|it| it.is_taken_by_aurora())
+        {
             found.push((owner.logical_id, Leftover { clone }));
         }
     }
@@ -125,7 +127,7 @@ async fn route(aws: &Aws, source: &Source, live: &Live, wanted: &Spec) -> Result
 
     let (actions, obstacle) = match plan.next {
         Next::Act(actions) => (actions, None),
-        // A change that is queued for the maintenance window is no reason to wait for a clone.
+        // The cluster is available and only has a change queued for its maintenance window. It can be cloned now.
         Next::Wait(waiting) if live.status.is_available() => (waiting.then, Some(waiting.reason)),
         Next::Wait(waiting) => return Err(Error::Busy(waiting.reason)),
         Next::Refuse(refusals) => return Err(Error::Refused { logical_id, refusals }),

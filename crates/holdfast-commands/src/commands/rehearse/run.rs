@@ -13,9 +13,9 @@ use super::driver::{Driver, Halt};
 use super::{Disposal, Finding, Hop, HopResult, Leftover, Progress, Rehearsal, Report, Verdict};
 use super::{findings, snapshots, specs};
 
-/// Two minutes of looks. A log can show after the event that reports the failure.
-const MOST_LOOKS_FOR_LOGS: usize = 12;
-/// A resource gets an hour, in which a deployment also takes a snapshot and reboots the members.
+/// Two minutes of polls. A log can appear after the event that reports the failure.
+const MOST_POLLS_FOR_LOGS: usize = 12;
+/// CloudFormation gives a resource an hour. The rest of it goes on the snapshot and on rebooting the members.
 const SECONDS_THAT_FIT_A_DEPLOYMENT: u64 = 45 * 60;
 
 /// What to do with the clone at the end.
@@ -38,7 +38,7 @@ impl Rehearsal {
         let mut driver = Driver::new(aws, &self.clone, &mut on_progress);
         let mut notes = self.notes.clone();
 
-        let attempt = unless(interruptions.next(), self.attempt(&mut driver, &mut notes)).await;
+        let attempt = unless_interrupted(interruptions.next(), self.attempt(&mut driver, &mut notes)).await;
         let (verdict, findings) = attempt.unwrap_or_else(|| {
             driver.report(Progress::Interrupted);
             (Verdict::Interrupted, Vec::new())
@@ -50,7 +50,7 @@ impl Rehearsal {
         // A clone that never got an address is of no use, and may not even exist.
         let disposal = match driver.endpoint.clone().filter(|_| afterwards == Afterwards::Keep) {
             Some(endpoint) => {
-                if let Some(Err(error)) = unless(interruptions.next(), self.clone.mark_ended(aws)).await {
+                if let Some(Err(error)) = unless_interrupted(interruptions.next(), self.clone.mark_ended(aws)).await {
                     notes.push(format!("`holdfast status` cannot tell that this rehearsal has ended: {error}"));
                 }
                 Disposal::Kept { endpoint }
@@ -70,9 +70,11 @@ impl Rehearsal {
             return inconclusive("The earlier clone could not be removed", halt);
         }
 
-        // To the planner both requests are one Create, whose cluster needs no snapshot before it is upgraded.
+        // Both requests are Creates of one operation.
+        // The planner then treats the clone as new, and takes no snapshot before the upgrade.
         let began = driver.aws.now();
-        // A young Create waits for its template to declare it, in case that read is stale. None will declare the clone.
+        // A Create waits while the stack's template does not declare it, in case that read is stale.
+        // No template declares the clone, so the journal is backdated past that wait.
         let mut journal = Journal::new(began - LONGEST_STALE_READ);
         let [fresh, upgraded] = [&self.fresh, &self.upgraded].map(|spec| Request {
             stack_tags: self.stack_tags.clone(),
@@ -115,25 +117,25 @@ async fn fail_hop(driver: &mut Driver<'_>, notes: &mut Vec<String>) -> Vec<Findi
 }
 
 async fn await_findings(driver: &mut Driver<'_>, since: Timestamp) -> Result<Vec<Finding>, Halt> {
-    for _ in 0..MOST_LOOKS_FOR_LOGS {
+    for _ in 0..MOST_POLLS_FOR_LOGS {
         match findings::read(driver.aws, &driver.clone.member(), since).await {
             Ok(Some(findings)) => return Ok(findings),
             Err(error) if !error.is_transient() => return Err(error.into()),
             _ => driver.wait("the writer shows no upgrade log yet".into()).await?,
         }
     }
-    Err(Halt::Obstructed("it shows none.".into()))
+    Err(Halt::Blocked("it shows none.".into()))
 }
 
 async fn dispose(driver: &mut Driver<'_>, interruptions: impl Stream<Item = ()>) -> Disposal {
-    match unless(pin!(interruptions).next(), remove(driver)).await {
+    match unless_interrupted(pin!(interruptions).next(), remove(driver)).await {
         Some(Ok(kept_snapshots)) => Disposal::Removed { kept_snapshots },
         Some(Err(halt)) => Disposal::LeftBehind { reason: halt.into_reason() },
         None => Disposal::LeftBehind { reason: "Its removal was interrupted.".into() },
     }
 }
 
-/// Gives the snapshots that stay.
+/// Removes the clone and Aurora's snapshots of it. Returns the snapshots that somebody took by hand, which stay.
 async fn remove(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> {
     driver.report(Progress::Removing);
     let now = driver.aws.now();
@@ -143,12 +145,13 @@ async fn remove(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> {
     // An interruption may have cut a write short, and reads may not show it yet.
     journal.record_attempt(now);
     driver.drive(&request, &mut journal).await?;
-    // The planner also ends well when it leaves alone a cluster that somebody has taken over.
-    driver.clone.observe(driver.aws).await.map_err(|error| Halt::Obstructed(error.to_string()))?;
+    // The planner also reports success when it leaves alone a cluster that has a new owner.
+    // This read fails in that case.
+    driver.clone.observe(driver.aws).await.map_err(|error| Halt::Blocked(error.to_string()))?;
     snapshots::sweep(driver).await
 }
 
-async fn unless<T>(interruption: impl Future, work: impl Future<Output = T>) -> Option<T> {
+async fn unless_interrupted<T>(interruption: impl Future, work: impl Future<Output = T>) -> Option<T> {
     match select(pin!(interruption), Box::pin(work)).await {
         Either::Left(_) => None,
         Either::Right((result, _)) => Some(result),

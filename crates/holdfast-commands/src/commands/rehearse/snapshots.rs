@@ -8,8 +8,8 @@ use super::clone::Identity;
 use super::driver::{Driver, Halt};
 use crate::conventions::clones::AURORA_SNAPSHOT_PREFIX;
 
-/// Half an hour of looks.
-const MOST_LOOKS: usize = 180;
+/// Half an hour of polls.
+const MOST_POLLS: usize = 180;
 
 /// A manual snapshot that AWS itself attributes to the clone.
 pub(super) struct Snapshot {
@@ -18,7 +18,7 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn is_auroras(&self) -> bool {
+    pub(super) fn is_taken_by_aurora(&self) -> bool {
         self.id.starts_with(AURORA_SNAPSHOT_PREFIX)
     }
 }
@@ -36,7 +36,7 @@ pub(super) async fn of(aws: &Aws, clone: &Identity) -> Result<Vec<Snapshot>, Err
 /// Deletes Aurora's snapshots of the clone, and names those that somebody else took.
 pub(super) async fn sweep(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> {
     let mut obstacle = String::new();
-    for _ in 0..MOST_LOOKS {
+    for _ in 0..MOST_POLLS {
         obstacle = match sweep_once(driver).await {
             Ok(Ok(kept)) => return Ok(kept),
             Ok(Err(Snapshot { id, status })) => format!("the snapshot {id} is {status}"),
@@ -45,14 +45,14 @@ pub(super) async fn sweep(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> 
         };
         driver.wait(obstacle.clone()).await?;
     }
-    Err(Halt::Obstructed(obstacle))
+    Err(Halt::Blocked(obstacle))
 }
 
-/// The inner error is a snapshot that cannot be deleted yet.
+/// One pass of [`sweep`]. The inner error is a snapshot that cannot be deleted yet.
 async fn sweep_once(driver: &mut Driver<'_>) -> Result<Result<Vec<String>, Snapshot>, Error> {
-    let (auroras, others): (Vec<_>, Vec<_>) =
-        of(driver.aws, driver.clone).await?.into_iter().partition(Snapshot::is_auroras);
-    for snapshot in auroras.into_iter().filter(|snapshot| !snapshot.status.is_deleting()) {
+    let (by_aurora, others): (Vec<_>, Vec<_>) =
+        of(driver.aws, driver.clone).await?.into_iter().partition(Snapshot::is_taken_by_aurora);
+    for snapshot in by_aurora.into_iter().filter(|snapshot| !snapshot.status.is_deleting()) {
         if !snapshot.status.is_available() && !snapshot.status.is_stuck() {
             return Ok(Err(snapshot));
         }

@@ -80,7 +80,7 @@ pub(super) async fn clusters_of(aws: &Aws, target: Target<'_>) -> Result<Vec<Sou
     listed_in(&load(aws, target).await?, target)
 }
 
-/// Each candidate comes with its logical id.
+/// The only candidate, if there is one. Several are an error that lists their logical ids.
 pub(super) fn at_most_one<T>(mut candidates: Vec<(String, T)>) -> Result<Option<T>, Error> {
     if candidates.len() > 1 {
         return Err(Error::SeveralClusters(candidates.into_iter().map(|(logical_id, _)| logical_id).collect()));
@@ -107,7 +107,8 @@ fn listed_in(deployed: &Deployed, target: Target<'_>) -> Result<Vec<Source>, Err
     }
 }
 
-/// A predicate for the resource. A version that is unknown or faulty may be an upgrade, and is reported as such.
+/// Why the template does not upgrade this cluster, as a phrase to follow its logical id.
+/// An unknown or invalid version counts as an upgrade, so that its fault is reported later.
 fn why_no_upgrade(live: &Live, wanted: &Spec) -> Option<String> {
     let current = &live.database.version;
     let is_faulty = wanted.problems.iter().any(|problem| problem.property.as_deref() == Some(VERSION));

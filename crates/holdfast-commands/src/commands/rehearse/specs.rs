@@ -1,4 +1,4 @@
-//! The declarations that a rehearsal hands the planner, cut from the live source and from the new template.
+//! The specs that a rehearsal gives the planner, built from the live source and from the new template.
 
 use holdfast_core::cluster::{self, Live, Member, declared_members};
 use holdfast_core::property::{Settings, Value};
@@ -14,18 +14,19 @@ const MEMBER_GROUP: &str = "DBParameterGroupName";
 const HAS_VPC: &str = "EnableVPCNetworking";
 const SCALING: &str = "ServerlessV2ScalingConfiguration";
 
-/// What the clone takes from the live source. Roles and the directory stay out, so it cannot act as the source.
-const AS_THE_SOURCE: &[&str] =
+/// The settings that the clone copies from the live source.
+/// IAM roles and the directory are left out, so that the clone cannot act as the source.
+const FROM_SOURCE: &[&str] =
     &["Engine", "EngineLifecycleSupport", "NetworkType", "Port", "StorageType", CLUSTER_GROUP, SCALING];
 const IN_A_VPC: &[&str] = &["DBSubnetGroupName", "VpcSecurityGroupIds"];
 /// A restore takes these only for a cluster outside any VPC, and then needs all three.
 const WITHOUT_A_VPC: &[&str] = &["EnableIAMDatabaseAuthentication", "EnableInternetAccessGateway", HAS_VPC];
-const AS_THE_WRITER: &[&str] = &[CLASS, MEMBER_GROUP, "PubliclyAccessible"];
+const FROM_WRITER: &[&str] = &[CLASS, MEMBER_GROUP, "PubliclyAccessible"];
 
-/// What in a template decides how an upgrade goes. `UpgradeStrategy` stays out, so the upgrade is in place.
-const OF_AN_UPGRADE: &[&str] =
+/// The template's settings that affect an upgrade. `UpgradeStrategy` is left out, so the clone is upgraded in place.
+const UPGRADE_SETTINGS: &[&str] =
     &["AllowMajorVersionUpgrade", "DBInstanceParameterGroupName", "Engine", CLUSTER_GROUP, SCALING, VERSION];
-const OF_AN_UPGRADED_MEMBER: &[&str] = &["DBInstanceIdentifier", "Name", CLASS, MEMBER_GROUP];
+const MEMBER_UPGRADE_SETTINGS: &[&str] = &["DBInstanceIdentifier", "Name", CLASS, MEMBER_GROUP];
 
 /// A cluster that leaves nothing behind when it is deleted.
 pub(super) fn disposable(name: &str) -> Spec {
@@ -38,27 +39,28 @@ pub(super) fn disposable(name: &str) -> Spec {
 pub(super) fn fresh_clone(clone: &Identity, source: &Live, writer: &Member) -> Spec {
     let live = &source.database.settings;
     let network = if live.boolean(HAS_VPC) == Some(false) { WITHOUT_A_VPC } else { IN_A_VPC };
-    let mut spec =
-        labelled(clone, pick(live, &[AS_THE_SOURCE, network].concat()), pick(&writer.settings, AS_THE_WRITER));
+    let mut spec = labelled(clone, pick(live, &[FROM_SOURCE, network].concat()), pick(&writer.settings, FROM_WRITER));
     spec.settings.insert("SourceDBClusterIdentifier", clone.source());
     spec.settings.insert("RestoreType", "copy-on-write");
     spec.settings.insert("DeletionProtection", false);
     spec
 }
 
-/// The clone after the upgrade. Its member follows the writer's declaration, or else that of a successor.
+/// The clone after the upgrade. Its member takes the template's settings for the writer, or for the first member if the
+/// template no longer declares the writer.
 pub(super) fn upgraded_clone(clone: &Identity, wanted: &Spec, writer: &Member) -> Spec {
     let declared = declared_members(wanted, clone.source());
     let model = declared.iter().find(|member| member.id == writer.id).or(declared.first());
     let member = model.map_or_else(|| pick(&writer.settings, &[CLASS]), |it| pick(it.settings, &[CLASS, MEMBER_GROUP]));
-    labelled(clone, pick(&wanted.settings, OF_AN_UPGRADE), member)
+    labelled(clone, pick(&wanted.settings, UPGRADE_SETTINGS), member)
 }
 
 /// The template's upgrade of the source, without its other changes.
 pub(super) fn upgrade_alone(source: &str, wanted: &Spec) -> Spec {
-    let mut spec = with_settings(source, pick(&wanted.settings, OF_AN_UPGRADE));
-    let cut =
-        |member: &Value| member.as_object().map_or_else(|| member.clone(), |it| pick(it, OF_AN_UPGRADED_MEMBER).into());
+    let mut spec = with_settings(source, pick(&wanted.settings, UPGRADE_SETTINGS));
+    let cut = |member: &Value| {
+        member.as_object().map_or_else(|| member.clone(), |it| pick(it, MEMBER_UPGRADE_SETTINGS).into())
+    };
     if let Some(members) = wanted.settings.get(MEMBERS) {
         let each = wanted.settings.list(MEMBERS).map(|members| members.iter().map(cut).collect());
         spec.settings.insert(MEMBERS, each.unwrap_or_else(|| members.clone()));

@@ -1,4 +1,4 @@
-//! The databases that a stack lists, against its template.
+//! Compares each database that a stack lists with its declaration in the template.
 
 use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
 use holdfast_core::cluster::{self, Cluster, declared_members};
@@ -12,7 +12,7 @@ use holdfast_template::{Evaluator, Value};
 use super::{Database, Drift};
 use crate::application::deployed::Deployed;
 use crate::application::lost_text::{as_returned, is_lossy, may_be};
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::spec::spec_of;
 
 const GONE: &str = "It no longer exists.";
@@ -20,35 +20,39 @@ const GONE: &str = "It no longer exists.";
 pub(super) async fn of(aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>) -> Result<Vec<Database>, Error> {
     let mut databases = Vec::new();
     for listed in &deployed.resources {
-        let Some(sort) = Sort::of_database(&listed.type_name) else { continue };
+        let Some(class) = ResourceClass::of_database(&listed.type_name) else { continue };
         let Listed { logical_id, type_name, physical_id: name } = listed.clone();
-        let mut subject =
-            Subject { aws, deployed, sort, found: Database { logical_id, type_name, name, ..Database::default() } };
-        match sort.resource_type().map(|resource_type| (resource_type.kind, subject.request(resource_type, template))) {
+        let mut inspection =
+            Inspection { aws, deployed, class, found: Database { logical_id, type_name, name, ..Database::default() } };
+        match class
+            .resource_type()
+            .map(|resource_type| (resource_type.kind, inspection.request(resource_type, template)))
+        {
             Some((KindId::Cluster, request)) => {
-                if let Some(live) = Box::pin(subject.inspect::<Cluster>(&request)).await? {
-                    subject.inspect_cluster(&request.spec, &live);
+                if let Some(live) = Box::pin(inspection.inspect::<Cluster>(&request)).await? {
+                    inspection.inspect_cluster(&request.spec, &live);
                 }
             }
-            Some((KindId::Domain, request)) => drop(Box::pin(subject.inspect::<Domain>(&request)).await?),
-            None => subject.inspect_instance().await?,
+            Some((KindId::Domain, request)) => drop(Box::pin(inspection.inspect::<Domain>(&request)).await?),
+            None => inspection.inspect_instance().await?,
         }
-        databases.push(subject.found);
+        databases.push(inspection.found);
     }
     Ok(databases)
 }
 
-struct Subject<'a> {
+struct Inspection<'a> {
     aws: &'a Aws,
     deployed: &'a Deployed,
-    sort: Sort,
+    class: ResourceClass,
     found: Database,
 }
 
-impl Subject<'_> {
-    /// An update that changes nothing. A native resource declares nothing, since CloudFormation detects its drift.
+impl Inspection<'_> {
+    /// An update that changes nothing, to audit the database against.
+    /// It is empty for a native resource, whose drift CloudFormation detects.
     fn request(&mut self, resource_type: &'static ResourceType, template: &Evaluator<'_>) -> Request {
-        let resource = template.template().resource(&self.found.logical_id).filter(|_| self.sort.is_custom());
+        let resource = template.template().resource(&self.found.logical_id).filter(|_| self.class.is_custom());
         let properties = resource.map(|resource| template.properties(resource, self.deployed));
         if let Some(Err(fault)) = &properties {
             self.found.problems.push(format!("Its declaration cannot be evaluated, so drift is not known: {fault}."));
@@ -65,10 +69,10 @@ impl Subject<'_> {
         }
     }
 
-    /// Gives the live database if Holdfast manages it.
+    /// Records the version, running work and drift. Returns the live database if Holdfast manages it.
     async fn inspect<K: Service>(&mut self, request: &Request) -> Result<Option<K::Live>, Error> {
         let found = &mut self.found;
-        // The id of a Create that made nothing is no database's name.
+        // A Create that made nothing leaves a physical id that is not a valid database name.
         let is_name = K::NAMES.check(&found.name).is_ok();
         let Some(live) = (if is_name { K::observe(self.aws, request, &found.name).await? } else { None }) else {
             found.problems.push(if is_name { GONE.into() } else { "It was never created.".into() });
@@ -81,7 +85,7 @@ impl Subject<'_> {
             Activity::Stuck(state) | Activity::Leaving(state) => found.problems.push(format!("{state}.")),
             activity => found.running.extend(activity.description().map(Into::into)),
         }
-        if !self.sort.is_custom() {
+        if !self.class.is_custom() {
             return Ok(None);
         }
         if !database.tagged().ownership(request).is_ours() {
@@ -164,7 +168,8 @@ impl Subject<'_> {
     }
 }
 
-/// A tag's key may have lost characters too, and then the audit finds no live value for it.
+/// Whether a difference may come only from characters that `GetTemplate` lost.
+/// If they were in a tag's key, the audit found no live value, so the live tags are searched too.
 fn differs_only_in_lost_text(Difference { path, live, wanted, .. }: &Difference, tags: &Tags) -> bool {
     let text = |value: &property::Value| value.as_text().map_or_else(|| value.to_string(), Into::into);
     let has_lost = [path, &text(wanted)].iter().any(|it| is_lossy(it));

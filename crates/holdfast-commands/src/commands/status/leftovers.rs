@@ -1,5 +1,6 @@
-//! What Holdfast made for a stack and no stack lists. It is a leftover only if nothing declares it and no running work
-//! uses it. In any doubt it is withheld: named, but without the commands that remove it.
+//! Finds what Holdfast made for a stack and no stack lists. Such a thing is a leftover only if nothing declares it and
+//! no running work uses it. If that is uncertain it is withheld: the report names it, but gives no command to remove
+//! it.
 
 use std::collections::HashSet;
 
@@ -15,7 +16,8 @@ use super::roles::{Inventory, Role, belongs_to};
 use super::{Leftover, LeftoverKind, Withheld, removal};
 use crate::conventions::clones::ENDED_TAG;
 
-/// A rehearsal that is killed leaves no mark on its clone. The slowest upgrades take hours, so by this age it is over.
+/// A rehearsal that is killed cannot tag its clone as ended.
+/// The slowest upgrades take hours, so the rehearsal of a clone this old is over.
 const LONGEST_REHEARSAL: SignedDuration = SignedDuration::from_hours(48);
 
 pub(super) async fn of(
@@ -65,7 +67,8 @@ pub(super) async fn of(
     Ok((leftovers, withheld))
 }
 
-/// A database keeps Holdfast's tags when another stack imports it as a native resource.
+/// Whether another stack lists this database or member.
+/// One that was imported as a native resource still has Holdfast's tags.
 async fn is_listed_elsewhere(aws: &Aws, namespace: Namespace, name: &str, tags: &Tags) -> Result<bool, Error> {
     for stack in inventory::possible_holders(aws, name, tags).await? {
         if needs::lists(&stacks::resources(aws, &stack).await?, namespace, name) {
@@ -79,7 +82,7 @@ struct Found {
     name: String,
     description: String,
     is_of_this_stack: bool,
-    /// What sort of leftover it is and how to remove it, or else why it is withheld.
+    /// The kind of leftover and the calls that remove it, or else why it is withheld.
     verdict: Result<(LeftoverKind, Vec<String>), String>,
 }
 
@@ -152,7 +155,7 @@ impl Search<'_> {
         let (what, is_of_this_stack) = self.inventory.purpose_of(self.stack, snapshot)?;
         let when = taken.map(|time| format!(", taken {}", time.strftime("%F"))).unwrap_or_default();
         let whose = if is_of_this_stack { "" } else { ", which may have been in another stack" };
-        // It is the way back from whatever is happening to its cluster.
+        // While work runs on its cluster, a snapshot may be needed to undo that work.
         let verdict = (self.check_unneeded(Namespace::Snapshots, name, None))
             .and_then(|()| check_at_rest(name, status))
             .and_then(|()| self.inventory.cluster_behind(snapshot).map_or(Ok(()), |it| self.check_unused(it)))
@@ -166,12 +169,12 @@ impl Search<'_> {
     }
 
     fn check_unneeded(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Result<(), String> {
-        let declarer = self.needs.declarer(namespace, name, owner);
-        let declared = declarer.map(|logical_id| format!("{logical_id} in the template needs it"));
+        let needed_by = self.needs.needed_by(namespace, name, owner);
+        let declared = needed_by.map(|logical_id| format!("{logical_id} in the template needs it"));
         declared.or_else(|| self.needs.operation.clone()).map_or(Ok(()), Err)
     }
 
-    /// No upgrade, blue/green deployment, rehearsal or other work has this cluster in hand.
+    /// Fails with the reason if an upgrade, a blue/green deployment, a rehearsal or other work is using this cluster.
     fn check_unused(&self, cluster: &Cluster) -> Result<(), String> {
         let Cluster { name, tags, created, .. } = cluster;
         if let Some(deployment) = self.inventory.open_deployment(name) {
@@ -188,12 +191,12 @@ impl Search<'_> {
         check_at_rest(name, &cluster.status)
     }
 
-    /// No template waits for this green, and AWS is doing nothing to it.
+    /// Fails with the reason if a template waits for this green cluster, or AWS is working on it.
     fn check_abandoned(&self, green: &Cluster, deployment: &BlueGreen) -> Result<(), String> {
         let BlueGreen { source, status, .. } = deployment;
-        let is_content =
-            self.inventory.cluster(source).is_some_and(|it| self.needs.is_content_with(source, &it.version));
-        if self.is_listed(Namespace::Clusters, source) && !is_content {
+        let wants_no_upgrade =
+            self.inventory.cluster(source).is_some_and(|it| self.needs.wants_no_upgrade(source, &it.version));
+        if self.is_listed(Namespace::Clusters, source) && !wants_no_upgrade {
             return Err(format!("the template waits for it. To remove it, declare the live version of {source}"));
         }
         match status {

@@ -1,4 +1,4 @@
-//! What a living stack needs: whatever its template declares, and everything while an operation runs.
+//! What an existing stack needs: whatever its template declares, and all that is the stack's while an operation runs.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use holdfast_core::{Kind, Version};
 use holdfast_template::{Evaluator, Resource};
 
 use crate::application::deployed::Deployed;
-use crate::resources::class::Sort;
+use crate::resources::class::ResourceClass;
 use crate::resources::spec::spec_of;
 
 /// The properties by which a database or a member names what it is, belongs to, or is restored from.
@@ -31,10 +31,11 @@ pub(super) enum Namespace {
     Snapshots,
 }
 
-/// A deleted stack needs nothing.
+/// The default needs nothing, and stands for a deleted stack.
 #[derive(Debug, Default)]
 pub(super) struct Needs {
-    /// A clause about the running operation. It may make, adopt or bring back anything that is the stack's.
+    /// A clause about the stack's running operation, if it has one.
+    /// That operation may create, adopt or restore any of the stack's databases.
     pub operation: Option<String>,
     listed: Vec<Listed>,
     /// What the template names, with the logical id that does so.
@@ -58,7 +59,8 @@ impl Needs {
             ..Self::default()
         };
         let may_exist = |it: &Resource<'_>| template.exists(*it).ok().and_then(|truth| truth.known()) != Some(false);
-        let databases = template.template().resources().filter(|it| Sort::of_database(it.type_name()).is_some());
+        let databases =
+            template.template().resources().filter(|it| ResourceClass::of_database(it.type_name()).is_some());
         databases.filter(may_exist).for_each(|resource| needs.declare(deployed, template, resource));
         Ok(needs)
     }
@@ -73,7 +75,7 @@ impl Needs {
                 self.named.insert((namespace, name), logical_id.clone());
             }
         }
-        // The id of a Create that failed may be no database's name.
+        // A failed Create may leave a physical id that is not a database's name.
         let Some(listed) = deployed.listed(&logical_id).filter(|it| Cluster::NAMES.check(&it.physical_id).is_ok())
         else {
             return self.unfinished.push(Owner { stack: deployed.stack.id.clone(), logical_id });
@@ -90,14 +92,15 @@ impl Needs {
         lists(&self.listed, namespace, name)
     }
 
-    /// The logical id that names this, or that is its `owner` and has yet to be given its name.
-    pub(super) fn declarer(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Option<&str> {
+    /// The logical id of the resource that needs this database or snapshot.
+    /// Either its properties name it, or it is the `owner` and the stack has no physical id for it yet.
+    pub(super) fn needed_by(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Option<&str> {
         let unfinished = self.unfinished.iter().find(|it| Some(*it) == owner).map(|it| &it.logical_id);
         self.named.get(&(namespace, name.to_owned())).or(unfinished).map(String::as_str)
     }
 
     /// Whether the template surely asks for no later version of this cluster, and so waits for no green.
-    pub(super) fn is_content_with(&self, cluster: &str, live: &Version) -> bool {
+    pub(super) fn wants_no_upgrade(&self, cluster: &str, live: &Version) -> bool {
         self.versions.get(cluster).is_some_and(|wanted| live.against(wanted).is_ge())
     }
 }
@@ -105,9 +108,9 @@ impl Needs {
 /// Whether a stack's resources include this cluster, instance or domain, as a native resource or as Holdfast's.
 pub(super) fn lists(resources: &[Listed], namespace: Namespace, name: &str) -> bool {
     let namespace_of = |listed: &Listed| {
-        Some(match Sort::of_database(&listed.type_name)? {
-            Sort::Instance => Namespace::Instances,
-            sort if sort.is_domain() => Namespace::Domains,
+        Some(match ResourceClass::of_database(&listed.type_name)? {
+            ResourceClass::Instance => Namespace::Instances,
+            class if class.is_domain() => Namespace::Domains,
             _ => Namespace::Clusters,
         })
     };

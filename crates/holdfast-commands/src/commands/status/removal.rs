@@ -2,7 +2,7 @@
 
 use holdfast_aws::inventory::{BlueGreen, Cluster};
 
-/// Only a proved copy of a cluster that still exists goes without a final snapshot.
+/// The final snapshot is skipped only if `is_proved_copy`: the cluster is known to be a copy of one that still exists.
 pub(super) fn of_cluster(cluster: &Cluster, deployment: Option<&BlueGreen>, is_proved_copy: bool) -> Vec<String> {
     let by_name = format!("--db-cluster-identifier {}", cluster.name);
     let mut calls = Vec::new();

@@ -43,7 +43,8 @@ pub struct Drift {
     pub template: String,
 }
 
-/// It costs money and no stack lists it, but it is in use or may be. So no command removes it.
+/// Something that costs money and that no stack lists, but that is or may be in use.
+/// The report gives no command to remove it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Withheld {
     pub name: String,
@@ -53,7 +54,7 @@ pub struct Withheld {
     pub reason: String,
 }
 
-/// Nothing declares it, and no running work uses it.
+/// Something that costs money, that nothing declares, and that no running work uses.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Leftover {
@@ -61,7 +62,7 @@ pub struct Leftover {
     pub name: String,
     /// A phrase such as "the snapshot of shop from before an upgrade".
     pub description: String,
-    /// Otherwise Holdfast made it, but nothing tells for which stack.
+    /// If this is false, Holdfast made it but nothing shows for which stack.
     #[serde(rename = "ofThisStack")]
     pub is_of_this_stack: bool,
     /// The commands that remove it, in order.

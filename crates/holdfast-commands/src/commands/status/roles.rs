@@ -21,7 +21,7 @@ pub(super) struct Inventory {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Role<'a> {
-    /// Its tags were written for it, so it is or was a resource's cluster.
+    /// Its tags hold its own name, so it is or was the cluster of one of the stack's resources.
     Own,
     Clone {
         source: &'a str,
@@ -37,7 +37,8 @@ pub(super) enum Role<'a> {
     },
 }
 
-/// An earlier stack of the same name counts as this one, since nobody would think to ask for it by its id.
+/// Whether the tags name a stack of this name.
+/// Deleted stacks of the same name count, since nobody would think to ask for them by id.
 pub(super) fn belongs_to(stack: &str, tags: &Tags) -> bool {
     Owner::named_in(tags).is_some_and(|owner| owner.stack.name() == stack)
 }
@@ -76,11 +77,12 @@ impl Inventory {
         self.deployments.iter().find(|it| it.status == GreenStatus::Switched && it.source == name)
     }
 
-    /// `None` for a cluster that has nothing to do with the stack.
+    /// What the cluster is to the stack. `None` if it has nothing to do with the stack.
     pub(super) fn role_of<'a>(&'a self, stack: &str, cluster: &'a Cluster) -> Option<Role<'a>> {
         let Cluster { name, tags, .. } = cluster;
         let green = self.open_deployment(name).filter(|it| it.target == *name && belongs_to(stack, &it.tags));
-        // A green that has taken over bears the name in its tags, whatever a stale deployment says.
+        // After a switchover the green cluster has the name that its tags hold.
+        // A stale read of the deployment may still call it green.
         if let Some(deployment) = green.filter(|_| tags.get(NAME) != Some(name)) {
             return Some(Role::Green(deployment));
         }
@@ -93,7 +95,8 @@ impl Inventory {
         })
     }
 
-    /// Once its deployment is closed, the snapshot from before the upgrade is AWS's only record of a former blue.
+    /// Whether the cluster was the blue side of a switchover.
+    /// Once the deployment is closed, the only record of that is the snapshot from before the upgrade.
     fn was_blue(&self, stack: &str, cluster: &Cluster) -> bool {
         let is_proof = |snapshot: &Snapshot| {
             snapshot.cluster_resource_id.as_ref() == Some(&cluster.resource_id)

@@ -10,7 +10,7 @@ use crate::output::{Markdown, Plain, style};
 
 const CDK_ADVICE: &str = "Make the move in the CDK app instead, as docs/cdk.md shows.";
 
-/// Has the same fields whether or not anything moves.
+/// The result of `adopt`. Its JSON has the same fields whether or not anything moves.
 #[derive(Default, Serialize)]
 pub(super) struct Report {
     /// Why no template was written.

@@ -6,7 +6,7 @@ use holdfast_commands::check::{Finding, Severity};
 use super::{Located, Report};
 use crate::output::{Markdown, Plain};
 
-/// An excerpt is already cut to size, and must not be cut again.
+/// Wide enough that the renderer never shortens a line. An excerpt is already cut to size.
 const WIDTH: usize = 2000;
 
 pub(super) fn text(report: &Report) -> String {
@@ -26,7 +26,8 @@ fn annotated(Located { file, finding }: &Located) -> String {
         .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
     let title = level.primary_title(Plain(headline(finding)).to_string()).id(finding.rule.name());
     let path = Plain(file).to_string();
-    // A snippet works out the column from its own text, which may be cut or masked.
+    // The renderer derives the column from the snippet's text.
+    // If that text is cut or masked, give the column explicitly.
     let group = if before.chars().count() + 1 == finding.column {
         title.element(snippet.path(path))
     } else {

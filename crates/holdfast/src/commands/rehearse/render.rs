@@ -23,7 +23,7 @@ pub(super) fn proposal(proposal: &Proposal, afterwards: Afterwards) -> String {
     )
 }
 
-/// `flags` end the command that removes the clone.
+/// The report for a terminal. `flags` are appended to the command that removes the clone.
 pub(super) fn text(report: &Report, flags: &str) -> String {
     let (headline, reason) = verdict(report);
     let look = if report.verdict == Verdict::Passed { style::GOOD } else { style::BAD };
@@ -65,7 +65,7 @@ pub(super) fn hop(Hop { from, to, result, seconds }: &Hop) -> String {
     format!("{} -> {}: {}{time}", Plain(from), Plain(to), word(*result))
 }
 
-/// Not escaped.
+/// What became of the clone, as a sentence. The caller must escape it.
 pub(super) fn disposal(clone: &str, disposal: &Disposal) -> String {
     match disposal {
         Disposal::Removed { kept_snapshots } if kept_snapshots.is_empty() => format!("The clone {clone} is gone."),

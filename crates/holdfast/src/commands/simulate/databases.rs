@@ -31,7 +31,7 @@ pub(super) enum Contents {
 }
 
 #[derive(Serialize)]
-struct Absence {
+struct Outage {
     cause: OutageCause,
     seconds: u64,
 }
@@ -41,35 +41,35 @@ struct Absence {
 pub(super) struct Database {
     pub(super) name: String,
     kind: Kind,
-    /// After each deployment that changed it.
+    /// Its first version, and its version after each deployment that changed that.
     versions: Vec<String>,
     place: Place,
     pub(super) data: Contents,
     /// Those of its snapshots that can be restored.
     snapshots: Vec<String>,
-    writer_away: Vec<Absence>,
+    writer_away: Vec<Outage>,
 }
 
-struct Sighting {
+struct Observation {
     kind: Kind,
     name: String,
     data: Data,
     version: String,
 }
 
-fn sightings(account: &Account) -> impl Iterator<Item = Sighting> {
+fn observations(account: &Account) -> impl Iterator<Item = Observation> {
     let clusters = account.rds.clusters().map(|it| (Kind::Cluster, &it.id, it.data, it.version.to_string()));
     let domains = account.domains.values().map(|it| (Kind::Domain, &it.name, it.data, it.version.to_string()));
-    clusters.chain(domains).map(|(kind, name, data, version)| Sighting { kind, name: name.clone(), data, version })
+    clusters.chain(domains).map(|(kind, name, data, version)| Observation { kind, name: name.clone(), data, version })
 }
 
 /// Each database as it was first seen, and the versions that it has had.
 #[derive(Default)]
-pub(super) struct Ledger(Vec<(Sighting, Vec<String>)>);
+pub(super) struct History(Vec<(Observation, Vec<String>)>);
 
-impl Ledger {
+impl History {
     pub(super) fn observe(&mut self, account: &Account) {
-        for now in sightings(account) {
+        for now in observations(account) {
             let version = now.version.clone();
             match self.0.iter_mut().find(|(first, _)| (first.kind, &first.name) == (now.kind, &now.name)) {
                 Some((_, versions)) if versions.last() == Some(&version) => {}
@@ -81,14 +81,14 @@ impl Ledger {
 
     pub(super) fn conclude(self, cloud: &Cloud) -> Vec<Database> {
         let is_renamed_green =
-            |first: &Sighting| first.name.contains("-green-") && cloud.account.rds.cluster(&first.name).is_none();
+            |first: &Observation| first.name.contains("-green-") && cloud.account.rds.cluster(&first.name).is_none();
         let lasting = self.0.into_iter().filter(|(first, _)| first.kind == Kind::Domain || !is_renamed_green(first));
         lasting.map(|(first, versions)| Database::new(cloud, first, versions)).collect()
     }
 }
 
 impl Database {
-    fn new(cloud: &Cloud, Sighting { kind, name, data, .. }: Sighting, versions: Vec<String>) -> Self {
+    fn new(cloud: &Cloud, Observation { kind, name, data, .. }: Observation, versions: Vec<String>) -> Self {
         let account = &cloud.account;
         let holders = account.holders(data);
         let itself = if kind == Kind::Cluster { Holder::Cluster(name.clone()) } else { Holder::Domain(name.clone()) };
@@ -99,7 +99,7 @@ impl Database {
         Self {
             kind,
             versions,
-            place: match sightings(account).find(|now| (now.kind, &now.name) == (kind, &name)) {
+            place: match observations(account).find(|now| (now.kind, &now.name) == (kind, &name)) {
                 None => Place::Deleted,
                 Some(_) if resources.any(|resource| resource.physical_id.as_ref() == Some(&name)) => Place::InStack,
                 Some(_) => Place::OutsideStack,
@@ -111,13 +111,13 @@ impl Database {
             },
             snapshots: snapshots.map(|snapshot| snapshot.id.clone()).collect(),
             writer_away: outages
-                .map(|outage| Absence { cause: outage.cause, seconds: outage.lasting.as_secs() })
+                .map(|outage| Outage { cause: outage.cause, seconds: outage.lasting.as_secs() })
                 .collect(),
             name,
         }
     }
 
-    /// The same in words, the fate of its data first.
+    /// Describes the database in sentences, starting with what became of its data.
     pub(super) fn sentences(&self) -> Vec<String> {
         let noun = if self.kind == Kind::Cluster { "cluster" } else { "domain" };
         let version = match self.versions.as_slice() {
@@ -144,13 +144,13 @@ impl Database {
         let length = |seconds| {
             format!("{:#}", SignedDuration::try_from(Duration::from_secs(seconds)).unwrap_or(SignedDuration::MAX))
         };
-        let total = length(self.writer_away.iter().map(|absence| absence.seconds).sum());
+        let total = length(self.writer_away.iter().map(|outage| outage.seconds).sum());
         match self.writer_away.as_slice() {
             [] => "No upgrade, restart or failover took its writer away.".to_owned(),
             [only] => format!("Its writer was away for {total} ({}).", only.cause),
             several => {
                 let parts: Vec<_> =
-                    several.iter().map(|absence| format!("{} {}", absence.cause, length(absence.seconds))).collect();
+                    several.iter().map(|outage| format!("{} {}", outage.cause, length(outage.seconds))).collect();
                 format!("Its writer was away for {total} ({}).", parts.join(", "))
             }
         }

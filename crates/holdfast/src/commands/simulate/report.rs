@@ -10,7 +10,7 @@ pub(super) const NOTE: &str = "AWS is simulated here. Upgrade routes and duratio
 #[derive(Serialize)]
 pub(super) struct Report {
     pub(super) note: &'static str,
-    pub(super) deployments: Vec<Chapter>,
+    pub(super) deployments: Vec<DeploymentReport>,
     /// What AWS went on to do once the last deployment had ended.
     pub(super) afterwards: Vec<Line>,
     pub(super) databases: Vec<Database>,
@@ -18,7 +18,7 @@ pub(super) struct Report {
 
 /// One deployment.
 #[derive(Serialize)]
-pub(super) struct Chapter {
+pub(super) struct DeploymentReport {
     pub(super) template: String,
     /// `None` if there was nothing to update.
     pub(super) status: Option<&'static str>,
@@ -31,8 +31,8 @@ impl Report {
     /// Each timeline under its heading.
     pub(super) fn sections(&self) -> impl Iterator<Item = (String, &[Line])> {
         let count = self.deployments.len();
-        let deployments = self.deployments.iter().zip(1..).map(move |(chapter, number)| {
-            (format!("Deployment {number} of {count}: {}", chapter.template), &chapter.timeline[..])
+        let deployments = self.deployments.iter().zip(1..).map(move |(deployment, number)| {
+            (format!("Deployment {number} of {count}: {}", deployment.template), &deployment.timeline[..])
         });
         deployments.chain((!self.afterwards.is_empty()).then(|| ("Afterwards".to_owned(), &self.afterwards[..])))
     }

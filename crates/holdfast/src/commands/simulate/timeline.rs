@@ -1,4 +1,4 @@
-//! Chooses what a reader is told of the simulator's record, and in which words.
+//! Turns the simulator's record into the lines of a timeline.
 
 use std::time::Duration;
 
@@ -7,8 +7,8 @@ use holdfast_template::MASK;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-/// Of the many parameters of a call that makes something, these tell what it makes.
-const TELLING: [&str; 9] = [
+/// The parameters that are shown for a Create or Restore call, which has too many to show all.
+const SHOWN_PARAMETERS: [&str; 9] = [
     "DBClusterSnapshotIdentifier",
     "DBInstanceClass",
     "EngineVersion",
@@ -19,7 +19,8 @@ const TELLING: [&str; 9] = [
     "TargetDBParameterGroupName",
     "TargetEngineVersion",
 ];
-/// A shorter `NoEcho` value would match inside ordinary words, and masking those would spell it out.
+/// A shorter `NoEcho` value is not masked.
+/// It would match inside ordinary words, and the gaps in those words would reveal it.
 const SHORTEST_HIDDEN: usize = 4;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
@@ -35,7 +36,7 @@ pub(super) enum Kind {
 
 #[derive(Serialize)]
 pub(super) struct Line {
-    /// Since the start of its deployment.
+    /// The time since its deployment began.
     pub(super) seconds: u64,
     pub(super) kind: Kind,
     /// The stack, a logical id, or a name in AWS. A warning has none.
@@ -52,25 +53,25 @@ impl Line {
     }
 }
 
-pub(super) struct Narrator {
+pub(super) struct TimelineReader {
     hidden: Vec<String>,
-    told: usize,
+    entries_read: usize,
 }
 
-impl Narrator {
+impl TimelineReader {
     pub(super) fn hiding(mut hidden: Vec<String>) -> Self {
         hidden.retain(|value| value.len() >= SHORTEST_HIDDEN);
         hidden.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Self { hidden, told: 0 }
+        Self { hidden, entries_read: 0 }
     }
 
     /// What has happened since the last call.
     pub(super) fn catch_up(&mut self, record: &Record, start: Duration) -> Vec<Line> {
-        let entries = &record.timeline[std::mem::replace(&mut self.told, record.timeline.len())..];
+        let entries = &record.timeline[std::mem::replace(&mut self.entries_read, record.timeline.len())..];
         let next = entries.iter().skip(1).map(Some).chain([None]);
-        let worth_telling =
-            entries.iter().zip(next).filter(|(entry, next)| !next.is_some_and(|next| is_overtaken(entry, next)));
-        let mut lines: Vec<_> = worth_telling.map(|(entry, _)| line(entry, start)).collect();
+        let shown =
+            entries.iter().zip(next).filter(|(entry, next)| !next.is_some_and(|next| is_superseded(entry, next)));
+        let mut lines: Vec<_> = shown.map(|(entry, _)| line(entry, start)).collect();
         for detail in lines.iter_mut().flat_map(|line| &mut line.details) {
             *detail = self.hidden.iter().fold(std::mem::take(detail), |detail, value| detail.replace(value, MASK));
         }
@@ -78,8 +79,8 @@ impl Narrator {
     }
 }
 
-/// A status that lasted no time at all.
-fn is_overtaken(entry: &Entry, next: &Entry) -> bool {
+/// Whether `next` replaces this in-progress status at the same instant, so that it is not worth a line.
+fn is_superseded(entry: &Entry, next: &Entry) -> bool {
     entry.at == next.at
         && match (&entry.event, &next.event) {
             (Event::Resource { logical_id, status, .. }, Event::Resource { logical_id: other, .. }) => {
@@ -101,7 +102,7 @@ fn line(entry: &Entry, start: Duration) -> Line {
             (Kind::Write, &**subject, &**action, vec![format!("AWS declined: {error}")])
         }
         Event::Write { action, subject, parameters, .. } => {
-            (Kind::Write, &**subject, &**action, telling_parameters(action, parameters))
+            (Kind::Write, &**subject, &**action, shown_parameters(action, parameters))
         }
         Event::Aws { subject, message } => (Kind::Aws, &**subject, &**message, Vec::new()),
         Event::Warning(message) => (Kind::Warning, "", &**message, Vec::new()),
@@ -115,17 +116,18 @@ fn line(entry: &Entry, start: Duration) -> Line {
     }
 }
 
-fn telling_parameters(action: &str, parameters: &Map<String, Value>) -> Vec<String> {
+fn shown_parameters(action: &str, parameters: &Map<String, Value>) -> Vec<String> {
     let makes_something = action.starts_with("Create") || action.starts_with("Restore");
-    let is_telling = |name: &str| if makes_something { TELLING.contains(&name) } else { name != "ApplyImmediately" };
+    let is_shown =
+        |name: &str| if makes_something { SHOWN_PARAMETERS.contains(&name) } else { name != "ApplyImmediately" };
     parameters
         .iter()
-        .filter(|(name, _)| is_telling(name))
+        .filter(|(name, _)| is_shown(name))
         .map(|(name, value)| format!("{name}: {}", brief(value)))
         .collect()
 }
 
-/// A tag is shown by its key.
+/// A value on one line. Of a tag, only the key is shown.
 fn brief(value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {

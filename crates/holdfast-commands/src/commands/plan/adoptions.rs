@@ -1,4 +1,4 @@
-//! Which of Holdfast's resources stand for a database that another logical id of the old template has.
+//! Links each Holdfast resource that adopts a database to the resource that held the database in the old template.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,60 +8,62 @@ use holdfast_template::{Evaluator, Resource, Truth, Value};
 use super::names::name;
 use crate::application::deployed::Deployed;
 use crate::conventions::twins::native_id;
-use crate::resources::class::{INSTANCE_TYPE, Sort};
+use crate::resources::class::{INSTANCE_TYPE, ResourceClass};
 use crate::resources::members::member_in;
 
 #[derive(Debug, Default)]
-pub(super) struct Heritage<'t> {
-    /// For each resource that adopts, the one that had the database.
+pub(super) struct Adoptions<'t> {
+    /// By the logical id of each adopting resource, its source: the resource that held the database before.
     sources: HashMap<&'t str, Resource<'t>>,
     adopted: HashSet<&'t str>,
     /// The native instances of the old template, by their names.
     instances: HashMap<String, &'t str>,
 }
 
-/// Equal for names that are surely the same.
+/// A map key for a name. Two names have the same key only if they are certainly equal.
 fn key(name: &Value) -> Option<String> {
     name.as_text().map(str::to_ascii_lowercase).or_else(|| Some(format!("{:?}", name.as_unknown()?.digest())))
 }
 
-impl<'t> Heritage<'t> {
-    pub(super) fn trace(old: &Evaluator<'t>, new: &Evaluator<'t>, stack: Option<&Deployed>) -> Self {
-        let mut heritage = Self::default();
+impl<'t> Adoptions<'t> {
+    pub(super) fn find(old: &Evaluator<'t>, new: &Evaluator<'t>, stack: Option<&Deployed>) -> Self {
+        let mut adoptions = Self::default();
         let mut holders: HashMap<(bool, String), Vec<Resource<'t>>> = HashMap::new();
         for resource in old.template().resources() {
-            let Some(sort) = Sort::of_database(resource.type_name()) else { continue };
-            match (sort.kind(), key(&name(old, resource, stack))) {
+            let Some(class) = ResourceClass::of_database(resource.type_name()) else { continue };
+            match (class.kind(), key(&name(old, resource, stack))) {
                 (Some(kind), Some(key)) => holders.entry((kind == KindId::Domain, key)).or_default().push(resource),
-                (None, Some(key)) => drop(heritage.instances.insert(key, resource.logical_id())),
+                (None, Some(key)) => drop(adoptions.instances.insert(key, resource.logical_id())),
                 (_, None) => {}
             }
         }
         let added = new.template().resources().filter(|it| old.template().resource(it.logical_id()).is_none());
         for (side, twin) in old.template().resources().map(|it| (old, it)).chain(added.map(|it| (new, it))) {
-            let Some(sort @ Sort::Holdfast(_)) = Sort::of(twin.type_name()).filter(|_| adopts(side, twin)) else {
+            let Some(class @ ResourceClass::Holdfast(_)) =
+                ResourceClass::of(twin.type_name()).filter(|_| adopts(side, twin))
+            else {
                 continue;
             };
             let own_name = name(side, twin, stack);
-            let namesakes = key(&own_name).and_then(|key| holders.get(&(sort.is_domain(), key))).into_iter().flatten();
+            let namesakes = key(&own_name).and_then(|key| holders.get(&(class.is_domain(), key))).into_iter().flatten();
             let is_added = old.template().resource(twin.logical_id()).is_none();
             let earlier = namesakes.copied().filter(|namesake| is_added || !adopts(old, *namesake));
-            // Of a native resource and its twin, the twin has the database now.
+            // If the old template has both a native resource and its twin, the twin is the current holder.
             let latest = earlier.max_by_key(|namesake| adopts(old, *namesake));
             // Where CloudFormation chose the name, the logical id that `adopt` gave the twin is the only link.
             let by_logical_id = || {
                 let native = old.template().resource(native_id(twin.logical_id())?)?;
                 let may_agree = own_name.as_text().is_none() || name(old, native, stack).as_text().is_none();
-                (may_agree && sort.resource_type().is_some_and(|it| it.native == native.type_name())).then_some(native)
+                (may_agree && class.resource_type().is_some_and(|it| it.native == native.type_name())).then_some(native)
             };
             if let Some(source) = latest.or_else(by_logical_id) {
-                heritage.sources.insert(twin.logical_id(), source);
+                adoptions.sources.insert(twin.logical_id(), source);
                 if takes_over(old, new, source, twin.logical_id()) {
-                    heritage.adopted.insert(source.logical_id());
+                    adoptions.adopted.insert(source.logical_id());
                 }
             }
         }
-        heritage
+        adoptions
     }
 
     pub(super) fn source_of(&self, twin: &str) -> Option<Resource<'t>> {
@@ -78,7 +80,7 @@ impl<'t> Heritage<'t> {
         self.instances.get(name).copied()
     }
 
-    /// The reference that gave the same value before the database was adopted.
+    /// Follows a reference to an adopting resource back to the reference that gave the same value before the adoption.
     pub(super) fn original<'a>(
         &'a self,
         old: &Evaluator<'_>,
@@ -99,7 +101,7 @@ fn adopts(side: &Evaluator<'_>, resource: Resource<'_>) -> bool {
     resource.property("Adopt").and_then(|flag| side.evaluate(flag).ok()?.as_bool()) == Some(true)
 }
 
-/// Whether the stack is sure to have the twin afterwards, if it had the source before.
+/// Whether the twin is certain to exist after the deployment, given that its source existed before.
 fn takes_over(old: &Evaluator<'_>, new: &Evaluator<'_>, source: Resource<'_>, twin: &str) -> bool {
     let exists = new.template().resource(twin).and_then(|twin| new.exists(twin).ok());
     exists == Some(Truth::True)

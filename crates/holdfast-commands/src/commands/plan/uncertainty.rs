@@ -9,16 +9,16 @@ use super::edit::Edit;
 const TRY_IT: &str = "Try the change on a copy of the stack.";
 
 #[derive(Clone, Debug)]
-pub(super) struct Doubt {
+pub(super) struct Uncertainty {
     /// A clause such as "KmsKeyId may change, which would replace it".
-    pub matter: String,
+    pub outcome: String,
     causes: BTreeSet<Cause>,
 }
 
-impl Doubt {
-    /// A matter that turns on what is unknown in `values`.
-    pub(super) fn over<'v>(matter: impl Into<String>, values: impl IntoIterator<Item = &'v Value>) -> Self {
-        Self { matter: matter.into(), causes: values.into_iter().flat_map(Value::causes).cloned().collect() }
+impl Uncertainty {
+    /// An `outcome` that depends on the unknown parts of `values`.
+    pub(super) fn new<'v>(outcome: impl Into<String>, values: impl IntoIterator<Item = &'v Value>) -> Self {
+        Self { outcome: outcome.into(), causes: values.into_iter().flat_map(Value::causes).cloned().collect() }
     }
 
     pub(super) fn explain(&self, edit: &Edit<'_>) -> String {
@@ -40,8 +40,8 @@ impl Doubt {
         });
         let (causes, remedies): (Vec<_>, BTreeSet<_>) = explained.unzip();
         match causes.as_slice() {
-            [] => format!("{}. {TRY_IT}", self.matter),
-            _ => format!("{}: {}. {}", self.matter, causes.join(", and "), Vec::from_iter(remedies).join(" ")),
+            [] => format!("{}. {TRY_IT}", self.outcome),
+            _ => format!("{}: {}. {}", self.outcome, causes.join(", and "), Vec::from_iter(remedies).join(" ")),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use holdfast_template::{Evaluator, Resource};
 
-use super::changes::is_looked_up;
+use super::changes::has_dynamic_reference;
 use super::declaration::Declaration;
-use super::doubt::Doubt;
+use super::uncertainty::Uncertainty;
 use crate::resources::native::NativeType;
 
 /// The types that a dynamic reference can read, with each property that gives what it reads.
@@ -14,10 +14,10 @@ const STORES: [(&str, &str); 3] = [
     ("AWS::SecretsManager::Secret", "SecretString"),
 ];
 
-/// The stores whose content changes, each with its name if that is known.
-pub(super) struct Lookups<'t>(Vec<(&'t str, Option<String>)>);
+/// The secrets and SSM parameters whose content changes: each logical id, with the `Name` if that is known.
+pub(super) struct ChangedStores<'t>(Vec<(&'t str, Option<String>)>);
 
-impl<'t> Lookups<'t> {
+impl<'t> ChangedStores<'t> {
     pub(super) fn new(old: &Evaluator<'_>, new: &Evaluator<'t>) -> Self {
         let value =
             |side: &Evaluator<'_>, id, property| side.evaluate(side.template().resource(id)?.property(property)?).ok();
@@ -29,19 +29,21 @@ impl<'t> Lookups<'t> {
         Self(new.template().resources().filter(changes).map(|it| (it.logical_id(), name(it.logical_id()))).collect())
     }
 
-    /// The text of such a reference stays the same, and yet CloudFormation sees another value.
-    pub(super) fn doubts(&self, native: &NativeType, after: &Declaration<'_>) -> Vec<Doubt> {
-        let looked_up = native.triggers().filter(|(path, _)| !self.0.is_empty() && is_looked_up(after.at(path)));
-        let doubts = looked_up.filter_map(|(path, _)| {
+    /// Finds create-only properties that read a changed store.
+    /// Their text stays the same, but CloudFormation sees a new value and may replace the resource.
+    pub(super) fn uncertainties(&self, native: &NativeType, after: &Declaration<'_>) -> Vec<Uncertainty> {
+        let looked_up =
+            native.triggers().filter(|(path, _)| !self.0.is_empty() && has_dynamic_reference(after.at(path)));
+        let uncertainties = looked_up.filter_map(|(path, _)| {
             let (text, references) = (after.at(path).to_string(), after.resource.property(path)?.references());
             let (store, _) = self.0.iter().find(|(id, name)| {
                 references.iter().any(|it| it.target == *id) || name.as_ref().is_some_and(|name| text.contains(name))
             })?;
-            Some(Doubt::over(
+            Some(Uncertainty::new(
                 format!("{path} is read from {store}, which changes, and another value may replace it"),
                 [],
             ))
         });
-        doubts.collect()
+        uncertainties.collect()
     }
 }
