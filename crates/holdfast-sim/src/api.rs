@@ -1,9 +1,9 @@
-//! Calls, apart from how they travel: which service takes one, what goes in, and what comes out.
+//! The vocabulary of AWS's APIs, whatever the protocol: services, parameters, errors, pages, tags, times and ARNs.
 
+pub(crate) mod arn;
 mod error;
 mod input;
 mod paging;
-mod summary;
 pub(crate) mod tags;
 pub(crate) mod time;
 
@@ -11,11 +11,7 @@ pub use error::ApiError;
 pub(crate) use input::{Input, text_of};
 pub(crate) use paging::page;
 use serde_json::Value;
-pub(crate) use summary::summarise;
-
-use crate::account::Account;
-use crate::cloud::Cloud;
-use crate::{cloudformation, kms, opensearch, rds, secrets_manager, ssm, step_functions, sts};
+pub use tags::Tags;
 
 /// A simulated service.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -58,24 +54,3 @@ impl Service {
 }
 
 pub(crate) type Answer = Result<Value, ApiError>;
-
-/// A read cannot change anything, which is why it can be given the past.
-pub(crate) enum Handler {
-    Read(fn(&Account, Input<'_>) -> Answer),
-    Write(fn(&mut Cloud, Input<'_>) -> Answer),
-}
-
-pub(crate) fn handler(service: Service, action: &str) -> Option<Handler> {
-    match service {
-        Service::CloudFormation => cloudformation::handler(action),
-        Service::Kms => kms::handler(action),
-        Service::Lambda => None,
-        Service::OpenSearch => opensearch::handler(action),
-        Service::Rds => rds::handler(action),
-        Service::S3 => (action == "PutObject").then_some(Handler::Write(cloudformation::receive_reply)),
-        Service::SecretsManager => secrets_manager::handler(action),
-        Service::Ssm => ssm::handler(action),
-        Service::StepFunctions => step_functions::handler(action),
-        Service::Sts => sts::handler(action),
-    }
-}

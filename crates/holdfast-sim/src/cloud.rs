@@ -1,20 +1,34 @@
 //! The simulated AWS: the account, what is due to happen to it, and the record.
 
+mod account;
+mod clock;
+mod faults;
+mod record;
+mod routing;
+mod summary;
+mod throttle;
+mod world;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::task::Waker;
 use std::time::{Duration, SystemTime};
 
+pub use account::{Account, Data, Holder};
+use faults::Interceptor;
+pub use faults::{Fate, Script, UpgradeFailure};
+pub use record::{Call, Caller, Entry, Event, Outage, OutageCause, Record, Reply, Request, Served};
+pub(crate) use routing::Handler;
 use serde_json::Value;
+pub use throttle::RateLimit;
+pub(crate) use world::World;
 
-use crate::account::{Account, Data};
-use crate::api::{self, Answer, ApiError, Handler, Input, Service};
-use crate::faults::{Fate, Interceptor, Script, UpgradeFailure};
-use crate::iam::Role;
-use crate::record::{Call, Caller, Entry, Event, Record, Served};
+use crate::api::{Answer, ApiError, Input, Service};
+use crate::services::iam::Role;
 use crate::settings::Settings;
+use crate::wire::{self, Decoded};
 
 /// How far back a stale read can see: the two minutes that the provider must bear.
-const MEMORY: Duration = Duration::from_mins(2);
+const MOST_STALE: Duration = Duration::from_mins(2);
 
 type Change = Box<dyn FnOnce(&mut Cloud) + Send>;
 
@@ -40,7 +54,7 @@ pub struct Cloud {
     /// Set by a call that kills the invocation which made it.
     pub(crate) crashed: bool,
     pub(crate) watchers: Vec<Waker>,
-    agenda: BTreeMap<(SystemTime, u64), Change>,
+    scheduled: BTreeMap<(SystemTime, u64), Change>,
     /// Each account as it was until the time beside it.
     past: VecDeque<(SystemTime, Account)>,
     interceptor: Option<Interceptor>,
@@ -61,7 +75,7 @@ impl Cloud {
             caller: Caller::Client,
             crashed: false,
             watchers: Vec::new(),
-            agenda: BTreeMap::new(),
+            scheduled: BTreeMap::new(),
             past: VecDeque::new(),
             interceptor: None,
             serial: 0,
@@ -78,10 +92,20 @@ impl Cloud {
         self.call_as(Caller::Outsider, service, action, parameters)
     }
 
-    /// Does something later.
+    /// Answers one HTTP request. A server that uses this moves the clock itself, with [`Cloud::advance_to`].
+    pub fn serve(&mut self, request: &http::Request<Vec<u8>>) -> http::Response<String> {
+        match wire::decode(request) {
+            Ok(Decoded { service, action, parameters }) => {
+                wire::encode(service, &action, self.call_as(self.caller.clone(), service, &action, parameters))
+            }
+            Err(error) => wire::reject(error),
+        }
+    }
+
+    /// Schedules `change` to run after `delay`.
     pub fn after(&mut self, delay: Duration, change: impl FnOnce(&mut Self) + Send + 'static) {
         let due = (self.account.now + delay, self.next_serial());
-        self.agenda.insert(due, Box::new(change));
+        self.scheduled.insert(due, Box::new(change));
     }
 
     /// Lets `interceptor` decide the fate of each call by the SDK, each reply, and each invocation of the function.
@@ -98,7 +122,7 @@ impl Cloud {
     pub fn advance_to(&mut self, time: SystemTime) {
         while let Some(due) = self.next_change().filter(|due| *due <= time) {
             self.set_time(due);
-            if let Some((_, change)) = self.agenda.pop_first() {
+            if let Some((_, change)) = self.scheduled.pop_first() {
                 change(self);
             }
             self.notify();
@@ -111,14 +135,14 @@ impl Cloud {
             return;
         }
         if self.settings.stale_reads {
-            self.past.retain(|(until, _)| *until + MEMORY > time);
+            self.past.retain(|(until, _)| *until + MOST_STALE > time);
             self.past.push_back((time, self.account.clone()));
         }
         self.account.now = time;
     }
 
     pub(crate) fn next_change(&self) -> Option<SystemTime> {
-        self.agenda.first_key_value().map(|((due, _), _)| *due)
+        self.scheduled.first_key_value().map(|((due, _), _)| *due)
     }
 
     /// Wakes the tasks that wait for something to change.
@@ -143,7 +167,7 @@ impl Cloud {
         let position = self.record.timeline.len();
         let is_the_functions = matches!(call.caller, Caller::Function { .. });
         let denial = is_the_functions.then(|| self.role.authorise(&call, &self.account).err()).flatten();
-        let answer = match api::handler(call.service, &call.action) {
+        let answer = match routing::handler(call.service, &call.action) {
             _ if let Some(denial) = denial => Err(denial),
             Some(Handler::Read(read)) => read(self.account_as_of(staleness), input),
             Some(Handler::Write(write)) => write(self, input).inspect(|_| self.notify()),
@@ -157,13 +181,15 @@ impl Cloud {
     pub(crate) fn log(&mut self, mut call: Call, error: Option<ApiError>, position: usize) {
         call.at = self.elapsed();
         if call.caller.uses_the_sdk() && call.service.holds_databases() && call.is_write() {
-            self.record.timeline.insert(position, Entry { at: call.at, event: api::summarise(&call, error.clone()) });
+            self.record
+                .timeline
+                .insert(position, Entry { at: call.at, event: summary::summarise(&call, error.clone()) });
         }
         self.record.calls.push(Served { call, error });
     }
 
     fn account_as_of(&self, staleness: Duration) -> &Account {
-        let time = self.account.now - staleness.min(MEMORY);
+        let time = self.account.now - staleness.min(MOST_STALE);
         self.past.iter().find(|(until, _)| time < *until).map_or(&self.account, |(_, account)| account)
     }
 

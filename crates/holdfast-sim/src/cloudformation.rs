@@ -13,12 +13,11 @@ mod status;
 
 pub use deployment::{Deployment, OnFailure, Rejection};
 pub(crate) use deployment::{delete, deploy};
-pub use resources::custom::SERVICE_TOKEN;
 pub(crate) use resources::custom::receive_reply;
 pub use stack::{Stack, StackResource};
 pub use status::{ResourceStatus, StackStatus};
 
-use crate::api::Handler;
+use crate::cloud::Handler;
 
 pub(crate) fn handler(action: &str) -> Option<Handler> {
     Some(match action {

@@ -25,47 +25,44 @@
 //! ```
 //!
 //! [`Cloud`] holds the [`Account`] and the [`Record`]. Faults go in through [`Cloud::intercept`] and [`Script`].
+//!
+//! # Layers
+//!
+//! From the bottom up, each in a folder:
+//!
+//! 1. `api` is the vocabulary of AWS's APIs: parameters, errors, pages, tags and ARNs. `settings` lies beside it.
+//! 2. `wire` turns HTTP requests into calls, and answers into responses.
+//! 3. `services` has RDS, OpenSearch, IAM and the smaller services: the state of each, and its actions.
+//! 4. `cloudformation` deploys stacks by calling the services.
+//! 5. `cloud` joins all their state into one [`Account`], routes calls, injects faults and keeps the [`Record`].
+//! 6. `simulation` runs the function, its state machine and the stacks as tasks on the virtual clock.
+//!
+//! Imports point down, with one exception. The services and CloudFormation are handed the [`Cloud`] or its
+//! [`Account`], because an action reads other services' state and schedules its own effects. So they import `cloud`.
 
-mod account;
 mod api;
-mod clock;
 mod cloud;
 mod cloudformation;
-mod faults;
-mod iam;
-mod kms;
-mod lambda;
-mod opensearch;
-mod rds;
-mod record;
-mod secrets_manager;
+mod services;
 mod settings;
 mod simulation;
-mod ssm;
-mod step_functions;
-mod sts;
-mod tasks;
-mod throttle;
 mod wire;
-mod world;
 
-pub use account::{Account, Data, Holder, Tags};
-pub use api::{ApiError, Service};
-pub use cloud::Cloud;
-pub use cloudformation::{
-    Deployment, OnFailure, Rejection, ResourceStatus, SERVICE_TOKEN, Stack, StackResource, StackStatus,
+pub use api::arn::{SERVICE_TOKEN, STATE_MACHINE_ARN};
+pub use api::{ApiError, Service, Tags};
+pub use cloud::{
+    Account, Call, Caller, Cloud, Data, Entry, Event, Fate, Holder, Outage, OutageCause, RateLimit, Record, Reply,
+    Request, Script, Served, UpgradeFailure,
 };
-pub use faults::{Fate, Script, UpgradeFailure};
-pub use iam::{PROVIDER_TEMPLATE, Role};
-pub use kms::Kms;
-pub use opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};
-pub use rds::{
+pub use cloudformation::{Deployment, OnFailure, Rejection, ResourceStatus, Stack, StackResource, StackStatus};
+pub use services::iam::{PROVIDER_TEMPLATE, Role};
+pub use services::kms::Kms;
+pub use services::opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};
+pub use services::rds::{
     BlueGreen, Cluster, Engine, GroupKind, Instance, ParameterGroup, Quotas, Rds, Snapshot, Status, Version,
 };
-pub use record::{Call, Caller, Entry, Event, Outage, OutageCause, Record, Reply, Request, Served};
-pub use secrets_manager::Secret;
+pub use services::secrets_manager::Secret;
+pub use services::ssm::Parameter;
+pub use services::step_functions::{Ending, Execution, HistoryEvent};
 pub use settings::{ACCOUNT_ID, Durations, REGION, Settings};
 pub use simulation::Simulation;
-pub use ssm::Parameter;
-pub use step_functions::{Ending, Execution, HistoryEvent, STATE_MACHINE_ARN};
-pub use throttle::RateLimit;

@@ -10,10 +10,6 @@ pub const ACCOUNT_ID: &str = "123456789012";
 /// 2026-01-05 09:00 UTC. Any fixed time would do.
 const START: Duration = Duration::from_secs(1_767_603_600);
 
-pub(crate) fn arn(service: &str, resource: impl std::fmt::Display) -> String {
-    format!("arn:aws:{service}:{REGION}:{ACCOUNT_ID}:{resource}")
-}
-
 /// How a simulation is set up.
 #[derive(Clone, Debug)]
 pub struct Settings {

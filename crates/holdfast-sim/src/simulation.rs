@@ -1,5 +1,10 @@
 //! The simulation as a whole, and the scheduler that moves its clock.
 
+mod http_client;
+mod lambda;
+mod state_machine;
+mod tasks;
+
 use std::fmt::Display;
 use std::ops::DerefMut;
 use std::pin::pin;
@@ -15,13 +20,11 @@ use aws_types::sdk_config::{RetryConfig, SharedCredentialsProvider, StalledStrea
 use futures_util::{FutureExt, TryFutureExt};
 use serde_json::Value;
 
-use crate::cloud::{Cloud, Job};
+use self::lambda::Lambda;
+use self::tasks::{Tasks, Turn};
+use crate::cloud::{Cloud, Job, World};
 use crate::cloudformation::{self, Deployment, Rejection, StackStatus};
-use crate::lambda::Lambda;
 use crate::settings::{REGION, Settings};
-use crate::step_functions::machine;
-use crate::tasks::{Tasks, Turn};
-use crate::world::World;
 
 /// AWS, CloudFormation and the function, on one thread. Time passes only within the methods that take `&mut self`.
 pub struct Simulation {
@@ -145,7 +148,7 @@ impl Simulation {
                         return Some(result);
                     }
                 }
-                Turn::Nobody => self.find_work()?,
+                Turn::Idle => self.find_work()?,
             }
         }
     }
@@ -155,7 +158,7 @@ impl Simulation {
         let mut cloud = self.world.cloud();
         match cloud.jobs.pop_front() {
             Some(Job::Invoke(event)) => self.tasks.spawn(self.lambda.clone().invoke_asynchronously(event)),
-            Some(Job::Execute(arn)) => self.tasks.spawn(machine::execute(self.lambda.clone(), arn)),
+            Some(Job::Execute(arn)) => self.tasks.spawn(state_machine::execute(self.lambda.clone(), arn)),
             None => {
                 let next = cloud.next_change().into_iter().chain(self.world.clock.next_alarm()).min()?;
                 cloud.advance_to(next);

@@ -1,17 +1,12 @@
 //! AWS's wire protocols: an HTTP request becomes a call, and its answer an HTTP response.
 
-mod http_client;
 mod query;
 mod rest;
-
-use std::time::Duration;
 
 use http::{Request, Response};
 use serde_json::{Value, json};
 
 use crate::api::{Answer, ApiError, Service};
-use crate::cloud::Cloud;
-use crate::record::Call;
 
 const SIGNED_SERVICES: [Service; 8] = [
     Service::CloudFormation,
@@ -24,17 +19,11 @@ const SIGNED_SERVICES: [Service; 8] = [
     Service::Sts,
 ];
 
-impl Cloud {
-    /// Answers one HTTP request, for a server that brings its own clock through [`Cloud::advance_to`].
-    pub fn serve(&mut self, request: &Request<Vec<u8>>) -> Response<String> {
-        match decode(self, request) {
-            Ok(call) => {
-                let (service, action) = (call.service, call.action.clone());
-                encode(service, &action, self.perform(call, Duration::ZERO))
-            }
-            Err(error) => encode(Service::S3, "", Err(error)),
-        }
-    }
+/// What an HTTP request asks for.
+pub(crate) struct Decoded {
+    pub service: Service,
+    pub action: String,
+    pub parameters: Value,
 }
 
 fn header<'a>(request: &'a Request<Vec<u8>>, name: &str) -> Option<&'a str> {
@@ -42,7 +31,7 @@ fn header<'a>(request: &'a Request<Vec<u8>>, name: &str) -> Option<&'a str> {
 }
 
 /// The service is the one that the request is signed for. A reply is unsigned, since its URL carries the signature.
-fn decode(cloud: &Cloud, request: &Request<Vec<u8>>) -> Result<Call, ApiError> {
+pub(crate) fn decode(request: &Request<Vec<u8>>) -> Result<Decoded, ApiError> {
     let signed_for = |service: &Service| {
         header(request, "authorization")
             .is_some_and(|text| text.contains(&format!("/{}/aws4_request", service.prefix())))
@@ -63,7 +52,7 @@ fn decode(cloud: &Cloud, request: &Request<Vec<u8>>) -> Result<Call, ApiError> {
         }
         None => return Err(ApiError::new("UnknownService", "The request is not signed for a simulated service.")),
     };
-    Ok(cloud.new_call(cloud.caller.clone(), service, &action, parameters))
+    Ok(Decoded { service, action, parameters })
 }
 
 fn json_body(request: &Request<Vec<u8>>) -> Result<Value, ApiError> {
@@ -74,7 +63,12 @@ fn json_body(request: &Request<Vec<u8>>) -> Result<Value, ApiError> {
     body.map(Value::Object).map_err(|error| ApiError::new("SerializationException", error.to_string()))
 }
 
-fn encode(service: Service, action: &str, answer: Answer) -> Response<String> {
+/// The response to a request that could not be decoded.
+pub(crate) fn reject(error: ApiError) -> Response<String> {
+    encode(Service::S3, "", Err(error))
+}
+
+pub(crate) fn encode(service: Service, action: &str, answer: Answer) -> Response<String> {
     let mut response = Response::builder().status(answer.as_ref().map_or_else(|error| error.status, |_| 200));
     let (content_type, body) = match (service, answer) {
         (Service::S3, Ok(_)) => ("text/xml", String::new()),

@@ -1,9 +1,13 @@
 //! Tags, as lists of `Key` and `Value`.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::{ApiError, Input};
-use crate::account::Tags;
+
+/// Tags by key.
+pub type Tags = BTreeMap<String, String>;
 
 /// AWS's limits, which are the same for every service here.
 const MOST_TAGS: usize = 50;

@@ -7,7 +7,7 @@ use futures_util::stream::FuturesUnordered;
 
 use super::converge::TURNAROUND;
 use super::operation::Operation;
-use super::resources::{self, Settled};
+use super::resources::{self, Outcome};
 use super::stack::Policy;
 use super::{ResourceStatus, StackResource};
 
@@ -101,7 +101,7 @@ impl Operation {
                 break true;
             }
             report(ResourceStatus::DeleteInProgress, None);
-            let Settled { succeeded, reason } = resources::delete(self, resource, removal).await;
+            let Outcome { succeeded, reason } = resources::delete(self, resource, removal).await;
             report(if succeeded { ResourceStatus::DeleteComplete } else { ResourceStatus::DeleteFailed }, reason);
             tries -= 1;
             if succeeded || tries == 0 {

@@ -12,7 +12,7 @@ use holdfast_template::{Evaluator, Resource};
 
 use super::cleanup::{Leftover, Removal};
 use super::operation::Operation;
-use super::resources::{self, Settled, nested};
+use super::resources::{self, Outcome, nested};
 use super::stack::Policy;
 use super::{OnFailure, ResourceStatus, StackResource, evaluation};
 
@@ -63,7 +63,7 @@ impl Operation {
                 ResourceStatus::UpdateInProgress => (ResourceStatus::UpdateFailed, "Resource update cancelled"),
                 _ => continue,
             };
-            resources::give_up(self, &mut resource);
+            resources::assign_missing_id(self, &mut resource);
             self.report(&resource, status, Some(reason.to_owned()), true);
         }
         reason
@@ -77,8 +77,9 @@ impl Operation {
         self.world.wait(TURNAROUND).await;
         let mut old = self.stack(|stack| stack.resources.get(declared.logical_id()).cloned());
         // What a deployment without rollback failed to create is deleted first.
-        if let Some(unborn) = old.take_if(|old| matches!(old.status, CreateFailed | ResourceStatus::DeleteFailed))
-            && !self.remove_one(&Leftover::listed(unborn), Removal::CreationRollback).await
+        if let Some(failed_creation) =
+            old.take_if(|old| matches!(old.status, CreateFailed | ResourceStatus::DeleteFailed))
+            && !self.remove_one(&Leftover::listed(failed_creation), Removal::CreationRollback).await
         {
             return false;
         }
@@ -119,15 +120,15 @@ impl Operation {
             return true;
         }
         self.report(&resource, started, None, true);
-        let settled = resources::provision(self, &mut resource, old.as_ref()).await;
+        let outcome = resources::provision(self, &mut resource, old.as_ref()).await;
         // A retry starts from the last properties that were deployed.
-        if let Some(old) = old.as_ref().filter(|_| is_without_rollback && !settled.succeeded) {
+        if let Some(old) = old.as_ref().filter(|_| is_without_rollback && !outcome.succeeded) {
             resource.properties = old.properties.clone();
         }
         if let Some(old) = old.filter(|old| old.physical_id != resource.physical_id) {
             self.replaced.borrow_mut().push((old, replace_policy));
         }
-        let Settled { succeeded, reason } = settled;
+        let Outcome { succeeded, reason } = outcome;
         self.report(&resource, if succeeded { complete } else { failed }, reason, true);
         succeeded
     }

@@ -12,11 +12,8 @@ use super::operation::Operation;
 use super::resources::nested;
 use super::stack::Definition;
 use super::{Stack, StackStatus, dynamic_references, evaluation, read};
-use crate::account::Tags;
-use crate::api::{Answer, Input};
-use crate::cloud::Cloud;
-use crate::settings::arn;
-use crate::world::World;
+use crate::api::{Answer, Input, Tags, arn};
+use crate::cloud::{Cloud, World};
 
 /// A request to create a stack, or to update it if it exists.
 #[derive(Clone, Debug)]
@@ -105,13 +102,15 @@ pub(super) fn accept(
     let existing = cloud.account.stack(&deployment.stack).cloned();
     let id = match &existing {
         Some(stack) => stack.id.clone(),
-        None => arn("cloudformation", format_args!("stack/{}/{}", deployment.stack, cloud.random_uuid())),
+        None => arn::stack(&deployment.stack, &cloud.random_uuid()),
     };
     let inputs = inputs(&mut cloud, &deployment, &id)?;
     let definition = Arc::new(Definition { template: deployment.template, inputs, tags: deployment.tags });
     check_resources(&definition, existing.as_ref())?;
     if let Some(stack) = &existing {
-        check_status(stack.status, deployment.on_failure)?;
+        if !stack.status.allows_update(deployment.on_failure) {
+            return Err(Rejection::WrongStatus(stack.status));
+        }
         if !deployment.fail_at_the_end && is_up_to_date(stack, &definition) {
             return Err(Rejection::NoUpdates);
         }
@@ -153,7 +152,7 @@ pub(super) fn accept(
     if let Some(delay) = deployment.cancel_after {
         cloud.after(delay, move |cloud| {
             let stack = &mut cloud.account.stacks[index];
-            stack.cancelled |= stack.status == StackStatus::UpdateInProgress && stack.updated == Some(now);
+            stack.cancelled |= stack.status.allows_cancel() && stack.updated == Some(now);
         });
     }
     drop(cloud);
@@ -231,19 +230,10 @@ fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<
     Ok(())
 }
 
-/// A stack that failed without a rollback takes only deployments that go without one too.
-fn check_status(status: StackStatus, on_failure: OnFailure) -> Result<(), Rejection> {
-    match status {
-        StackStatus::CreateComplete | StackStatus::UpdateComplete | StackStatus::UpdateRollbackComplete => Ok(()),
-        StackStatus::CreateFailed | StackStatus::UpdateFailed if on_failure == OnFailure::DoNothing => Ok(()),
-        _ => Err(Rejection::WrongStatus(status)),
-    }
-}
-
 /// A stack that failed is never up to date, and nor is one with nested stacks, whose templates may have changed.
 fn is_up_to_date(stack: &Stack, new: &Definition) -> bool {
     let old = &stack.definition;
-    !matches!(stack.status, StackStatus::CreateFailed | StackStatus::UpdateFailed)
+    !stack.status.is_failed_without_rollback()
         && !stack.resources.values().any(nested::is_nested)
         && (&old.inputs.parameters, &old.inputs.resolved) == (&new.inputs.parameters, &new.inputs.resolved)
         && old.template.root() == new.template.root()
@@ -259,7 +249,7 @@ pub(crate) fn delete(
     let cloud = world.cloud();
     let index = cloud.account.stack_index(name).ok_or_else(|| Rejection::NoSuchStack(name.to_owned()))?;
     let stack = &cloud.account.stacks[index];
-    if stack.status.is_in_progress() || !retain.is_empty() && stack.status != StackStatus::DeleteFailed {
+    if !stack.status.allows_delete(!retain.is_empty()) {
         return Err(Rejection::WrongStatus(stack.status));
     }
     let id = stack.id.clone();
@@ -271,8 +261,7 @@ pub(crate) fn delete(
 
 pub(super) fn cancel(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let id = read::find(&cloud.account, input)?.id.clone();
-    let updating =
-        cloud.account.stacks.iter_mut().find(|stack| stack.id == id && stack.status == StackStatus::UpdateInProgress);
+    let updating = cloud.account.stacks.iter_mut().find(|stack| stack.id == id && stack.status.allows_cancel());
     updating.ok_or_else(|| read::invalid("CancelUpdateStack cannot be called from current stack status"))?.cancelled =
         true;
     cloud.notify();

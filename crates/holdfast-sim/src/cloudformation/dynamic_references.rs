@@ -2,13 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::account::Tags;
-use crate::api::{Service, text_of};
-use crate::cloud::Cloud;
-use crate::record::Caller;
-use crate::secrets_manager::{self, Secret};
-use crate::settings::arn;
-use crate::ssm::Parameter;
+use crate::api::{Service, Tags, arn, text_of};
+use crate::cloud::{Caller, Cloud};
+use crate::services::secrets_manager::{self, Secret};
+use crate::services::ssm::Parameter;
 
 const OPENING: &str = "{{resolve:";
 const CLOSING: &str = "}}";
@@ -87,17 +84,16 @@ pub(super) fn parameter(cloud: &mut Cloud, selector: &str, secure: bool) -> Resu
 
 /// `selector` is `id:SecretString:key:stage:version`, of which only the id is needed.
 fn secret(cloud: &mut Cloud, selector: &str) -> Result<String, String> {
-    let parts: Vec<_> = selector.split(':').collect();
-    let (id, rest) = parts.split_at(if selector.starts_with("arn:") { parts.len().min(7) } else { 1 });
-    let (name, id) = (id[id.len() - 1], id.join(":"));
+    let (id, rest) = arn::split_after_secret(selector);
+    let (name, rest) = (arn::secret_name(id), Vec::from_iter(rest.split(':')));
     let [key, stage, version] = [1, 2, 3].map(|index| rest.get(index).copied().filter(|part| !part.is_empty()));
-    if cloud.settings.invent_what_is_missing && secrets_manager::find(&cloud.account, &id).is_err() {
+    if cloud.settings.invent_what_is_missing && secrets_manager::find(&cloud.account, id).is_err() {
         let password = cloud.random_name(20);
         let value = key.map_or_else(
             || password.clone(),
             |key| json!({ "username": "master", "password": password, key: password }).to_string(),
         );
-        let arn = if id == name { arn("secretsmanager", format_args!("secret:{name}-madeup")) } else { id.clone() };
+        let arn = if id == name { arn::secret(name, "madeup") } else { id.to_owned() };
         let versions = vec![(version.unwrap_or("made-up").to_owned(), value)];
         cloud.account.secrets.insert(
             name.to_owned(),

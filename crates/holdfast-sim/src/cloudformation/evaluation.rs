@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use holdfast_template::{Environment, Error, Evaluator, Resource, Truth, Value};
 
 use super::stack::Definition;
-use super::{SERVICE_TOKEN, dynamic_references, resources};
+use super::{dynamic_references, resources};
+use crate::api::arn::{self, SERVICE_TOKEN};
 use crate::api::text_of;
 use crate::cloud::Cloud;
-use crate::settings::{REGION, arn};
+use crate::settings::REGION;
 
 /// What the provider's own stack exports.
 const SERVICE_TOKEN_EXPORT: &str = "HoldfastServiceToken";
@@ -34,13 +35,13 @@ pub(super) fn declared(definition: &Definition) -> Graph {
     dependency_graph(&Evaluator::new(&definition.template, &definition.inputs)).unwrap_or_default()
 }
 
-struct Surroundings<'a> {
+struct StackEnvironment<'a> {
     cloud: &'a Cloud,
     stack: usize,
     invented_imports: RefCell<Vec<String>>,
 }
 
-impl Environment for Surroundings<'_> {
+impl Environment for StackEnvironment<'_> {
     fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
         let resource = self.cloud.account.stacks[self.stack].resources.get(logical_id);
         let resource = resource.ok_or_else(|| format!("the stack has no resource {logical_id}"))?;
@@ -71,11 +72,7 @@ impl Environment for Surroundings<'_> {
 /// Of what a database refers to, only a key is checked for its form.
 fn made_up_import(name: &str) -> String {
     let name = name.to_lowercase().replace(':', "-");
-    if name.contains("key") || name.contains("kms") {
-        arn("kms", format_args!("key/{name}"))
-    } else {
-        format!("import-{name}")
-    }
+    if name.contains("key") || name.contains("kms") { arn::key(&name) } else { format!("import-{name}") }
 }
 
 fn evaluate(
@@ -83,9 +80,9 @@ fn evaluate(
     stack: usize,
     with: impl FnOnce(&dyn Environment) -> Result<Value, Error>,
 ) -> Result<Value, String> {
-    let surroundings = Surroundings { cloud, stack, invented_imports: RefCell::default() };
-    let value = with(&surroundings);
-    for name in surroundings.invented_imports.into_inner() {
+    let environment = StackEnvironment { cloud, stack, invented_imports: RefCell::default() };
+    let value = with(&environment);
+    for name in environment.invented_imports.into_inner() {
         cloud.warn(format!("No stack exports {name}. Its value is made up."));
     }
     value.map_err(|error| error.to_string())

@@ -12,8 +12,7 @@ use holdfast_template::Template;
 use super::cleanup::{Leftover, Removal};
 use super::stack::Policy;
 use super::{OnFailure, ResourceStatus, Stack, StackResource, StackStatus, evaluation};
-use crate::record::Event;
-use crate::world::World;
+use crate::cloud::{Event, World};
 
 pub(super) struct Operation {
     pub(super) world: World,

@@ -3,9 +3,10 @@
 use holdfast_template::{Evaluator, MASK};
 use serde_json::{Value, json};
 
-use super::{OnFailure, Stack, StackResource, StackStatus};
-use crate::account::Account;
-use crate::api::{Answer, ApiError, Input, page, tags, time};
+use super::status::ROLLBACK;
+use super::{OnFailure, Stack, StackResource};
+use crate::api::{Answer, ApiError, Input, arn, page, tags, time};
+use crate::cloud::Account;
 
 /// `DescribeStackResources` does not page, and stops here.
 const MOST_DESCRIBED: usize = 100;
@@ -23,7 +24,7 @@ pub(super) fn stacks(account: &Account, input: Input<'_>) -> Answer {
     if input.has("StackName") {
         return Ok(json!({ "Stacks": [show_stack(find(account, input)?)] }));
     }
-    let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
+    let living = account.stacks.iter().filter(|stack| !stack.status.is_deleted());
     let (stacks, next) = page(living, input, ("NextToken", ""), account.page_size)?;
     Ok(json!({ "Stacks": stacks.into_iter().map(show_stack).collect::<Value>(), "NextToken": next }))
 }
@@ -60,8 +61,8 @@ fn show_stack(stack: &Stack) -> Value {
 
 /// The latest operation, newest first: a rollback comes with what it rolls back.
 fn last_operations(stack: &Stack) -> Value {
-    let shown = if stack.operations.last() == Some(&"ROLLBACK") { 2 } else { 1 };
-    let unique = stack.id.rsplit('/').next().unwrap_or_default();
+    let shown = if stack.operations.last() == Some(&ROLLBACK) { 2 } else { 1 };
+    let unique = arn::resource_id(&stack.id).unwrap_or_default();
     let newest = stack.operations.iter().enumerate().rev().take(shown);
     newest
         .map(|(number, kind)| json!({ "OperationType": kind, "OperationId": format!("{unique:.24}{number:012x}") }))
@@ -93,7 +94,7 @@ pub(super) fn resource(account: &Account, input: Input<'_>) -> Answer {
 pub(super) fn resources(account: &Account, input: Input<'_>) -> Answer {
     let stack = match input.text("PhysicalResourceId") {
         Some(_) if input.has("StackName") => return Err(invalid("Give StackName or PhysicalResourceId, and not both")),
-        Some(id) => (account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete))
+        Some(id) => (account.stacks.iter().filter(|stack| !stack.status.is_deleted()))
             .find(|stack| stack.resources.values().any(|resource| resource.physical_id.as_deref() == Some(id)))
             .ok_or_else(|| invalid(format!("Stack for {id} does not exist")))?,
         None => find(account, input)?,
@@ -113,7 +114,7 @@ pub(super) fn list_resources(account: &Account, input: Input<'_>) -> Answer {
 }
 
 pub(super) fn exports(account: &Account, input: Input<'_>) -> Answer {
-    let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
+    let living = account.stacks.iter().filter(|stack| !stack.status.is_deleted());
     let all = living.flat_map(|stack| {
         stack.exports.iter().map(|(name, value)| json!({ "ExportingStackId": stack.id, "Name": name, "Value": value }))
     });

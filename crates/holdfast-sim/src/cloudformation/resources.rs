@@ -7,20 +7,20 @@ pub(super) mod nested;
 mod placeholder;
 mod supporting;
 
-use self::native::Native;
+use self::native::NativeHandler;
 use super::StackResource;
 use super::cleanup::Removal;
 use super::operation::Operation;
 use crate::api::Input;
-use crate::rds::{Engine, GroupKind};
+use crate::services::rds::{Engine, GroupKind};
 
 /// How the work on a resource ended. A custom resource can give a reason with a success too.
-pub(super) struct Settled {
+pub(super) struct Outcome {
     pub(super) succeeded: bool,
     pub(super) reason: Option<String>,
 }
 
-impl From<Result<(), String>> for Settled {
+impl From<Result<(), String>> for Outcome {
     fn from(result: Result<(), String>) -> Self {
         Self { succeeded: result.is_ok(), reason: result.err() }
     }
@@ -62,8 +62,8 @@ pub(super) async fn provision(
     operation: &Operation,
     resource: &mut StackResource,
     old: Option<&StackResource>,
-) -> Settled {
-    let native = Native(operation);
+) -> Outcome {
+    let native = NativeHandler(operation);
     match (Model::of(old.unwrap_or(resource)), old) {
         (Model::Holdfast, _) => return custom::provision(operation, resource, old).await,
         (Model::Database(kind), None) => databases::create(native, kind, resource).await,
@@ -84,22 +84,22 @@ pub(super) async fn provision(
     .into()
 }
 
-pub(super) async fn delete(operation: &Operation, resource: &StackResource, removal: Removal) -> Settled {
+pub(super) async fn delete(operation: &Operation, resource: &StackResource, removal: Removal) -> Outcome {
     match (Model::of(resource), &resource.physical_id) {
         (_, None) | (Model::Placeholder, _) => Ok(()).into(),
         (Model::Nested, Some(id)) => nested::delete(operation, id, removal).await.into(),
         (Model::Holdfast, _) => custom::delete(operation, resource).await,
         (Model::Database(kind), Some(id)) => {
-            databases::delete(Native(operation), kind, id, resource.deletion_policy).await.into()
+            databases::delete(NativeHandler(operation), kind, id, resource.deletion_policy).await.into()
         }
-        (Model::Supporting(kind), Some(id)) => supporting::delete(Native(operation), kind, id).into(),
+        (Model::Supporting(kind), Some(id)) => supporting::delete(NativeHandler(operation), kind, id).into(),
     }
 }
 
 /// A custom resource whose Create gave no id still gets a Delete, with an id that CloudFormation makes up.
-pub(super) fn give_up(operation: &Operation, resource: &mut StackResource) {
+pub(super) fn assign_missing_id(operation: &Operation, resource: &mut StackResource) {
     if Model::of(resource) == Model::Holdfast && resource.physical_id.is_none() {
-        resource.physical_id = Some(Native(operation).generated_name(resource));
+        resource.physical_id = Some(NativeHandler(operation).generated_name(resource));
     }
 }
 

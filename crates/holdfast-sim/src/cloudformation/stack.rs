@@ -8,7 +8,8 @@ use holdfast_template::{Inputs, Template};
 use serde_json::Value;
 
 use super::{OnFailure, ResourceStatus, StackStatus};
-use crate::account::{Account, Tags};
+use crate::api::Tags;
+use crate::cloud::Account;
 
 /// A CloudFormation stack.
 #[derive(Clone, Debug)]
@@ -99,8 +100,6 @@ impl Account {
     }
 
     pub(super) fn stack_index(&self, name: &str) -> Option<usize> {
-        self.stacks
-            .iter()
-            .position(|stack| stack.id == name || stack.name == name && stack.status != StackStatus::DeleteComplete)
+        self.stacks.iter().position(|stack| stack.id == name || stack.name == name && !stack.status.is_deleted())
     }
 }

@@ -1,4 +1,9 @@
-//! The statuses of stacks and of their resources.
+//! The statuses of stacks and of their resources, and what each status of a stack means and allows.
+
+use super::OnFailure;
+
+/// The `OperationType` of a rollback.
+pub(super) const ROLLBACK: &str = "ROLLBACK";
 
 macro_rules! statuses {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
@@ -31,7 +36,7 @@ macro_rules! statuses {
 }
 
 statuses! {
-    /// Where a stack stands.
+    /// A stack's status.
     StackStatus {
         CreateInProgress = "CREATE_IN_PROGRESS",
         CreateComplete = "CREATE_COMPLETE",
@@ -54,7 +59,7 @@ statuses! {
 }
 
 statuses! {
-    /// Where a resource stands. In a rollback it shows the same statuses as in an update.
+    /// A resource's status. In a rollback, a resource shows the same statuses as in an update.
     ResourceStatus {
         CreateInProgress = "CREATE_IN_PROGRESS",
         CreateComplete = "CREATE_COMPLETE",
@@ -75,12 +80,37 @@ impl StackStatus {
         matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::DeleteComplete)
     }
 
+    /// A deleted stack can still be found by its id, but not by its name, and is in no list.
+    pub(super) fn is_deleted(self) -> bool {
+        self == Self::DeleteComplete
+    }
+
+    /// Whether a deployment failed, and the stack was left as it was.
+    pub(super) fn is_failed_without_rollback(self) -> bool {
+        matches!(self, Self::CreateFailed | Self::UpdateFailed)
+    }
+
+    /// A stack that failed without a rollback takes only an update that also goes without one.
+    pub(super) fn allows_update(self, on_failure: OnFailure) -> bool {
+        matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::UpdateRollbackComplete)
+            || self.is_failed_without_rollback() && on_failure == OnFailure::DoNothing
+    }
+
+    pub(super) fn allows_cancel(self) -> bool {
+        self == Self::UpdateInProgress
+    }
+
+    /// Resources can be retained only after a deletion has failed.
+    pub(super) fn allows_delete(self, retains_resources: bool) -> bool {
+        if retains_resources { self == Self::DeleteFailed } else { !self.is_in_progress() }
+    }
+
     /// The type of the operation that begins with this status.
     pub(super) fn begins(self) -> Option<&'static str> {
         match self {
             Self::CreateInProgress => Some("CREATE_STACK"),
             Self::UpdateInProgress => Some("UPDATE_STACK"),
-            Self::RollbackInProgress | Self::UpdateRollbackInProgress => Some("ROLLBACK"),
+            Self::RollbackInProgress | Self::UpdateRollbackInProgress => Some(ROLLBACK),
             Self::DeleteInProgress => Some("DELETE_STACK"),
             _ => None,
         }

@@ -95,26 +95,3 @@ fn item_name(service: Service, list: &str) -> &str {
         _ => "member",
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn a_form_becomes_nested_lists_and_structures() {
-        let form = "Action=A&Version=1&Filters.Filter.1.Name=n&Filters.Filter.1.Values.Value.2=b%26\
-                    &Filters.Filter.1.Values.Value.1=a&Scaling.Min=0.5";
-        let parameters = json!({ "Filters": [{ "Name": "n", "Values": ["a", "b&"] }], "Scaling": { "Min": "0.5" } });
-        assert_eq!(decode(form.as_bytes()), ("A".to_owned(), parameters));
-    }
-
-    #[test]
-    fn xml_names_list_items_escapes_text_and_omits_nulls() {
-        assert_eq!(
-            encode(Service::Rds, "A", &Ok(json!({ "Marker": null, "TagList": [{ "Key": "<&" }] }))),
-            "<AResponse><AResult><TagList><Tag><Key>&lt;&amp;</Key></Tag></TagList></AResult></AResponse>"
-        );
-    }
-}

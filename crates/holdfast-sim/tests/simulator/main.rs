@@ -1,12 +1,16 @@
 //! The simulator on its own: each test plays the provider's part by hand.
 
+mod access_policies;
 mod aurora;
+mod catalogue;
 mod domain_faults;
 mod domains;
 mod executions;
 mod nested_stacks;
+mod query_protocol;
 mod stack_failures;
 mod stacks;
+mod throttling;
 
 use holdfast_sim::{Settings, Simulation};
 use serde_json::Value;

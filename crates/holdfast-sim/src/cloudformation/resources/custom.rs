@@ -8,17 +8,14 @@ use futures_util::future::{Either, select};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::Settled;
+use super::Outcome;
+use crate::api::arn::SERVICE_TOKEN;
 use crate::api::{Answer, ApiError, Input, text_of, time};
-use crate::cloud::{Cloud, Job};
+use crate::cloud::{Cloud, Job, Reply, Request};
 use crate::cloudformation::StackResource;
 use crate::cloudformation::operation::Operation;
-use crate::rds::Engine;
-use crate::record::{Reply, Request};
+use crate::services::rds::Engine;
 use crate::settings::REGION;
-
-/// The function's ARN, which `!ImportValue HoldfastServiceToken` gives.
-pub const SERVICE_TOKEN: &str = "arn:aws:lambda:us-east-1:123456789012:function:holdfast";
 
 /// These go to the function whatever their token, so that a template with a real ARN can be simulated.
 const TYPES: [&str; 4] =
@@ -37,7 +34,7 @@ pub(super) fn is_for_the_function(resource: &StackResource) -> bool {
 
 /// A reply that CloudFormation accepts.
 struct Response {
-    settled: Settled,
+    outcome: Outcome,
     physical_id: String,
     data: BTreeMap<String, String>,
 }
@@ -46,7 +43,7 @@ pub(super) async fn provision(
     operation: &Operation,
     resource: &mut StackResource,
     old: Option<&StackResource>,
-) -> Settled {
+) -> Outcome {
     if let Some(old) = old.filter(|old| old.properties["ServiceToken"] != resource.properties["ServiceToken"]) {
         resource.properties = old.properties.clone();
         return Err("Modifying service token is not allowed.".to_owned()).into();
@@ -58,27 +55,27 @@ pub(super) async fn provision(
             return Err(reason).into();
         }
     };
-    admit_version(&mut operation.world.cloud(), Input(&resource.properties));
+    assume_version(&mut operation.world.cloud(), Input(&resource.properties));
     let event = json!({ "RequestType": if old.is_some() { "Update" } else { "Create" } });
     match ask(operation, resource, old, event, timeout).await {
-        Ok(Response { settled, physical_id, data }) => {
+        Ok(Response { outcome, physical_id, data }) => {
             resource.physical_id = Some(physical_id);
-            if settled.succeeded {
+            if outcome.succeeded {
                 resource.attributes = data;
             }
-            settled
+            outcome
         }
         Err(reason) => {
-            super::give_up(operation, resource);
+            super::assign_missing_id(operation, resource);
             Err(reason).into()
         }
     }
 }
 
-pub(super) async fn delete(operation: &Operation, resource: &StackResource) -> Settled {
+pub(super) async fn delete(operation: &Operation, resource: &StackResource) -> Outcome {
     let timeout = timeout(resource).unwrap_or(Duration::from_secs(LONGEST_TIMEOUT));
     let response = ask(operation, resource, None, json!({ "RequestType": "Delete" }), timeout).await;
-    response.map_or_else(|reason| Err(reason).into(), |response| response.settled)
+    response.map_or_else(|reason| Err(reason).into(), |response| response.outcome)
 }
 
 fn timeout(resource: &StackResource) -> Result<Duration, String> {
@@ -92,11 +89,11 @@ fn timeout(resource: &StackResource) -> Result<Duration, String> {
 }
 
 /// The function will look the version up before it uses it, and a read cannot admit it.
-fn admit_version(cloud: &mut Cloud, properties: Input<'_>) {
+fn assume_version(cloud: &mut Cloud, properties: Input<'_>) {
     let Some(version) = properties.text("EngineVersion").or(properties.text("ElasticsearchVersion")) else { return };
     match properties.text("Engine").and_then(Engine::parse) {
-        Some(engine) => cloud.admit_aurora_version(engine, version),
-        None => cloud.admit_domain_version(version),
+        Some(engine) => cloud.assume_rds_version(engine, version),
+        None => cloud.assume_domain_version(version),
     }
 }
 
@@ -198,7 +195,7 @@ fn parse(body: &str, event: &Value) -> Result<Response, String> {
         _ => return invalid("Status must be SUCCESS, or FAILED with a Reason"),
     };
     Ok(Response {
-        settled: Settled { succeeded, reason },
+        outcome: Outcome { succeeded, reason },
         physical_id,
         data: data.map(|(name, value)| (name.clone(), text_of(value))).collect(),
     })

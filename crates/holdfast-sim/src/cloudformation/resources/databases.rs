@@ -1,16 +1,16 @@
-//! Native clusters, members and domains, which are created, retained and deleted.
+//! NativeHandler clusters, members and domains, which are created, retained and deleted.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::native::Native;
-use crate::account::{Account, Tags};
-use crate::api::{Answer, Input, Service, tags, text_of};
+use super::native::NativeHandler;
+use crate::api::{Answer, Input, Service, Tags, tags, text_of};
+use crate::cloud::Account;
 use crate::cloudformation::StackResource;
 use crate::cloudformation::stack::Policy;
-use crate::opensearch::{BY_NATIVE_HANDLER, DomainPhase};
-use crate::rds::Status;
+use crate::services::opensearch::{BY_NATIVE_HANDLER, DomainPhase};
+use crate::services::rds::Status;
 
 /// AWS's handlers poll this often.
 const POLL: Duration = Duration::from_secs(30);
@@ -70,7 +70,7 @@ impl Kind {
     }
 }
 
-async fn call_when_ready(native: Native<'_>, kind: Kind, action: &str, parameters: &Value) -> Answer {
+async fn call_when_ready(native: NativeHandler<'_>, kind: Kind, action: &str, parameters: &Value) -> Answer {
     for _ in 1..MOST_TRIES {
         match native.call(kind.service(), action, parameters.clone()) {
             Err(error) if error.code.starts_with("InvalidDB") => native.0.world.wait(POLL).await,
@@ -80,7 +80,7 @@ async fn call_when_ready(native: Native<'_>, kind: Kind, action: &str, parameter
     native.call(kind.service(), action, parameters.clone())
 }
 
-pub(super) async fn create(native: Native<'_>, kind: Kind, resource: &mut StackResource) -> Result<(), String> {
+pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut StackResource) -> Result<(), String> {
     let mut parameters = native.properties(resource)?;
     let id = parameters[kind.name_field()].as_str().map(str::to_lowercase).unwrap_or_else(|| {
         let name = native.generated_name(resource);
@@ -167,7 +167,12 @@ fn restore_types(name: &str, value: &mut Value) {
     }
 }
 
-pub(super) async fn delete(native: Native<'_>, kind: Kind, id: &str, policy: Option<Policy>) -> Result<(), String> {
+pub(super) async fn delete(
+    native: NativeHandler<'_>,
+    kind: Kind,
+    id: &str,
+    policy: Option<Policy>,
+) -> Result<(), String> {
     let mut parameters = json!({ kind.name_field(): id });
     let action = match kind {
         Kind::Cluster if policy.is_none_or(|policy| policy == Policy::Snapshot) => {

@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use crate::api::{Answer, Service};
+use crate::cloud::Caller;
 use crate::cloudformation::operation::Operation;
 use crate::cloudformation::{StackResource, dynamic_references};
-use crate::record::Caller;
 
 #[derive(Clone, Copy)]
-pub(super) struct Native<'a>(pub(super) &'a Operation);
+pub(super) struct NativeHandler<'a>(pub(super) &'a Operation);
 
-impl Native<'_> {
+impl NativeHandler<'_> {
     pub(super) fn call(self, service: Service, action: &str, parameters: Value) -> Answer {
         self.0.world.cloud().call_as(Caller::CloudFormation, service, action, parameters)
     }

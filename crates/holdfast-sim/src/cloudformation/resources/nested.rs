@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::native::Native;
+use super::native::NativeHandler;
 use super::placeholder;
-use crate::api::{Input, text_of};
+use crate::api::{Input, arn, text_of};
 use crate::cloudformation::cleanup::Removal;
 use crate::cloudformation::deployment::accept;
 use crate::cloudformation::operation::Operation;
@@ -16,7 +16,7 @@ const DEEPEST: usize = 20;
 
 /// Whether the resource stands for a stack of the account, and is no placeholder.
 pub(in crate::cloudformation) fn is_nested(resource: &StackResource) -> bool {
-    resource.resource_type == TYPE && resource.physical_id.as_ref().is_some_and(|id| id.starts_with("arn:"))
+    resource.resource_type == TYPE && resource.physical_id.as_deref().is_some_and(arn::is_arn)
 }
 
 pub(super) async fn provision(parent: &Operation, resource: &mut StackResource) -> Result<(), String> {
@@ -40,7 +40,7 @@ async fn advance(parent: &Operation, resource: &mut StackResource) -> Result<(),
             return Err(format!("There is no template at {url}"));
         }
         parent.world.cloud().warn(format!("the nested stack {} is not evaluated", resource.logical_id));
-        resource.physical_id = Some(placeholder::id(Native(parent), resource));
+        resource.physical_id = Some(placeholder::id(NativeHandler(parent), resource));
         return Ok(());
     };
     if depth(parent) >= DEEPEST {

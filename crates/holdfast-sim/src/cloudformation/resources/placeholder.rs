@@ -1,9 +1,9 @@
 //! Any resource that is not modelled. Its id and attributes are made up, in a shape that passes for the real one.
 
-use super::native::Native;
-use crate::api::Input;
+use super::native::NativeHandler;
+use crate::api::{Input, arn};
 use crate::cloudformation::StackResource;
-use crate::settings::{ACCOUNT_ID, arn};
+use crate::settings::ACCOUNT_ID;
 
 /// `EC2` and `Subnet` for `AWS::EC2::Subnet`.
 fn service_and_kind(resource: &StackResource) -> (&str, &str) {
@@ -12,7 +12,7 @@ fn service_and_kind(resource: &StackResource) -> (&str, &str) {
     (parts.next().unwrap_or_default(), kind)
 }
 
-pub(super) fn id(native: Native<'_>, resource: &StackResource) -> String {
+pub(super) fn id(native: NativeHandler<'_>, resource: &StackResource) -> String {
     let prefix = match service_and_kind(resource) {
         ("EC2", "SecurityGroup") => "sg".to_owned(),
         ("EC2", kind) => kind.to_lowercase(),
@@ -28,13 +28,13 @@ pub(super) fn attribute(resource: &StackResource, name: &str) -> String {
     let id = resource.physical_id.as_deref().unwrap_or_default();
     let (service, kind) = service_and_kind(resource);
     match (service, name) {
-        ("IAM", "Arn") => format!("arn:aws:iam::{ACCOUNT_ID}:{}/{id}", kind.to_lowercase()),
-        ("Logs", "Arn") => arn("logs", format_args!("log-group:{id}:*")),
+        ("IAM", "Arn") => arn::global(ACCOUNT_ID, "iam", format_args!("{}/{id}", kind.to_lowercase())),
+        ("Logs", "Arn") => arn::local("logs", format_args!("log-group:{id}:*")),
         ("RDS" | "Lambda", _) if name.ends_with("Arn") => {
-            arn(&service.to_lowercase(), format_args!("{}:{id}", kind.to_lowercase()))
+            arn::local(&service.to_lowercase(), format_args!("{}:{id}", kind.to_lowercase()))
         }
-        _ if name.ends_with("Arn") && !id.starts_with("arn:") => {
-            arn(&service.to_lowercase(), format_args!("{}/{id}", kind.to_lowercase()))
+        _ if name.ends_with("Arn") && !arn::is_arn(id) => {
+            arn::local(&service.to_lowercase(), format_args!("{}/{id}", kind.to_lowercase()))
         }
         _ if ["Arn", "Id", "Name"].iter().any(|ending| name.ends_with(ending)) => id.to_owned(),
         _ => Input(&resource.properties)

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::native::Native;
+use super::native::NativeHandler;
 use crate::api::{ApiError, Input, Service, text_of};
 use crate::cloudformation::StackResource;
-use crate::rds::GroupKind;
+use crate::services::rds::GroupKind;
 
 /// Well-known parameters that take effect only at a reboot. All others are taken to be dynamic.
 const STATIC_PARAMETERS: [&str; 4] =
@@ -36,7 +36,7 @@ impl Kind {
 }
 
 pub(super) fn provision(
-    native: Native<'_>,
+    native: NativeHandler<'_>,
     kind: Kind,
     resource: &mut StackResource,
     old: Option<&StackResource>,
@@ -69,7 +69,7 @@ pub(super) fn provision(
 }
 
 fn group(
-    native: Native<'_>,
+    native: NativeHandler<'_>,
     kind: GroupKind,
     name: &str,
     properties: &Value,
@@ -90,7 +90,7 @@ fn group(
 }
 
 fn secret(
-    native: Native<'_>,
+    native: NativeHandler<'_>,
     name: &str,
     properties: &Value,
     kept: Option<&StackResource>,
@@ -120,7 +120,7 @@ fn secret(
     Ok(text_of(&answer?["ARN"]))
 }
 
-pub(super) fn delete(native: Native<'_>, kind: Kind, id: &str) -> Result<(), String> {
+pub(super) fn delete(native: NativeHandler<'_>, kind: Kind, id: &str) -> Result<(), String> {
     let answer = match kind {
         Kind::Alias => native.call(Service::Kms, "DeleteAlias", json!({ "AliasName": id })),
         Kind::Group(kind) => {

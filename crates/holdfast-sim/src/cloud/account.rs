@@ -1,0 +1,76 @@
+//! Everything that exists in the simulated account at one moment.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use crate::cloudformation::Stack;
+use crate::services::kms::Kms;
+use crate::services::opensearch::{Domain, DomainVersion};
+use crate::services::rds::Rds;
+use crate::services::secrets_manager::Secret;
+use crate::services::ssm::Parameter;
+use crate::services::step_functions::Execution;
+
+/// Stands for the contents of a database. Snapshots, restores, clones and greens carry it; an empty database gets a
+/// new one.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, serde::Serialize)]
+pub struct Data(pub(crate) u64);
+
+/// The state that calls read.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub now: SystemTime,
+    pub rds: Rds,
+    /// By name.
+    pub domains: BTreeMap<String, Domain>,
+    pub kms: Kms,
+    /// By name.
+    pub secrets: BTreeMap<String, Secret>,
+    /// By name.
+    pub parameters: BTreeMap<String, Parameter>,
+    /// By ARN.
+    pub executions: BTreeMap<String, Execution>,
+    /// Oldest first, deleted ones included.
+    pub stacks: Vec<Stack>,
+    /// Versions of OpenSearch that were assumed to exist.
+    pub(crate) invented_domain_versions: Vec<DomainVersion>,
+    pub(crate) page_size: usize,
+}
+
+/// Something from which data can be had.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub enum Holder {
+    Cluster(String),
+    Snapshot(String),
+    Domain(String),
+}
+
+impl Account {
+    pub(crate) fn new(now: SystemTime, page_size: usize) -> Self {
+        Self {
+            now,
+            rds: Rds::default(),
+            domains: BTreeMap::new(),
+            kms: Kms::default(),
+            secrets: BTreeMap::new(),
+            parameters: BTreeMap::new(),
+            executions: BTreeMap::new(),
+            stacks: Vec::new(),
+            invented_domain_versions: Vec::new(),
+            page_size,
+        }
+    }
+
+    /// What still holds `data`. Whatever is encrypted counts only while its key survives.
+    pub fn holders(&self, data: Data) -> Vec<Holder> {
+        let holds = |held: Data, key: Option<&str>| held == data && key.is_none_or(|key| self.kms.is_usable(key));
+        let clusters = self.rds.clusters().filter(|cluster| holds(cluster.data, cluster.key()));
+        let snapshots = self.rds.snapshots().filter(|snapshot| holds(snapshot.of.data, snapshot.of.key()));
+        let domains = self.domains.values().filter(|domain| holds(domain.data, domain.key()));
+        clusters
+            .map(|cluster| Holder::Cluster(cluster.id.clone()))
+            .chain(snapshots.map(|snapshot| Holder::Snapshot(snapshot.id.clone())))
+            .chain(domains.map(|domain| Holder::Domain(domain.name.clone())))
+            .collect()
+    }
+}

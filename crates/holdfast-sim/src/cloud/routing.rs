@@ -1,0 +1,27 @@
+//! Finds the code that handles a call.
+
+use super::{Account, Cloud};
+use crate::api::{Answer, Input, Service};
+use crate::cloudformation;
+use crate::services::{kms, opensearch, rds, secrets_manager, ssm, step_functions, sts};
+
+/// A read gets only the account, and cannot change it. A stale read is therefore given an older copy of the account.
+pub(crate) enum Handler {
+    Read(fn(&Account, Input<'_>) -> Answer),
+    Write(fn(&mut Cloud, Input<'_>) -> Answer),
+}
+
+pub(super) fn handler(service: Service, action: &str) -> Option<Handler> {
+    match service {
+        Service::CloudFormation => cloudformation::handler(action),
+        Service::Kms => kms::handler(action),
+        Service::Lambda => None,
+        Service::OpenSearch => opensearch::handler(action),
+        Service::Rds => rds::handler(action),
+        Service::S3 => (action == "PutObject").then_some(Handler::Write(cloudformation::receive_reply)),
+        Service::SecretsManager => secrets_manager::handler(action),
+        Service::Ssm => ssm::handler(action),
+        Service::StepFunctions => step_functions::handler(action),
+        Service::Sts => sts::handler(action),
+    }
+}

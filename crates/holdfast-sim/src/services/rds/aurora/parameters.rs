@@ -1,0 +1,34 @@
+//! The parameters of a cluster's group, with the defaults that the user did not set.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::api::{Answer, Input};
+use crate::cloud::Account;
+use crate::services::rds::GroupKind;
+use crate::services::rds::listing::{filter_allows, listing};
+
+/// A real group has hundreds of parameters. This many stand-ins push those that matter off the first page.
+const FILLER_PARAMETERS: usize = 30;
+
+pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
+    let group = account.rds.find_group(GroupKind::Cluster, input.required("DBClusterParameterGroupName")?)?;
+    let replication =
+        if group.family.contains("mysql") { ("binlog_format", "OFF") } else { ("rds.logical_replication", "0") };
+    let mut parameters: BTreeMap<_, _> =
+        (1..=FILLER_PARAMETERS).map(|n| (format!("aurora_stand_in_{n}"), (None, "engine-default"))).collect();
+    parameters.insert(replication.0.to_owned(), (Some(replication.1), "system"));
+    parameters.extend(group.parameters.iter().map(|(name, value)| (name.clone(), (Some(value.as_str()), "user"))));
+    let found = parameters.into_iter().filter(|(name, (_, source))| {
+        input.text("Source").is_none_or(|wanted| wanted == *source)
+            && filter_allows(input, "parameter-name", |wanted| wanted == name)
+    });
+    listing(
+        account,
+        input,
+        "Parameters",
+        found,
+        |(name, (value, source))| json!({ "ParameterName": name, "ParameterValue": value, "Source": source, "ApplyType": "static" }),
+    )
+}

@@ -1,0 +1,56 @@
+//! What differs from one engine to the next, as data. Each kind of database fills it in for its own engines.
+
+use super::Engine;
+use super::version::{Major, Release};
+
+/// The open-source database that an engine is compatible with.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Dialect {
+    MySql,
+    PostgreSql,
+}
+
+pub(super) struct EngineFacts {
+    /// As the API spells it.
+    pub name: &'static str,
+    /// An older name that the API still takes.
+    pub alias: Option<&'static str>,
+    pub dialect: Dialect,
+    /// The names of its versions, one on each line, oldest first.
+    pub versions: &'static str,
+    pub parse_version: fn(&str) -> Option<(Major, Release)>,
+    /// The major version that a call gets when it names none.
+    pub default_major: &'static str,
+    /// Older versions are deprecated.
+    pub oldest_available: (Major, Release),
+    /// How many major versions one upgrade can advance.
+    pub majors_per_upgrade: usize,
+    /// From this major version on, it runs on the recent instance classes and no longer on the retired ones.
+    pub recent_classes_from: Major,
+    /// Whether those major versions also run on `db.serverless`.
+    pub has_serverless: bool,
+    /// The `StorageType` that is listed with its instance classes.
+    pub storage_type: &'static str,
+    pub longest_password: usize,
+    /// The logs that it can export to CloudWatch, in the order in which RDS shows them.
+    pub log_types: &'static [&'static str],
+}
+
+impl Engine {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        Self::ALL.into_iter().find(|engine| engine.name() == name || engine.facts().alias == Some(&name))
+    }
+
+    /// As the API spells it.
+    pub fn name(self) -> &'static str {
+        self.facts().name
+    }
+
+    pub(super) fn default_port(self) -> &'static str {
+        match self.facts().dialect {
+            Dialect::MySql => "3306",
+            Dialect::PostgreSql => "5432",
+        }
+    }
+}
