@@ -14,13 +14,13 @@ pub(crate) struct Blueprint {
 #[derive(Clone, Debug)]
 pub(crate) struct Database {
     pub(crate) logical_id: String,
-    /// Starts the logical ids of its key and its groups, which outlast a rename.
+    /// The prefix of the logical ids of its key and its groups. It stays the same when the database is renamed.
     pub(crate) stem: String,
     /// The logical id of the nested stack that declares it, if the root does not.
     pub(crate) home: Option<String>,
     pub(crate) engine: Engine,
     pub(crate) manager: Manager,
-    /// Its own, without those that refer to its key and its groups. Every scalar is a string.
+    /// The database's properties, without those that refer to its key and its groups. Every scalar is a string.
     pub(crate) properties: Value,
     pub(crate) key: Option<Removal>,
     /// The families for which the template has parameter groups.
@@ -61,7 +61,8 @@ impl Blueprint {
         json!({ "Resources": resources })
     }
 
-    /// Their logical ids, which are also their `TemplateURL`s. A nested stack leaves with its last database.
+    /// The logical ids of the nested stacks, which are also their `TemplateURL`s. A nested stack leaves the template
+    /// with its last database.
     pub(crate) fn nested_stacks(&self) -> BTreeSet<&str> {
         self.databases.iter().filter_map(|it| it.home.as_deref()).collect()
     }

@@ -21,7 +21,7 @@ use holdfast_sim::{Account, Call, Caller, Service, StackStatus};
 use serde_json::Value;
 
 use self::asked::Verb;
-use crate::evidence::{Evidence, Moment, Note, Operation, Sort};
+use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation};
 use crate::faults::{Fault, MOST_STALE};
 use crate::timeline::clock;
 
@@ -169,8 +169,8 @@ impl<'a> Case<'a> {
         look.at <= write.at + Duration::from_secs(MOST_STALE) && self.evidence.notes.iter().any(is_very_stale)
     }
 
-    /// Whether anything of this sort happened in that time.
-    fn saw(&self, sort: Sort, during: std::ops::RangeInclusive<Duration>) -> bool {
-        self.evidence.notes.iter().any(|note| note.sort == sort && during.contains(&note.at))
+    /// Whether anything of this kind happened in that time.
+    fn saw(&self, kind: NoteKind, during: std::ops::RangeInclusive<Duration>) -> bool {
+        self.evidence.notes.iter().any(|note| note.kind == kind && during.contains(&note.at))
     }
 }

@@ -1,4 +1,4 @@
-//! How often each sort of thing happened, which shows whether the histories reach what they claim to.
+//! How often each kind of thing happened, which shows whether the histories reach what they claim to.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +17,7 @@ impl Coverage {
         let mut coverage = Self::default();
         coverage.count("total", "histories", 1);
         coverage.count("total", "calls to AWS", evidence.record.calls.len());
-        evidence.notes.iter().for_each(|note| coverage.count(note.sort.name(), note.name, 1));
+        evidence.notes.iter().for_each(|note| coverage.count(note.kind.name(), note.name, 1));
         let roots = evidence.operations.iter().filter(|operation| operation.is_of_a_root());
         roots.for_each(|operation| coverage.count("stack", operation.status.as_str(), 1));
         evidence.record.database_writes().for_each(|call| coverage.count("write", write(call), 1));

@@ -11,7 +11,7 @@ impl Dice {
         Self(fastrand::Rng::with_seed(!seed))
     }
 
-    /// Dice whose use does not shift the choices of these.
+    /// A separate generator, whose use does not change what this one gives.
     pub(crate) fn fork(&mut self) -> Self {
         Self(self.0.fork())
     }

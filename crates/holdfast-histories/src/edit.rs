@@ -1,4 +1,4 @@
-//! What people do to templates, wisely or not.
+//! The edits that people make to templates, both sensible and mistaken.
 
 mod arrivals;
 mod invent;
@@ -14,8 +14,8 @@ pub(crate) use invent::{PASSWORD_MARK, SECRET_NAME};
 use crate::blueprint::{Blueprint, Database};
 use crate::dice::Dice;
 
-/// What an edit works with.
-pub(crate) struct Desk<'a> {
+/// The template that an edit changes, and what the edit may draw on.
+pub(crate) struct Editor<'a> {
     pub(crate) dice: &'a mut Dice,
     pub(crate) simulation: &'a mut Simulation,
     pub(crate) stack: &'a str,
@@ -26,18 +26,19 @@ pub(crate) struct Desk<'a> {
 
 pub(crate) struct Edit {
     pub(crate) name: &'static str,
-    /// The second half of a two-step change weighs much, because it seldom applies.
+    /// How likely the edit is to be picked. The second half of a two-step change has a high weight, because it seldom
+    /// applies.
     weight: usize,
     /// Gives `None`, having changed nothing, if the template has nothing that it applies to.
-    apply: fn(&mut Desk<'_>) -> Option<()>,
+    apply: fn(&mut Editor<'_>) -> Option<()>,
 }
 
-const fn edit(name: &'static str, weight: usize, apply: fn(&mut Desk<'_>) -> Option<()>) -> Edit {
+const fn edit(name: &'static str, weight: usize, apply: fn(&mut Editor<'_>) -> Option<()>) -> Edit {
     Edit { name, weight, apply }
 }
 
-/// These need nothing in the template.
-pub(crate) const OPENINGS: &[Edit] = &[
+/// The edits that apply to an empty template.
+pub(crate) const FIRST_EDITS: &[Edit] = &[
     edit("add a database", 14, arrivals::add),
     edit("add a nested stack", 5, nesting::add),
     edit("add a native database", 2, arrivals::add_native),
@@ -88,7 +89,7 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("drop a key", 2, mistakes::drop_key),
 ];
 
-impl Desk<'_> {
+impl Editor<'_> {
     /// Makes one of these edits that applies, and gives its name.
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Option<&'static str> {
         let mut untried = Vec::from_iter(edits);
@@ -111,7 +112,7 @@ impl Desk<'_> {
         }
     }
 
-    /// One of Holdfast's databases that fits, and the dice.
+    /// Picks one of Holdfast's databases that fits. The dice come with it, since both borrow from `self`.
     fn choose(&mut self, fits: impl Fn(&Database) -> bool) -> Option<(&mut Database, &mut Dice)> {
         let fitting = self.blueprint.databases.iter_mut().filter(|it| it.is_holdfasts() && fits(it));
         Some((self.dice.pick(fitting)?, self.dice))

@@ -16,13 +16,14 @@ pub(crate) struct Evidence {
     pub(crate) notes: Vec<Note>,
     pub(crate) record: Record,
     pub(crate) log: Vec<(Duration, String)>,
-    /// When nothing was left to happen.
+    /// The account at the end, when nothing was left to happen.
     pub(crate) account: Account,
     /// What `status` then listed.
     pub(crate) leftovers: BTreeSet<String>,
 }
 
-/// One deployment or deletion of a stack. That of a root comes with one for each nested stack, at the same times.
+/// One deployment or deletion of a stack. An operation on a root stack also has one for each nested stack, with the
+/// same times.
 pub(crate) struct Operation {
     pub(crate) stack_id: String,
     pub(crate) root_id: String,
@@ -35,7 +36,7 @@ pub(crate) struct Operation {
     pub(crate) advice: Advice,
     pub(crate) began: Duration,
     pub(crate) ended: Duration,
-    /// The root's.
+    /// The status in which the root stack ended.
     pub(crate) status: StackStatus,
     /// The account when the stack came to rest.
     pub(crate) account: Account,
@@ -63,23 +64,23 @@ pub(crate) struct Moment {
     pub(crate) account: Account,
 }
 
-/// Something that the history did.
+/// An edit, a fault, an outsider's change or a step of the history, for the timeline and the checker.
 pub(crate) struct Note {
     pub(crate) at: Duration,
-    pub(crate) sort: Sort,
+    pub(crate) kind: NoteKind,
     pub(crate) name: &'static str,
     pub(crate) detail: String,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) enum Sort {
+pub(crate) enum NoteKind {
     Edit,
     Fault,
     Outsider,
     Step,
 }
 
-impl Sort {
+impl NoteKind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Edit => "edit",

@@ -12,9 +12,9 @@ use crate::passing_errors;
 /// How stale a read commonly is, and how stale one may be that must still fail nothing. In seconds.
 const COMMONLY_STALE: u64 = 30;
 pub(crate) const MOST_STALE: u64 = 120;
-/// Lambda tries an event three times and the machine a step seven times, ever more slowly. With no more setbacks than
-/// this to one request, a try is always left, and the retries fit into the minute before the deadline.
-const MOST_SETBACKS: usize = 2;
+/// Lambda tries an event three times, and the state machine tries a step seven times, with growing pauses. With at most
+/// this many failures for one request, a try is always left, and the retries fit in the minute before the deadline.
+const MOST_FAILURES: usize = 2;
 /// The machine's retries take 315 s in all, so an outage needs a request with more time than that left.
 const TIME_FOR_AN_OUTAGE: Duration = Duration::from_mins(7);
 
@@ -123,45 +123,45 @@ impl Fault {
 }
 
 /// Decides the fate of each call.
-pub(crate) struct Saboteur {
+pub(crate) struct FaultInjector {
     dice: Dice,
     /// The faults that may strike now.
     pub(crate) armed: Vec<Fault>,
     /// By request id.
     targets: BTreeMap<String, Target>,
     /// The inputs of the steps that fail however often they are tried.
-    doomed: Vec<Value>,
+    always_failing: Vec<Value>,
 }
 
 struct Target {
     deadline: Duration,
-    setbacks: usize,
+    failures: usize,
 }
 
-impl Saboteur {
+impl FaultInjector {
     pub(crate) fn new(dice: Dice) -> Self {
-        Self { dice, armed: Vec::new(), targets: BTreeMap::new(), doomed: Vec::new() }
+        Self { dice, armed: Vec::new(), targets: BTreeMap::new(), always_failing: Vec::new() }
     }
 
     pub(crate) fn strike(&mut self, call: &Call) -> Option<(Fault, Fate)> {
         if let (Caller::CloudFormation, Some(request_id)) = (&call.caller, call.parameters["RequestId"].as_str()) {
             let timeout = call.parameters["ResourceProperties"]["ServiceTimeout"].as_str();
             let timeout = timeout.and_then(|it| it.parse().ok()).map_or(Duration::from_hours(1), Duration::from_secs);
-            self.targets.entry(request_id.to_owned()).or_insert(Target { deadline: call.at + timeout, setbacks: 0 });
+            self.targets.entry(request_id.to_owned()).or_insert(Target { deadline: call.at + timeout, failures: 0 });
         }
-        if call.caller == Caller::StepFunctions && self.doomed.contains(&call.parameters) {
+        if call.caller == Caller::StepFunctions && self.always_failing.contains(&call.parameters) {
             return Some((Fault::Outage, Fate::CrashBefore));
         }
         let fault = *self.armed.iter().find(|fault| self.dice.percent(fault.chance(call)))?;
         let target = self.target(call)?;
         if fault == Fault::Outage {
-            if target.setbacks > 0 || call.at + TIME_FOR_AN_OUTAGE > target.deadline {
+            if target.failures > 0 || call.at + TIME_FOR_AN_OUTAGE > target.deadline {
                 return None;
             }
-            target.setbacks = MOST_SETBACKS;
-            self.doomed.push(call.parameters.clone());
+            target.failures = MOST_FAILURES;
+            self.always_failing.push(call.parameters.clone());
         } else if fault.is_setback() {
-            target.setbacks = Some(target.setbacks + 1).filter(|setbacks| *setbacks <= MOST_SETBACKS)?;
+            target.failures = Some(target.failures + 1).filter(|failures| *failures <= MOST_FAILURES)?;
         }
         Some((fault, fault.fate(call, &mut self.dice)?))
     }

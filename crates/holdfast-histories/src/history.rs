@@ -15,11 +15,11 @@ use crate::blueprint::{Blueprint, Database};
 use crate::check::{self, Violation};
 use crate::commands::{self, Advice};
 use crate::dice::Dice;
-use crate::edit::{CHANGES, Desk, OPENINGS, PASSWORD_MARK, SECRET_NAME};
-use crate::evidence::{Evidence, Moment, Note, Operation, Sort};
-use crate::faults::{Fault, Saboteur};
+use crate::edit::{CHANGES, Editor, FIRST_EDITS, PASSWORD_MARK, SECRET_NAME};
+use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation};
+use crate::faults::{Fault, FaultInjector};
 use crate::log::Log;
-use crate::outsider::{DISRUPTIVE, HARMLESS, Meddling};
+use crate::outsider::{DISRUPTIVE, HARMLESS, OutsideChange};
 use crate::{Coverage, Function, timeline};
 
 const STACKS: [&str; 2] = ["shop", "mail"];
@@ -40,11 +40,11 @@ impl History {
         }
         player.simulation.settle();
         let leftovers = commands::leftovers(&mut player.simulation);
-        let (mut cloud, mut stage) = (player.simulation.cloud(), lock(&player.stage));
+        let (mut cloud, mut shared) = (player.simulation.cloud(), lock(&player.shared));
         Self(Evidence {
             operations: player.operations,
-            moments: std::mem::take(&mut stage.moments),
-            notes: std::mem::take(&mut stage.notes),
+            moments: std::mem::take(&mut shared.moments),
+            notes: std::mem::take(&mut shared.notes),
             record: std::mem::take(&mut cloud.record),
             log: log.take(),
             account: cloud.account.clone(),
@@ -52,7 +52,7 @@ impl History {
         })
     }
 
-    /// Empty if the promise was kept.
+    /// The violations that the checker finds. Empty if the promise was kept.
     pub fn violations(&self) -> Vec<Violation> {
         check::all(&self.0)
     }
@@ -68,24 +68,25 @@ impl History {
 }
 
 /// What the player shares with the hooks that it leaves in the simulation.
-struct Stage {
-    saboteur: Saboteur,
+struct Shared {
+    injector: FaultInjector,
     moments: Vec<Moment>,
     notes: Vec<Note>,
 }
 
-fn lock(stage: &Mutex<Stage>) -> MutexGuard<'_, Stage> {
-    stage.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Player {
     dice: Dice,
     simulation: Simulation,
-    stage: Arc<Mutex<Stage>>,
-    /// The faults of this history. Each has only some, so that one sort does not hide what another would find.
+    shared: Arc<Mutex<Shared>>,
+    /// The faults that this history uses. Each history has only some, so that one kind does not hide what another would
+    /// find.
     faults: Vec<Fault>,
     durations: Durations,
-    /// Like the faults, the same through a history.
+    /// What CloudFormation does on failure. It is the same throughout a history.
     on_failure: OnFailure,
     /// What each stack shows as its template.
     deployed: BTreeMap<&'static str, Blueprint>,
@@ -114,34 +115,34 @@ impl Player {
             3 => OnFailure::Delete,
             _ => OnFailure::RollBack,
         };
-        // Without a Create that fails halfway, the other two ways would seldom differ from a rollback.
+        // `DoNothing` and `Delete` seldom differ from a rollback unless a Create fails halfway, which the quota fault
+        // causes.
         let is_needed = |fault: Fault| fault == Fault::Quota && on_failure != OnFailure::RollBack;
         let faults: Vec<_> = Fault::ALL.into_iter().filter(|fault| dice.percent(share) || is_needed(*fault)).collect();
-        // AWS is quick, because each poll costs the same however little it finds. It is still on either side of the
-        // 30 s for which a read may be stale.
+        // Durations are short, because polls take most of a run's time. Some are still below and some above the 30 s
+        // for which a read may be stale.
         let usual = Durations::all(Duration::from_secs(dice.one_of([4, 4, 10, 20, 40])));
         let durations = Durations { call: Duration::ZERO, ..usual };
         let stale_reads = faults.contains(&Fault::StaleRead) || faults.contains(&Fault::VeryStaleRead);
         let simulation = Simulation::new(Settings { seed, durations, stale_reads, ..Settings::default() }, start);
-        let stage = Stage { saboteur: Saboteur::new(dice.fork()), moments: Vec::new(), notes: Vec::new() };
-        let stage = Arc::new(Mutex::new(stage));
-        prepare(&mut simulation.cloud(), Arc::clone(&stage));
+        let shared = Shared { injector: FaultInjector::new(dice.fork()), moments: Vec::new(), notes: Vec::new() };
+        let shared = Arc::new(Mutex::new(shared));
+        prepare(&mut simulation.cloud(), Arc::clone(&shared));
         let (deployed, fallback, known, operations) = Default::default();
-        Self { dice, simulation, stage, faults, durations, on_failure, deployed, fallback, known, operations }
+        Self { dice, simulation, shared, faults, durations, on_failure, deployed, fallback, known, operations }
     }
 
-    fn note(&self, sort: Sort, name: &'static str, detail: impl Into<String>) {
+    fn note(&self, kind: NoteKind, name: &'static str, detail: impl Into<String>) {
         let at = self.simulation.cloud().elapsed();
-        lock(&self.stage).notes.push(Note { at, sort, name, detail: detail.into() });
+        lock(&self.shared).notes.push(Note { at, kind, name, detail: detail.into() });
     }
 
     fn take_step(&mut self) {
         // The checker tells operations apart by their times.
         self.simulation.wait(Duration::from_secs(1));
         if self.dice.percent(25) {
-            let meddling =
-                if self.dice.percent(70) { self.dice.one_of(DISRUPTIVE) } else { self.dice.one_of(HARMLESS) };
-            self.meddle(meddling, Duration::ZERO);
+            let change = if self.dice.percent(70) { self.dice.one_of(DISRUPTIVE) } else { self.dice.one_of(HARMLESS) };
+            self.change_from_outside(change, Duration::ZERO);
             self.simulation.wait(Duration::from_secs(1));
         }
         // Otherwise the next operation meets whatever the last one left running.
@@ -149,37 +150,37 @@ impl Player {
             self.simulation.settle();
             self.simulation.wait(Duration::from_mins(5));
         }
-        let is_stormy = !self.faults.is_empty() && self.dice.percent(75);
+        let has_faults = !self.faults.is_empty() && self.dice.percent(75);
         let stacks = match self.dice.number(1..=10) {
             1 => &STACKS[..],
             2 => &STACKS[1..],
             _ => &STACKS[..1],
         };
         let drafts: Vec<_> = stacks.iter().map(|stack| (*stack, self.draft(stack))).collect();
-        self.arm(is_stormy);
+        self.arm(has_faults);
         let started: Vec<_> = drafts.into_iter().filter_map(|(stack, draft)| self.start(stack, draft)).collect();
         started.into_iter().for_each(|started| self.finish(started));
     }
 
-    fn meddle(&mut self, Meddling { name, apply }: Meddling, delay: Duration) {
-        let (mut dice, stage) = (self.dice.fork(), Arc::clone(&self.stage));
+    fn change_from_outside(&mut self, OutsideChange { name, apply }: OutsideChange, delay: Duration) {
+        let (mut dice, shared) = (self.dice.fork(), Arc::clone(&self.shared));
         self.simulation.cloud().after(delay, move |cloud| {
-            let note = Note { at: cloud.elapsed(), sort: Sort::Outsider, name, detail: String::new() };
-            lock(&stage).notes.extend(apply(cloud, &mut dice).map(|()| note));
+            let note = Note { at: cloud.elapsed(), kind: NoteKind::Outsider, name, detail: String::new() };
+            lock(&shared).notes.extend(apply(cloud, &mut dice).map(|()| note));
         });
     }
 
-    fn arm(&mut self, is_stormy: bool) {
-        lock(&self.stage).saboteur.armed = if is_stormy { self.faults.clone() } else { Vec::new() };
-        if is_stormy && self.dice.percent(15) {
-            let (meddling, delay) = (self.dice.one_of(HARMLESS), self.dice.seconds(1..=90));
-            self.meddle(meddling, delay);
+    fn arm(&mut self, has_faults: bool) {
+        lock(&self.shared).injector.armed = if has_faults { self.faults.clone() } else { Vec::new() };
+        if has_faults && self.dice.percent(15) {
+            let (change, delay) = (self.dice.one_of(HARMLESS), self.dice.seconds(1..=90));
+            self.change_from_outside(change, delay);
         }
         let mut cloud = self.simulation.cloud();
         cloud.script = holdfast_sim::Script::default();
         cloud.settings.durations = self.durations;
         let reason = || "a scripted failure".to_owned();
-        let name = match self.dice.number(1..=if is_stormy { 16 } else { 40 }) {
+        let name = match self.dice.number(1..=if has_faults { 16 } else { 40 }) {
             1 => {
                 cloud.script.upgrades.push_back(Some(UpgradeFailure::Precheck(reason())));
                 "an upgrade will fail its check"
@@ -201,7 +202,7 @@ impl Player {
             _ => return,
         };
         drop(cloud);
-        self.note(Sort::Fault, name, "");
+        self.note(NoteKind::Fault, name, "");
     }
 
     /// The stack's next template, or `None` to delete it.
@@ -216,14 +217,14 @@ impl Player {
         }
         let is_halted = status.is_some_and(is_halted);
         if is_halted && self.dice.percent(50) {
-            self.note(Sort::Edit, "retry without a rollback", stack);
+            self.note(NoteKind::Edit, "retry without a rollback", stack);
             return self.deployed.get(stack).cloned();
         }
         if let Some(fallback) =
             self.fallback.remove(stack).filter(|_| self.dice.percent(if is_halted { 60 } else { 30 }))
         {
             self.note(
-                Sort::Edit,
+                NoteKind::Edit,
                 if is_halted { "go back to what worked" } else { "try the failed template again" },
                 stack,
             );
@@ -232,12 +233,12 @@ impl Player {
         let mut blueprint = self.deployed.get(stack).cloned().unwrap_or_default();
         for _ in 0..self.dice.one_of([1, 1, 1, 2, 2, 3]) {
             // The more databases a stack has, the less it wants another. A new stack has nothing to change yet.
-            let appetite = [100, 12, 5].get(blueprint.databases.len()).copied().unwrap_or(0);
-            let opens = self.dice.percent(appetite) || !self.deployed.contains_key(stack);
+            let chance_of_adding = [100, 12, 5].get(blueprint.databases.len()).copied().unwrap_or(0);
+            let opens = self.dice.percent(chance_of_adding) || !self.deployed.contains_key(stack);
             let (dice, simulation, known) = (&mut self.dice, &mut self.simulation, &self.known);
-            let mut desk = Desk { dice, simulation, stack, blueprint: &mut blueprint, known };
-            if let Some(name) = desk.edit(if opens { OPENINGS } else { CHANGES }) {
-                self.note(Sort::Edit, name, stack);
+            let mut editor = Editor { dice, simulation, stack, blueprint: &mut blueprint, known };
+            if let Some(name) = editor.edit(if opens { FIRST_EDITS } else { CHANGES }) {
+                self.note(NoteKind::Edit, name, stack);
             }
         }
         Some(blueprint)
@@ -278,29 +279,29 @@ impl Player {
             OnFailure::DoNothing => "deploy without rollback",
             OnFailure::Delete => "deploy with OnFailure=DELETE",
         };
-        self.note(Sort::Step, how, format!("{stack} {root}"));
+        self.note(NoteKind::Step, how, format!("{stack} {root}"));
         for home in blueprint.nested_stacks() {
             let template = blueprint.template(Some(home));
-            self.note(Sort::Step, "nest", format!("{home} {template}"));
+            self.note(NoteKind::Step, "nest", format!("{home} {template}"));
             deployment.nested_templates.insert(home.to_owned(), commands::parse(&template));
         }
         let is_update = self.deployed.contains_key(stack);
         match self.dice.number(1..=if is_update { 12 } else { 20 }) {
             1 => {
                 deployment.fail_at_the_end = true;
-                self.note(Sort::Fault, "another resource fails at the end", stack);
+                self.note(NoteKind::Fault, "another resource fails at the end", stack);
             }
             2 | 3 if is_update && self.on_failure != OnFailure::DoNothing => {
                 let patience = self.durations.modify.as_secs() * self.dice.one_of([1, 4, 10]);
                 deployment.cancel_after = Some(self.dice.seconds(1..=patience));
-                self.note(Sort::Fault, "the update is cancelled", stack);
+                self.note(NoteKind::Fault, "the update is cancelled", stack);
             }
             _ => {}
         }
         self.known.retain(|known| blueprint.databases.iter().all(|it| it.logical_id != known.logical_id));
         self.known.extend(blueprint.databases.iter().cloned());
         let started = self.simulation.start_deployment(deployment);
-        started.map_err(|why| self.note(Sort::Step, "rejected by CloudFormation", why.to_string())).ok()
+        started.map_err(|why| self.note(NoteKind::Step, "rejected by CloudFormation", why.to_string())).ok()
     }
 
     /// After `DELETE_FAILED`, the operator sometimes gives up on what failed.
@@ -309,7 +310,7 @@ impl Player {
         let gives_up = found.status == StackStatus::DeleteFailed && self.dice.percent(70);
         let failed = found.resources.values().filter(|it| gives_up && it.status == ResourceStatus::DeleteFailed);
         let retain: Vec<_> = failed.map(|it| it.logical_id.as_str()).collect();
-        self.note(Sort::Step, if gives_up { "delete, retaining what failed" } else { "delete" }, stack);
+        self.note(NoteKind::Step, if gives_up { "delete, retaining what failed" } else { "delete" }, stack);
         self.simulation.start_deletion(stack, &retain).ok()
     }
 
@@ -361,18 +362,18 @@ fn is_halted(status: StackStatus) -> bool {
     matches!(status, StackStatus::CreateFailed | StackStatus::UpdateFailed)
 }
 
-fn prepare(cloud: &mut Cloud, stage: Arc<Mutex<Stage>>) {
+fn prepare(cloud: &mut Cloud, shared: Arc<Mutex<Shared>>) {
     let secret = json!({ "Name": SECRET_NAME, "SecretString": format!("{PASSWORD_MARK}-in-a-secret") });
     cloud.call(Service::SecretsManager, "CreateSecret", secret).expect("the account is empty");
     cloud.intercept(move |call, account| {
-        let mut stage = lock(&stage);
+        let mut shared = lock(&shared);
         let matters = call.service.holds_databases() || call.service == Service::S3;
         if matters && call.is_write() && matches!(call.caller, Caller::Function { .. }) {
-            stage.moments.push(Moment { call: call.clone(), account: account.clone() });
+            shared.moments.push(Moment { call: call.clone(), account: account.clone() });
         }
-        let Some((fault, fate)) = stage.saboteur.strike(call) else { return Fate::Proceed };
+        let Some((fault, fate)) = shared.injector.strike(call) else { return Fate::Proceed };
         let detail = format!("{}: {fate:?}", call.action);
-        stage.notes.push(Note { at: call.at, sort: Sort::Fault, name: fault.name(), detail });
+        shared.notes.push(Note { at: call.at, kind: NoteKind::Fault, name: fault.name(), detail });
         fate
     });
 }

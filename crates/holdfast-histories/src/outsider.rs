@@ -8,32 +8,32 @@ use crate::dice::Dice;
 use crate::engine::Engine;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Meddling {
+pub(crate) struct OutsideChange {
     pub(crate) name: &'static str,
     /// Gives `None` if there is nothing to do it to, or AWS refuses.
     pub(crate) apply: fn(&mut Cloud, &mut Dice) -> Option<()>,
 }
 
-/// These touch nothing that a template declares, so they may come in the middle of a deployment.
-pub(crate) const HARMLESS: [Meddling; 5] = [
-    Meddling { name: "add a tag", apply: add_tag },
-    Meddling { name: "take a snapshot", apply: take_snapshot },
-    Meddling { name: "fail over", apply: fail_over },
-    Meddling { name: "add an autoscaled reader", apply: add_autoscaled_reader },
-    Meddling { name: "clone a cluster with its tags", apply: clone_with_tags },
+/// These changes touch nothing that a template declares, so they may come in the middle of a deployment.
+pub(crate) const HARMLESS: [OutsideChange; 5] = [
+    OutsideChange { name: "add a tag", apply: add_tag },
+    OutsideChange { name: "take a snapshot", apply: take_snapshot },
+    OutsideChange { name: "fail over", apply: fail_over },
+    OutsideChange { name: "add an autoscaled reader", apply: add_autoscaled_reader },
+    OutsideChange { name: "clone a cluster with its tags", apply: clone_with_tags },
 ];
 
-pub(crate) const DISRUPTIVE: [Meddling; 10] = [
-    Meddling { name: "queue a cluster's change for the maintenance window", apply: queue_cluster_change },
-    Meddling { name: "queue a resize for the maintenance window", apply: queue_resize },
-    Meddling { name: "change a cluster's setting", apply: change_cluster },
-    Meddling { name: "change a domain's setting", apply: change_domain },
-    Meddling { name: "upgrade a cluster", apply: upgrade_cluster },
-    Meddling { name: "add a member", apply: add_member },
-    Meddling { name: "protect a cluster", apply: protect },
-    Meddling { name: "stop a cluster", apply: stop },
-    Meddling { name: "delete a domain", apply: delete_domain },
-    Meddling { name: "restore a cluster under its old name", apply: restore_in_place },
+pub(crate) const DISRUPTIVE: [OutsideChange; 10] = [
+    OutsideChange { name: "queue a cluster's change for the maintenance window", apply: queue_cluster_change },
+    OutsideChange { name: "queue a resize for the maintenance window", apply: queue_resize },
+    OutsideChange { name: "change a cluster's setting", apply: change_cluster },
+    OutsideChange { name: "change a domain's setting", apply: change_domain },
+    OutsideChange { name: "upgrade a cluster", apply: upgrade_cluster },
+    OutsideChange { name: "add a member", apply: add_member },
+    OutsideChange { name: "protect a cluster", apply: protect },
+    OutsideChange { name: "stop a cluster", apply: stop },
+    OutsideChange { name: "delete a domain", apply: delete_domain },
+    OutsideChange { name: "restore a cluster under its old name", apply: restore_in_place },
 ];
 
 /// Makes the database that `declared` describes, and waits for it.
@@ -165,7 +165,7 @@ fn delete_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
     cloud.call(Service::OpenSearch, "DeleteDomain", domain).ok().map(drop)
 }
 
-/// The copy has none of the tags.
+/// Replaces a cluster with a restored copy of the same name. The copy has none of the original's tags.
 fn restore_in_place(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
     let (cluster, snapshot) = (any_cluster(cloud, dice)?, format!("by-hand-{}", dice.word()));
     let deletion = json!({ "FinalDBSnapshotIdentifier": snapshot, "DeleteDBInstances": "true" });

@@ -1,4 +1,4 @@
-//! Errors of AWS that read as final, and pass.
+//! Transient errors of AWS that look permanent.
 
 use holdfast_sim::{ApiError, Call, Service};
 
@@ -22,7 +22,7 @@ const OF_DOMAIN_SETTINGS: [(&str, &str); 5] = [
 ];
 const OLD_NAMESAKE: (&str, &str) = ("ValidationException", "Domain is still being deleted");
 
-/// One that this call could get, if there is any.
+/// Picks a transient error that this call could get, if there is any.
 pub(crate) fn for_call(call: &Call, dice: &mut Dice) -> Option<ApiError> {
     let (code, message) = match (call.service, call.action.as_str()) {
         (Service::Rds, "CreateDBCluster") => NEW_ROLE,

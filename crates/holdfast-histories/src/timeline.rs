@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::evidence::Evidence;
 
 pub(crate) fn render(evidence: &Evidence) -> String {
-    let notes = evidence.notes.iter().map(|it| (it.at, it.sort.name(), format!("{} {}", it.name, it.detail)));
+    let notes = evidence.notes.iter().map(|it| (it.at, it.kind.name(), format!("{} {}", it.name, it.detail)));
     let events = evidence.record.timeline.iter().map(|entry| {
         let (source, text) = describe(&entry.event);
         (entry.at, source, text)

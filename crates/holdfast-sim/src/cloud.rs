@@ -1,4 +1,4 @@
-//! The simulated AWS: the account, what is due to happen to it, and the record.
+//! The simulated AWS: the account, the changes that are scheduled for it, and the record of what happened.
 
 mod account;
 mod clock;
@@ -32,11 +32,11 @@ const MOST_STALE: Duration = Duration::from_mins(2);
 
 type Change = Box<dyn FnOnce(&mut Cloud) + Send>;
 
-/// Work that needs the function, and so a task of its own.
+/// Work that runs the function. The cloud only queues it, and the simulation starts a task for it.
 pub(crate) enum Job {
     /// An asynchronous invocation, as CloudFormation makes it.
     Invoke(Value),
-    /// The execution with this ARN.
+    /// Runs the state machine's execution with this ARN.
     Execute(String),
 }
 
@@ -51,18 +51,18 @@ pub struct Cloud {
     pub(crate) jobs: VecDeque<Job>,
     /// Who is using the SDK at this instant.
     pub(crate) caller: Caller,
-    /// Set by a call that kills the invocation which made it.
+    /// Set when a call's fate is a crash. Lambda then ends the invocation that made the call.
     pub(crate) crashed: bool,
     pub(crate) watchers: Vec<Waker>,
     scheduled: BTreeMap<(SystemTime, u64), Change>,
-    /// Each account as it was until the time beside it.
+    /// Earlier copies of the account for stale reads, each with the time until which it was current.
     past: VecDeque<(SystemTime, Account)>,
     interceptor: Option<Interceptor>,
     serial: u64,
 }
 
 impl Cloud {
-    /// An empty account. On its own it serves [`Cloud::serve`]; a [`Simulation`](crate::Simulation) adds stacks.
+    /// An empty account. It answers calls on its own; deploying stacks takes a [`Simulation`](crate::Simulation).
     pub fn new(settings: Settings) -> Self {
         Self {
             account: Account::new(settings.start, settings.page_size.max(1)),
@@ -113,12 +113,12 @@ impl Cloud {
         self.interceptor = Some(Box::new(interceptor));
     }
 
-    /// Fails the next hop that has no entry in the [`Script`] yet.
+    /// Queues a failure for an upgrade, after the entries that the [`Script`] has already.
     pub fn fail_next_upgrade(&mut self, failure: UpgradeFailure) {
         self.script.upgrades.push_back(Some(failure));
     }
 
-    /// Lets everything happen that is due by `time`. Within a simulation, its scheduler does this.
+    /// Runs every change that is due by `time`. In a simulation, the scheduler calls this.
     pub fn advance_to(&mut self, time: SystemTime) {
         while let Some(due) = self.next_change().filter(|due| *due <= time) {
             self.set_time(due);
@@ -177,7 +177,7 @@ impl Cloud {
         answer
     }
 
-    /// `position` puts a write on the timeline ahead of what it caused.
+    /// Records a call. A write goes on the timeline at `position`, so that it comes before the events that it caused.
     pub(crate) fn log(&mut self, mut call: Call, error: Option<ApiError>, position: usize) {
         call.at = self.elapsed();
         if call.caller.uses_the_sdk() && call.service.holds_databases() && call.is_write() {
@@ -201,7 +201,7 @@ impl Cloud {
         self.note(Event::Aws { subject: subject.to_owned(), message: message.into() });
     }
 
-    /// Each warning is given once.
+    /// Adds a warning to the timeline, unless it is there already.
     pub(crate) fn warn(&mut self, message: String) {
         let warning = Event::Warning(message);
         if self.record.timeline.iter().all(|entry| entry.event != warning) {

@@ -23,7 +23,7 @@ pub struct Settings {
     /// Whether to make up, with a warning, the engine versions, imports, secrets and SSM parameters that a template
     /// names and the account lacks.
     pub invent_what_is_missing: bool,
-    /// Whether to keep the recent past, which [`Fate::Stale`](crate::Fate::Stale) reads. It costs time.
+    /// Whether to keep recent copies of the account, which [`Fate::Stale`](crate::Fate::Stale) needs. It slows the run.
     pub stale_reads: bool,
 }
 
@@ -33,7 +33,7 @@ impl Default for Settings {
             seed: 0,
             start: SystemTime::UNIX_EPOCH + START,
             durations: Durations::default(),
-            // The least that RDS lets a caller ask for, so that a caller who does not page is found out.
+            // The smallest page that RDS allows, so that tests catch a caller that reads only the first page.
             page_size: 20,
             invent_what_is_missing: true,
             stale_reads: false,
@@ -58,7 +58,7 @@ pub struct Durations {
     pub minor_upgrade: Duration,
     pub major_upgrade: Duration,
     pub delete: Duration,
-    /// Copying blue, before green is upgraded.
+    /// The time to copy blue. The upgrade of the green comes on top.
     pub create_green: Duration,
     pub switchover: Duration,
     pub create_domain: Duration,
@@ -94,7 +94,7 @@ impl Default for Durations {
 }
 
 impl Durations {
-    /// Everything takes `duration`, and shows after half of that.
+    /// Every change takes `duration`, and its status shows after half of that.
     pub fn all(duration: Duration) -> Self {
         Self {
             call: Self::default().call,

@@ -118,7 +118,7 @@ impl Simulation {
         self.run(self.world.wait(duration));
     }
 
-    /// Lets time pass until `look` finds something. It looks after each change that a call, AWS or a stack makes.
+    /// Lets time pass until `look` returns a value. It is called after each change that a call, AWS or a stack makes.
     pub fn run_until<T>(&mut self, mut look: impl FnMut(&Cloud) -> Option<T>) -> T {
         let world = self.world.clone();
         self.run(world.until(|cloud| look(cloud)))
@@ -153,7 +153,7 @@ impl Simulation {
         }
     }
 
-    /// Starts a job if one waits, and else moves the clock to the next thing that is due.
+    /// Starts a queued job, or else moves the clock to the next thing that is due. `None` if there is neither.
     fn find_work(&mut self) -> Option<()> {
         let mut cloud = self.world.cloud();
         match cloud.jobs.pop_front() {

@@ -30,7 +30,7 @@ fn header<'a>(request: &'a Request<Vec<u8>>, name: &str) -> Option<&'a str> {
     request.headers().get(name)?.to_str().ok()
 }
 
-/// The service is the one that the request is signed for. A reply is unsigned, since its URL carries the signature.
+/// The signature tells which service a request is for. An unsigned PUT is a reply to a presigned `ResponseURL`.
 pub(crate) fn decode(request: &Request<Vec<u8>>) -> Result<Decoded, ApiError> {
     let signed_for = |service: &Service| {
         header(request, "authorization")

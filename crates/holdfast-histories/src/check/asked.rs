@@ -140,7 +140,7 @@ impl<'a> Asked<'a> {
         (self.stack_id(), self.logical_id()) == (other.stack_id(), other.logical_id())
     }
 
-    /// Whether these tags give something to the request's resource.
+    /// Whether these tags name the request's resource as the owner.
     pub(super) fn is_named_in(&self, tags: &Tags) -> bool {
         let says = |key: &str, value: &str| tags.get(key).is_some_and(|it| it == value);
         says(STACK_TAG, self.stack_id()) && says(LOGICAL_ID_TAG, self.logical_id())

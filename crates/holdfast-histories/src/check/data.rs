@@ -2,7 +2,8 @@
 //!
 //! Nor is a database swapped for a new one, whatever `OnDelete` says.
 //!
-//! Deletions and losses are checked apart, because an old snapshot keeps data from being gone and yet does not excuse a deletion.
+//! Deletions and losses are checked separately. An old snapshot means that the data is not lost, but it does not excuse
+//! a deletion.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -41,25 +42,25 @@ fn departing<'a>(case: &Case<'_>, asked: &Asked<'_>, account: &'a Account) -> Op
 
 /// What a Delete may do to its database.
 #[derive(Clone, Copy, Eq, PartialEq)]
-pub(super) enum Licence {
+pub(super) enum Allowed {
     Retain,
     Snapshot,
     Delete,
 }
 
-pub(super) fn licence(case: &Case<'_>, asked: &Asked<'_>) -> Licence {
+pub(super) fn allowed(case: &Case<'_>, asked: &Asked<'_>) -> Allowed {
     let (is_rollback, is_cluster) = (asked.request.rolling_back, asked.kind() == Kind::Cluster);
     let is_still_wanted = asked.verb() != Verb::Delete || case.precedes_a_retry(asked);
     if is_still_wanted || asked.adopts() || is_rollback && !undoes_its_creation(case, asked) {
-        return Licence::Retain;
+        return Allowed::Retain;
     }
     let stack_is_deleted = case.operation_of(asked).is_some_and(|operation| operation.deletes_root);
     match asked.properties()["OnDelete"].as_str() {
-        Some("Delete") => Licence::Delete,
-        Some("Snapshot") => Licence::Snapshot,
-        None if is_cluster && (is_rollback || stack_is_deleted) => Licence::Snapshot,
-        None if is_rollback => Licence::Delete,
-        _ => Licence::Retain,
+        Some("Delete") => Allowed::Delete,
+        Some("Snapshot") => Allowed::Snapshot,
+        None if is_cluster && (is_rollback || stack_is_deleted) => Allowed::Snapshot,
+        None if is_rollback => Allowed::Delete,
+        _ => Allowed::Retain,
     }
 }
 
@@ -73,14 +74,14 @@ fn undoes_its_creation(case: &Case<'_>, delete: &Asked<'_>) -> bool {
 }
 
 fn why_forbidden(case: &Case<'_>, asked: &Asked<'_>, Moment { call, .. }: &Moment) -> Option<&'static str> {
-    match licence(case, asked) {
-        Licence::Retain => Some("on a database that had to be kept"),
-        Licence::Snapshot if call.parameters["FinalDBSnapshotIdentifier"].is_null() => Some("without a final snapshot"),
-        Licence::Snapshot | Licence::Delete => None,
+    match allowed(case, asked) {
+        Allowed::Retain => Some("on a database that had to be kept"),
+        Allowed::Snapshot if call.parameters["FinalDBSnapshotIdentifier"].is_null() => Some("without a final snapshot"),
+        Allowed::Snapshot | Allowed::Delete => None,
     }
 }
 
-/// Whatever the way, such as the loss of a key.
+/// Finds data that can no longer be recovered, by any cause, such as a deleted key.
 fn losses(case: &Case<'_>) -> Vec<Violation> {
     let evidence = case.evidence;
     let moments = evidence.moments.iter().map(|moment| (moment.call.at, &moment.account));
@@ -122,7 +123,7 @@ fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
     )
 }
 
-/// By hand, or as a native resource.
+/// Whether an outsider deleted the database, or CloudFormation did as a native resource.
 fn was_deleted_by_others(case: &Case<'_>, name: &str) -> bool {
     case.evidence.record.calls.iter().map(|served| &served.call).any(|call| {
         matches!(call.caller, Caller::Outsider | Caller::CloudFormation)

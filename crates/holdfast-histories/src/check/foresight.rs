@@ -1,4 +1,4 @@
-//! Without faults, a deployment does what `plan` said. With only those that pass, it still ends as `plan` said.
+//! Without faults, a deployment does what `plan` said. With only transient faults, it still ends as `plan` said.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Property::PlansComeTrue;
 use super::asked::{Asked, Kind, Verb};
 use super::{Case, Violation};
-use crate::evidence::{Note, Operation, Sort};
+use crate::evidence::{Note, NoteKind, Operation};
 use crate::faults::Fault;
 
 /// An operation that ended more recently may have left AWS at work.
@@ -53,8 +53,8 @@ fn is_undisturbed(case: &Case<'_>, operation: &Operation) -> bool {
     let during = operation.began..=operation.ended;
     let overlaps = |it: &&Operation| it.began <= operation.ended && operation.began.saturating_sub(QUIET) <= it.ended;
     let passes = |note: &Note| Fault::PASSING.iter().any(|fault| fault.name() == note.name);
-    !case.evidence.notes.iter().any(|note| note.sort == Sort::Fault && during.contains(&note.at) && !passes(note))
-        && !case.saw(Sort::Outsider, during)
+    !case.evidence.notes.iter().any(|note| note.kind == NoteKind::Fault && during.contains(&note.at) && !passes(note))
+        && !case.saw(NoteKind::Outsider, during)
         && case.evidence.operations.iter().filter(|it| it.is_of_a_root()).filter(overlaps).count() == 1
 }
 
@@ -66,7 +66,7 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     if answer.is_success == (verdict == "refused") {
         return Some(format!("was planned as {verdict} ({}), and answered {:?}", entry["reasons"], answer.reason()));
     }
-    if case.saw(Sort::Fault, operation.began..=operation.ended) {
+    if case.saw(NoteKind::Fault, operation.began..=operation.ended) {
         return None;
     }
     let steps = entry["steps"].as_array()?.iter().filter_map(|step| step["action"].as_str());

@@ -6,7 +6,7 @@ use holdfast_sim::{Ending, StackStatus};
 
 use super::Property::{LeftoversAreReported, SuccessIsTrue};
 use super::asked::{Asked, Kind, Verb};
-use super::data::{Licence, licence};
+use super::data::{Allowed, allowed};
 use super::live::Live;
 use super::{Case, Violation};
 use crate::edit::SECRET_NAME;
@@ -35,11 +35,11 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
     if !asked.is_named_in(live.tags()) || live.is_being_deleted() {
         return None;
     }
-    let (property, flaw) = match licence(case, asked) {
-        Licence::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
-        Licence::Retain => (LeftoversAreReported, "does not say that it kept"),
-        Licence::Snapshot | Licence::Delete if case.was_misled_after_writing(asked) => return None,
-        Licence::Snapshot | Licence::Delete => (SuccessIsTrue, "succeeded without removing"),
+    let (property, flaw) = match allowed(case, asked) {
+        Allowed::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
+        Allowed::Retain => (LeftoversAreReported, "does not say that it kept"),
+        Allowed::Snapshot | Allowed::Delete if case.was_misled_after_writing(asked) => return None,
+        Allowed::Snapshot | Allowed::Delete => (SuccessIsTrue, "succeeded without removing"),
     };
     Some(property.broken(answer.at, format!("{asked} {flaw} {}", live.name())))
 }
@@ -55,7 +55,7 @@ fn is_stray(case: &Case<'_>, live: Live<'_>) -> bool {
     is_holdfasts && !listed.any(|id| id == name)
 }
 
-/// As a whole word, since the names of members, greens and snapshots start with the cluster's.
+/// Whether `text` has `name` as a whole word. The names of members, greens and snapshots start with the cluster's.
 fn names(text: &str, name: &str) -> bool {
     text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').any(|word| word == name)
 }

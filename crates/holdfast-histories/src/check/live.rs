@@ -1,4 +1,4 @@
-//! Clusters and domains as they truly are, seen alike.
+//! One view of a cluster or a domain, read straight from the account.
 
 use holdfast_sim::{Account, Call, Cluster, Data, Domain, DomainPhase, Status, Tags};
 
@@ -87,7 +87,7 @@ pub(super) fn subject(call: &Call) -> Option<&str> {
     ["DBClusterIdentifier", "DomainName"].iter().find_map(|name| call.parameters[name].as_str())
 }
 
-/// RDS gives a green its blue's name and this, and a retired blue its own name and `-old` with a number.
+/// Goes by the name: RDS appends `-green-` and a suffix for a green, and `-old` and a number for a retired blue.
 pub(super) fn is_green_of(cluster: &str, blue: &str) -> bool {
     cluster.strip_prefix(blue).is_some_and(|rest| rest.starts_with("-green-"))
 }

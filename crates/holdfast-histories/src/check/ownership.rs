@@ -17,11 +17,11 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     trespasses.collect()
 }
 
-/// What a write lands on.
+/// The resource that a write changes.
 struct Target<'a> {
     name: &'a str,
     tags: &'a Tags,
-    /// Itself, unless it is a member.
+    /// The resource's database: the cluster for a member, and otherwise the resource itself.
     database: Live<'a>,
 }
 
@@ -78,7 +78,8 @@ fn trespass(case: &Case<'_>, asked: &Asked<'_>, moment: &Moment) -> Option<Strin
     holder(case, call, name, tags, account).map(|holder| format!("to claim {name}, which {holder} still holds"))
 }
 
-/// Handing something back takes two calls, and after the first it is no longer the request's own.
+/// Whether the call finishes returning a resource to its earlier owner. That takes two calls, and after the first the
+/// tags no longer name the request's resource.
 fn is_handing_back(case: &Case<'_>, asked: &Asked<'_>, call: &Call, name: &str) -> bool {
     let was_own = |earlier: &Moment| {
         target(&earlier.call, &earlier.account).is_some_and(|it| it.name == name && asked.is_named_in(it.tags))

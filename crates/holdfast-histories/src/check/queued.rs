@@ -21,7 +21,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         let text = |name: &str| call.parameters[name].as_str();
         let subject = text("DBInstanceIdentifier").or(text("DBClusterIdentifier")).unwrap_or_default();
         if call.action.starts_with("Switchover") {
-            // The names pass to the green.
+            // After a switchover the names belong to the green, which has nothing queued.
             queue.clear();
         } else if matches!(&*call.action, "CreateDBCluster" | "CreateDBInstance") || call.action.starts_with("Restore")
         {

@@ -46,7 +46,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     violations
 }
 
-/// Those long enough to be a signature. One pass for them is quicker than one for each signature.
+/// The hexadecimal words that are long enough to be a signature. One pass is quicker than a search for each signature.
 fn hexadecimal_words(text: &str) -> impl Iterator<Item = &str> {
     const SIGNATURE_LENGTH: usize = 32;
     let words = text.as_bytes().split(|byte| !byte.is_ascii_hexdigit()).filter(|word| word.len() >= SIGNATURE_LENGTH);

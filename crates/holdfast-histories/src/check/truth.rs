@@ -10,7 +10,7 @@ use super::asked::{Asked, Kind, Verb, declared_members};
 use super::live::{self, Live, is_green_of};
 use super::version::Version;
 use super::{Case, Violation};
-use crate::evidence::Sort;
+use crate::evidence::NoteKind;
 use crate::faults::MOST_STALE;
 
 /// Properties that RDS shows under their own names.
@@ -32,13 +32,13 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
             continue;
         }
         let claim = Claim { case, asked: subject, account, is_out_of_time: subject.is_at_its_deadline() };
-        let mut untruths = claim.untruths();
+        let mut mismatches = claim.mismatches();
         // Somebody else can make a database busy after the last look, or so shortly before that no read shows it.
         let unseen_from = subject.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
-        let is_meddled_with = case.saw(Sort::Outsider, unseen_from..=answer.at);
-        untruths.retain(|untruth| !(is_meddled_with && untruth.ends_with(BUSY)));
-        let told = |untruth| SuccessIsTrue.broken(answer.at, format!("{asked} succeeded, but {untruth}"));
-        violations.extend(untruths.into_iter().map(told));
+        let is_meddled_with = case.saw(NoteKind::Outsider, unseen_from..=answer.at);
+        mismatches.retain(|mismatch| !(is_meddled_with && mismatch.ends_with(BUSY)));
+        let told = |mismatch| SuccessIsTrue.broken(answer.at, format!("{asked} succeeded, but {mismatch}"));
+        violations.extend(mismatches.into_iter().map(told));
     }
     let rollbacks = case.attempts().filter(|(asked, moment)| asked.request.rolling_back && upgrades(&moment.call));
     violations.extend(rollbacks.map(|(asked, it)| SuccessIsTrue.broken(it.call.at, format!("{asked} set a version"))));
@@ -51,7 +51,7 @@ fn upgrades(call: &Call) -> bool {
     ["EngineVersion", "TargetVersion", "TargetEngineVersion"].iter().any(|name| call.parameters[name].is_string())
 }
 
-/// The database request whose work this success vouches for. A handover to a relay vouches for nothing.
+/// The request on a database that this success reports as done. A reply that only hands over to a relay reports none.
 fn vouched_for<'c, 'a>(case: &'c Case<'a>, asked: &'c Asked<'a>) -> Option<&'c Asked<'a>> {
     let operation = case.operation_of(asked)?;
     let resources = operation.new["Resources"].as_object()?;
@@ -80,38 +80,38 @@ struct Claim<'c, 'a> {
 }
 
 impl Claim<'_, '_> {
-    fn untruths(&self) -> Vec<String> {
+    fn mismatches(&self) -> Vec<String> {
         let (asked, properties) = (self.asked, self.asked.properties());
         let name = asked.answer.as_ref().and_then(|it| it.body["PhysicalResourceId"].as_str()).unwrap_or_default();
         let Some(live) = Live::find(self.account, asked.kind(), name) else {
             return vec![format!("{name} does not exist")];
         };
-        let mut untruths = Vec::new();
-        untruths.extend((!asked.is_named_in(live.tags())).then(|| format!("{name} is not tagged as its own")));
-        untruths.extend((!live.is_available()).then(|| format!("{name} {BUSY}")));
+        let mut mismatches = Vec::new();
+        mismatches.extend((!asked.is_named_in(live.tags())).then(|| format!("{name} is not tagged as its own")));
+        mismatches.extend((!live.is_available()).then(|| format!("{name} {BUSY}")));
         if let Some(wanted) = Version::declared(properties).filter(|wanted| live.version().is_older_than(wanted)) {
             if properties["Switchover"] != "Hold" {
-                untruths.push(format!("{name} runs {}, not {wanted}", live.version()));
+                mismatches.push(format!("{name} runs {}, not {wanted}", live.version()));
             } else if self.is_out_of_time || self.has_green(name, &wanted) {
                 // A held green carries the new version, and the groups that go with it, until the switchover.
-                return untruths;
+                return mismatches;
             } else {
-                untruths.push(format!("{name} has no green on {wanted}"));
+                mismatches.push(format!("{name} has no green on {wanted}"));
             }
         }
         let tags = |properties: &'_ Value| properties["Tags"].as_array().cloned().unwrap_or_default();
         let live_tag = |tag: &Value| tag["Key"].as_str().and_then(|key| live.tags().get(key)).map(String::as_str);
         let declared = tags(properties);
         let wrong = declared.iter().filter(|tag| live_tag(tag) != tag["Value"].as_str());
-        untruths.extend(wrong.map(|tag| format!("{name} lacks the tag {tag}")));
+        mismatches.extend(wrong.map(|tag| format!("{name} lacks the tag {tag}")));
         let dropped = tags(asked.old_properties()).into_iter();
         let kept = dropped.filter(|old| declared.iter().all(|tag| tag["Key"] != old["Key"]) && live_tag(old).is_some());
-        untruths.extend(kept.map(|tag| format!("{name} still has the tag {tag}")));
+        mismatches.extend(kept.map(|tag| format!("{name} still has the tag {tag}")));
         match live {
-            Live::Cluster(cluster) => untruths.extend(self.of_cluster(cluster).chain(self.of_members(cluster))),
-            Live::Domain(domain) => untruths.extend(self.of_domain(domain)),
+            Live::Cluster(cluster) => mismatches.extend(self.of_cluster(cluster).chain(self.of_members(cluster))),
+            Live::Domain(domain) => mismatches.extend(self.of_domain(domain)),
         }
-        untruths
+        mismatches
     }
 
     fn has_green(&self, blue: &str, version: &Version) -> bool {
@@ -153,22 +153,22 @@ impl Claim<'_, '_> {
     fn of_members(&self, cluster: &Cluster) -> Vec<String> {
         let declared = declared_members(self.asked.properties(), &cluster.id);
         let live = |id: &str| self.account.rds.members(cluster).find(|member| member.id == id);
-        let mut untruths = Vec::new();
+        let mut mismatches = Vec::new();
         for (id, declaration) in &declared {
             let Some(member) = live(id) else {
-                untruths.push(format!("{id} does not exist"));
+                mismatches.push(format!("{id} does not exist"));
                 continue;
             };
-            untruths.extend((member.status != Status::AVAILABLE).then(|| format!("{id} {BUSY}")));
-            untruths.extend(differs(&format!("the class of {id}"), &declaration["DBInstanceClass"], &member.class));
-            untruths.extend(self.wrong_group(cluster, &declaration["DBParameterGroupName"], &member.parameter_group));
+            mismatches.extend((member.status != Status::AVAILABLE).then(|| format!("{id} {BUSY}")));
+            mismatches.extend(differs(&format!("the class of {id}"), &declaration["DBInstanceClass"], &member.class));
+            mismatches.extend(self.wrong_group(cluster, &declaration["DBParameterGroupName"], &member.parameter_group));
         }
         // Dropping the whole list removes no member.
         let former = declared_members(self.asked.old_properties(), &cluster.id).into_iter().map(|(id, _)| id);
         let dropped = former.filter(|id| !declared.is_empty() && declared.iter().all(|(kept, _)| kept != id));
         let is_left = |id: &String| live(id).is_some_and(|it| self.asked.is_named_in(&it.tags));
-        untruths.extend(dropped.filter(is_left).map(|id| format!("{id} is still there")));
-        untruths
+        mismatches.extend(dropped.filter(is_left).map(|id| format!("{id} is still there")));
+        mismatches
     }
 
     fn of_domain(&self, domain: &Domain) -> impl Iterator<Item = String> {

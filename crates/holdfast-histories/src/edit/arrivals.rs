@@ -1,107 +1,107 @@
-//! Edits by which a database enters a template, changes hands, or leaves.
+//! Edits that add a database to a template, adopt one, or remove one.
 
 use holdfast_sim::Status;
 
-use super::{Desk, invent};
+use super::{Editor, invent};
 use crate::blueprint::{Database, Manager, Removal};
 use crate::outsider;
 
-pub(super) fn add(desk: &mut Desk<'_>) -> Option<()> {
-    desk.blueprint.databases.push(invent::database(desk.dice));
+pub(super) fn add(editor: &mut Editor<'_>) -> Option<()> {
+    editor.blueprint.databases.push(invent::database(editor.dice));
     Some(())
 }
 
-pub(super) fn add_native(desk: &mut Desk<'_>) -> Option<()> {
+pub(super) fn add_native(editor: &mut Editor<'_>) -> Option<()> {
     let manager = Manager::CloudFormation(Removal::Default);
-    desk.blueprint.databases.push(Database { manager, ..invent::plain_database(desk.dice) });
+    editor.blueprint.databases.push(Database { manager, ..invent::plain_database(editor.dice) });
     Some(())
 }
 
 /// Sometimes the author forgets to retain the native resource.
-pub(super) fn adopt_native(desk: &mut Desk<'_>) -> Option<()> {
-    let databases = &desk.blueprint.databases;
+pub(super) fn adopt_native(editor: &mut Editor<'_>) -> Option<()> {
+    let databases = &editor.blueprint.databases;
     let is_alone = |native: &Database| databases.iter().filter(|it| it.name() == native.name()).count() == 1;
-    let is_ready = |it: &Database| !it.is_holdfasts() && is_alone(it) && desk.physical_id(it).is_some();
+    let is_ready = |it: &Database| !it.is_holdfasts() && is_alone(it) && editor.physical_id(it).is_some();
     let index = databases.iter().position(is_ready)?;
-    let native = &mut desk.blueprint.databases[index];
-    native.manager = Manager::CloudFormation(if desk.dice.percent(85) { Removal::Retain } else { Removal::Default });
+    let native = &mut editor.blueprint.databases[index];
+    native.manager = Manager::CloudFormation(if editor.dice.percent(85) { Removal::Retain } else { Removal::Default });
     let logical_id = format!("{}Twin", native.logical_id);
     let twin = Database { logical_id, manager: Manager::Holdfast, ..native.clone() };
-    adopt(desk, twin)
+    adopt(editor, twin)
 }
 
-pub(super) fn finish_adoption(desk: &mut Desk<'_>) -> Option<()> {
-    let is_adopted = |it: &Database| it.text("Adopt").is_some() && desk.physical_id(it).is_some();
-    let index = desk.blueprint.databases.iter().position(is_adopted)?;
-    let twin = &mut desk.blueprint.databases[index];
+pub(super) fn finish_adoption(editor: &mut Editor<'_>) -> Option<()> {
+    let is_adopted = |it: &Database| it.text("Adopt").is_some() && editor.physical_id(it).is_some();
+    let index = editor.blueprint.databases.iter().position(is_adopted)?;
+    let twin = &mut editor.blueprint.databases[index];
     twin.unset("Adopt");
     let name = twin.name().map(str::to_owned);
-    desk.blueprint.databases.retain(|it| it.is_holdfasts() || it.name() != name.as_deref());
+    editor.blueprint.databases.retain(|it| it.is_holdfasts() || it.name() != name.as_deref());
     Some(())
 }
 
-pub(super) fn adopt_foreign(desk: &mut Desk<'_>) -> Option<()> {
-    let database = foreign(desk)?;
-    adopt(desk, database)
+pub(super) fn adopt_foreign(editor: &mut Editor<'_>) -> Option<()> {
+    let database = foreign(editor)?;
+    adopt(editor, database)
 }
 
-pub(super) fn collide(desk: &mut Desk<'_>) -> Option<()> {
-    let mut database = foreign(desk)?;
+pub(super) fn collide(editor: &mut Editor<'_>) -> Option<()> {
+    let mut database = foreign(editor)?;
     database.set("OnDelete", "Delete");
-    desk.blueprint.databases.push(database);
+    editor.blueprint.databases.push(database);
     Some(())
 }
 
-/// Its owner may be alive, in this stack or the other, or long gone.
-pub(super) fn adopt_known(desk: &mut Desk<'_>) -> Option<()> {
-    let known = desk.dice.pick(desk.known.iter().filter(|it| it.is_holdfasts() && it.name().is_some()))?;
-    let id = format!("Db{}", desk.dice.word());
+/// Adopts a database that some stack has declared. That resource may still exist, in either stack, or be long gone.
+pub(super) fn adopt_known(editor: &mut Editor<'_>) -> Option<()> {
+    let known = editor.dice.pick(editor.known.iter().filter(|it| it.is_holdfasts() && it.name().is_some()))?;
+    let id = format!("Db{}", editor.dice.word());
     let mut database = Database { logical_id: id.clone(), stem: id, key: None, uses_groups: false, ..known.clone() };
     database.families.clear();
-    adopt(desk, database)
+    adopt(editor, database)
 }
 
-pub(super) fn bring_back(desk: &mut Desk<'_>) -> Option<()> {
-    let has_left = |known: &&Database| desk.blueprint.databases.iter().all(|it| it.stem != known.stem);
-    let database = desk.dice.pick(desk.known.iter().filter(|it| it.is_holdfasts()).filter(has_left))?;
-    desk.blueprint.databases.push(database.clone());
+pub(super) fn bring_back(editor: &mut Editor<'_>) -> Option<()> {
+    let has_left = |known: &&Database| editor.blueprint.databases.iter().all(|it| it.stem != known.stem);
+    let database = editor.dice.pick(editor.known.iter().filter(|it| it.is_holdfasts()).filter(has_left))?;
+    editor.blueprint.databases.push(database.clone());
     Some(())
 }
 
-pub(super) fn restore(desk: &mut Desk<'_>) -> Option<()> {
-    let cloud = desk.simulation.cloud();
-    let snapshot = desk.dice.pick(cloud.account.rds.snapshots().filter(|it| it.status == Status::AVAILABLE))?;
+pub(super) fn restore(editor: &mut Editor<'_>) -> Option<()> {
+    let cloud = editor.simulation.cloud();
+    let snapshot = editor.dice.pick(cloud.account.rds.snapshots().filter(|it| it.status == Status::AVAILABLE))?;
     let is_of_the_engine = |it: &Database| it.text("Engine") == Some(snapshot.of.version.engine.name());
-    let mut database = std::iter::repeat_with(|| invent::plain_database(desk.dice)).find(is_of_the_engine)?;
+    let mut database = std::iter::repeat_with(|| invent::plain_database(editor.dice)).find(is_of_the_engine)?;
     database.set("SnapshotIdentifier", snapshot.id.as_str());
     database.set_version(snapshot.of.version.name());
     database.unset("MasterUsername");
-    desk.blueprint.databases.push(database);
+    editor.blueprint.databases.push(database);
     Some(())
 }
 
-pub(super) fn remove(desk: &mut Desk<'_>) -> Option<()> {
-    let id = desk.choose(|_| true)?.0.logical_id.clone();
-    desk.blueprint.databases.retain(|it| it.logical_id != id);
+pub(super) fn remove(editor: &mut Editor<'_>) -> Option<()> {
+    let id = editor.choose(|_| true)?.0.logical_id.clone();
+    editor.blueprint.databases.retain(|it| it.logical_id != id);
     Some(())
 }
 
-pub(super) fn rename_and_adopt(desk: &mut Desk<'_>) -> Option<()> {
-    let mut database = desk.choose(|_| true)?.0.clone();
-    database.set(database.engine.name_property(), desk.physical_id(&database)?);
-    desk.blueprint.databases.retain(|it| it.logical_id != database.logical_id);
-    database.logical_id = format!("Db{}", desk.dice.word());
-    adopt(desk, database)
+pub(super) fn rename_and_adopt(editor: &mut Editor<'_>) -> Option<()> {
+    let mut database = editor.choose(|_| true)?.0.clone();
+    database.set(database.engine.name_property(), editor.physical_id(&database)?);
+    editor.blueprint.databases.retain(|it| it.logical_id != database.logical_id);
+    database.logical_id = format!("Db{}", editor.dice.word());
+    adopt(editor, database)
 }
 
-fn adopt(desk: &mut Desk<'_>, mut database: Database) -> Option<()> {
+fn adopt(editor: &mut Editor<'_>, mut database: Database) -> Option<()> {
     database.set("Adopt", "true");
-    desk.blueprint.databases.push(database);
+    editor.blueprint.databases.push(database);
     Some(())
 }
 
-fn foreign(desk: &mut Desk<'_>) -> Option<Database> {
-    let database = invent::plain_database(desk.dice);
-    outsider::create(desk.simulation, &database)?;
+fn foreign(editor: &mut Editor<'_>) -> Option<Database> {
+    let database = invent::plain_database(editor.dice);
+    outsider::create(editor.simulation, &database)?;
     Some(database)
 }

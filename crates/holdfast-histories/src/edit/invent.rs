@@ -16,7 +16,7 @@ pub(crate) const SECRET_NAME: &str = "master-password";
 /// Short enough for a slow upgrade to outlast it in few steps, and long enough for anything else.
 const SHORT_TIMEOUT: &str = "600";
 
-/// Has only what a native resource takes, and members.
+/// A database with members, and otherwise only properties that the native resource also takes.
 pub(super) fn plain_database(dice: &mut Dice) -> Database {
     use Engine::{Elasticsearch, MySql, OpenSearch, PostgreSql};
     let engine = dice.one_of([MySql, MySql, PostgreSql, PostgreSql, OpenSearch, OpenSearch, Elasticsearch]);

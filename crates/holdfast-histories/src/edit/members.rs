@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Desk, invent};
+use super::{Editor, invent};
 use crate::blueprint::Database;
 
 fn count(database: &Database) -> usize {
@@ -13,33 +13,33 @@ fn newcomer(members: &[Value]) -> Option<Value> {
     ["a", "b", "c", "d"].into_iter().find(|name| members.iter().all(|it| it["Name"] != *name)).map(invent::member)
 }
 
-pub(super) fn add(desk: &mut Desk<'_>) -> Option<()> {
-    let members = desk.choose(|it| count(it) > 0)?.0.members()?;
+pub(super) fn add(editor: &mut Editor<'_>) -> Option<()> {
+    let members = editor.choose(|it| count(it) > 0)?.0.members()?;
     members.push(newcomer(members)?);
     Some(())
 }
 
-pub(super) fn remove(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|it| count(it) > 1)?;
+pub(super) fn remove(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| count(it) > 1)?;
     let index = dice.number(0..=count(database) - 1);
     database.members()?.remove(index);
     Some(())
 }
 
-pub(super) fn replace(desk: &mut Desk<'_>) -> Option<()> {
-    let members = desk.choose(|it| count(it) > 0)?.0.members()?;
+pub(super) fn replace(editor: &mut Editor<'_>) -> Option<()> {
+    let members = editor.choose(|it| count(it) > 0)?.0.members()?;
     members[0] = newcomer(members)?;
     Some(())
 }
 
 /// The old engines lack `db.r7g`.
-pub(super) fn resize(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|it| count(it) > 0)?;
+pub(super) fn resize(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| count(it) > 0)?;
     let class = dice.one_of(["db.r6g.xlarge", "db.r6g.2xlarge", "db.r7g.large"]);
     database.members()?.iter_mut().for_each(|member| member["DBInstanceClass"] = class.into());
     Some(())
 }
 
-pub(super) fn drop_all(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|it| count(it) > 0)?.0.unset("Instances").map(drop)
+pub(super) fn drop_all(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|it| count(it) > 0)?.0.unset("Instances").map(drop)
 }

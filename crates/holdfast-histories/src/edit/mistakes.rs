@@ -3,55 +3,55 @@
 use serde_json::json;
 
 use super::versions::{can_rise, neighbours};
-use super::{Desk, invent};
+use super::{Editor, invent};
 use crate::blueprint::Removal;
 
-pub(super) fn rename(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|it| it.text("Adopt").is_none())?;
+pub(super) fn rename(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| it.text("Adopt").is_none())?;
     database.logical_id = format!("Db{}", dice.word());
     Some(())
 }
 
-pub(super) fn change_name(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn change_name(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     database.set(database.engine.name_property(), format!("db-{}", dice.word()));
     Some(())
 }
 
-pub(super) fn change_master_user(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|it| it.text("MasterUsername").is_some())?.0.set("MasterUsername", "root");
+pub(super) fn change_master_user(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|it| it.text("MasterUsername").is_some())?.0.set("MasterUsername", "root");
     Some(())
 }
 
-pub(super) fn downgrade(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn downgrade(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     database.set_version(dice.pick(neighbours(database).0)?);
     Some(())
 }
 
-pub(super) fn upgrade_without_consent(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(can_rise)?;
+pub(super) fn upgrade_without_consent(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(can_rise)?;
     database.set_version(neighbours(database).1.last()?);
     database.unset("AllowMajorVersionUpgrade");
     Some(())
 }
 
-pub(super) fn misspell(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|_| true)?.0.set("EngineVersoin", "1");
+pub(super) fn misspell(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|_| true)?.0.set("EngineVersoin", "1");
     Some(())
 }
 
-pub(super) fn put_secret_in_tag(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|_| true)?.0.set("Tags", json!([{ "Key": "password", "Value": invent::secret_reference() }]));
+pub(super) fn put_secret_in_tag(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|_| true)?.0.set("Tags", json!([{ "Key": "password", "Value": invent::secret_reference() }]));
     Some(())
 }
 
-pub(super) fn expose_key(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|it| it.key == Some(Removal::Retain))?.0.key = Some(Removal::Default);
+pub(super) fn expose_key(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|it| it.key == Some(Removal::Retain))?.0.key = Some(Removal::Default);
     Some(())
 }
 
-pub(super) fn drop_key(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(|it| it.key.is_some())?.0.key = None;
+pub(super) fn drop_key(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(|it| it.key.is_some())?.0.key = None;
     Some(())
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Desk, invent};
+use super::{Editor, invent};
 use crate::blueprint::Database;
 
-pub(super) fn change(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn change(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     match database.engine.is_aurora() {
         true if dice.percent(25) => database.set("CopyTagsToSnapshot", dice.one_of(["true", "false"])),
         true => database.set("BackupRetentionPeriod", dice.number(2..=30).to_string()),
@@ -15,20 +15,20 @@ pub(super) fn change(desk: &mut Desk<'_>) -> Option<()> {
     Some(())
 }
 
-pub(super) fn drop_one(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn drop_one(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     database.unset(dice.one_of(["BackupRetentionPeriod", "CopyTagsToSnapshot", "EBSOptions", "Tags"])).map(drop)
 }
 
-pub(super) fn retag(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn retag(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     database.set("Tags", json!([{ "Key": dice.one_of(["team", "cost-centre"]), "Value": dice.word() }]));
     Some(())
 }
 
-pub(super) fn change_password(desk: &mut Desk<'_>) -> Option<()> {
+pub(super) fn change_password(editor: &mut Editor<'_>) -> Option<()> {
     const OF_A_DOMAIN: &str = "/AdvancedSecurityOptions/MasterUserOptions/MasterUserPassword";
-    let (database, dice) = desk.choose(|it| it.engine.is_aurora() || it.properties.pointer(OF_A_DOMAIN).is_some())?;
+    let (database, dice) = editor.choose(|it| it.engine.is_aurora() || it.properties.pointer(OF_A_DOMAIN).is_some())?;
     if let Some(password) = database.properties.pointer_mut(OF_A_DOMAIN) {
         *password = invent::password(dice).into();
     } else if database.unset("ManageMasterUserPassword").is_some() || dice.percent(80) {
@@ -40,36 +40,36 @@ pub(super) fn change_password(desk: &mut Desk<'_>) -> Option<()> {
     Some(())
 }
 
-pub(super) fn change_on_delete(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn change_on_delete(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     if database.unset("OnDelete").is_none() || dice.percent(50) {
         database.set("OnDelete", invent::on_delete(dice, database.engine));
     }
     Some(())
 }
 
-pub(super) fn switch_protection(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(|it| it.engine.is_aurora())?;
+pub(super) fn switch_protection(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(|it| it.engine.is_aurora())?;
     database.set("DeletionProtection", (database.text("DeletionProtection") != Some("true")).to_string());
     Some(())
 }
 
-pub(super) fn encrypt_traffic(desk: &mut Desk<'_>) -> Option<()> {
+pub(super) fn encrypt_traffic(editor: &mut Editor<'_>) -> Option<()> {
     const SWITCH: &str = "NodeToNodeEncryptionOptions";
     let is_open = |it: &Database| !it.engine.is_aurora() && it.properties[SWITCH].is_null();
-    desk.choose(is_open)?.0.set(SWITCH, json!({ "Enabled": "true" }));
+    editor.choose(is_open)?.0.set(SWITCH, json!({ "Enabled": "true" }));
     Some(())
 }
 
-pub(super) fn attach_groups(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(|it| it.engine.is_aurora() && !it.uses_groups)?;
+pub(super) fn attach_groups(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(|it| it.engine.is_aurora() && !it.uses_groups)?;
     database.uses_groups = true;
     database.families.insert(database.engine.family(database.version()));
     Some(())
 }
 
-pub(super) fn change_relays(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|_| true)?;
+pub(super) fn change_relays(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
     database.relays = (database.relays + dice.number(1..=2)) % 3;
     Some(())
 }

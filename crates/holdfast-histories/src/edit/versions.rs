@@ -1,6 +1,6 @@
 //! Edits that move a version forward.
 
-use super::Desk;
+use super::Editor;
 use crate::blueprint::Database;
 use crate::dice::Dice;
 use crate::engine::Engine;
@@ -28,40 +28,40 @@ fn is_holding(database: &Database) -> bool {
     database.text("Switchover") == Some("Hold")
 }
 
-pub(super) fn upgrade(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(can_rise)?;
+pub(super) fn upgrade(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(can_rise)?;
     raise(database, dice, 3)
 }
 
-pub(super) fn upgrade_by_green(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, dice) = desk.choose(|it| it.uses_groups && can_rise(it) && !is_holding(it))?;
+pub(super) fn upgrade_by_green(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| it.uses_groups && can_rise(it) && !is_holding(it))?;
     database.set("UpgradeStrategy", "BlueGreen");
     database.set("Switchover", dice.one_of(["Automatic", "Hold"]));
     raise(database, dice, 1)
 }
 
-pub(super) fn switch_over(desk: &mut Desk<'_>) -> Option<()> {
-    desk.choose(is_holding)?.0.set("Switchover", "Automatic");
+pub(super) fn switch_over(editor: &mut Editor<'_>) -> Option<()> {
+    editor.choose(is_holding)?.0.set("Switchover", "Automatic");
     Some(())
 }
 
-pub(super) fn abandon_green(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(is_holding)?;
+pub(super) fn abandon_green(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(is_holding)?;
     database.set_version(neighbours(database).0.last()?);
     database.unset("UpgradeStrategy");
     database.unset("Switchover").map(drop)
 }
 
-pub(super) fn add_next_groups(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(|it| it.uses_groups)?;
+pub(super) fn add_next_groups(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(|it| it.uses_groups)?;
     let mut later = neighbours(database).1.iter().map(|version| database.engine.family(version));
     let family = later.find(|family| !database.families.contains(family))?;
     database.families.insert(family);
     Some(())
 }
 
-pub(super) fn drop_old_groups(desk: &mut Desk<'_>) -> Option<()> {
-    let (database, _) = desk.choose(|it| it.families.len() > 1)?;
+pub(super) fn drop_old_groups(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(|it| it.families.len() > 1)?;
     database.families = [database.engine.family(database.version())].into();
     Some(())
 }

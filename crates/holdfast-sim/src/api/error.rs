@@ -17,18 +17,18 @@ impl ApiError {
         Self { status: 400, code, message: message.into() }
     }
 
-    /// The same with another HTTP status.
+    /// The same error with another HTTP status.
     #[must_use]
     pub fn with_status(self, status: u16) -> Self {
         Self { status, ..self }
     }
 
-    /// The caller is too fast.
+    /// The caller has exceeded the rate limit.
     pub fn throttled() -> Self {
         Self::new("ThrottlingException", "Rate exceeded")
     }
 
-    /// AWS's fault.
+    /// An internal error of AWS, with HTTP status 500.
     pub fn internal() -> Self {
         Self::new("InternalFailure", "An internal error has occurred.").with_status(500)
     }

@@ -2,7 +2,8 @@
 
 use super::{ApiError, Input};
 
-/// The page that the parameter `token` names, and the next page's token. The parameter `limit` can shorten a page.
+/// Gives one page of `items`, and the token of the next page. `token` and `limit` are the names of the call's
+/// parameters for where to start and for the most items.
 pub(crate) fn page<T>(
     items: impl IntoIterator<Item = T>,
     input: Input<'_>,

@@ -30,7 +30,7 @@ pub(crate) fn copy(tags: &Tags) -> Tags {
     tags.iter().filter(|(key, _)| !key.starts_with(RESERVED)).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-/// `tags` with `added`, or an error with the service's `code`.
+/// Merges `added` into `tags`. A tag that AWS would refuse gives an error with the service's `code`.
 pub(crate) fn merged(tags: &Tags, added: Tags, code: &'static str) -> Result<Tags, ApiError> {
     let is_plain = |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || " _.:/=+-@".contains(letter));
     for (key, value) in &added {

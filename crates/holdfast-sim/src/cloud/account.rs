@@ -11,12 +11,12 @@ use crate::services::secrets_manager::Secret;
 use crate::services::ssm::Parameter;
 use crate::services::step_functions::Execution;
 
-/// Stands for the contents of a database. Snapshots, restores, clones and greens carry it; an empty database gets a
-/// new one.
+/// A token that stands for the contents of a database. Snapshots, restores, clones and greens get their source's token,
+/// and an empty database gets a new one.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, serde::Serialize)]
 pub struct Data(pub(crate) u64);
 
-/// The state that calls read.
+/// Everything that exists in the account. Read calls see only this.
 #[derive(Clone, Debug)]
 pub struct Account {
     pub now: SystemTime,
@@ -37,7 +37,7 @@ pub struct Account {
     pub(crate) page_size: usize,
 }
 
-/// Something from which data can be had.
+/// A resource from which a database's data can still be recovered.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Holder {
     Cluster(String),
@@ -61,7 +61,7 @@ impl Account {
         }
     }
 
-    /// What still holds `data`. Whatever is encrypted counts only while its key survives.
+    /// The resources that still hold `data`. An encrypted one counts only while its KMS key is usable.
     pub fn holders(&self, data: Data) -> Vec<Holder> {
         let holds = |held: Data, key: Option<&str>| held == data && key.is_none_or(|key| self.kms.is_usable(key));
         let clusters = self.rds.clusters().filter(|cluster| holds(cluster.data, cluster.key()));

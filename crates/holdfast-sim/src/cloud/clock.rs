@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use aws_smithy_async::rt::sleep::{AsyncSleep, Sleep};
 use aws_smithy_async::time::TimeSource;
 
-/// A time, and a serial number that orders the alarms set for it.
+/// When an alarm is due. The serial number orders alarms that are set for the same time.
 type Alarm = (SystemTime, u64);
 
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ impl AsyncSleep for Clock {
     }
 }
 
-/// Ends at a time. Dropping it withdraws its alarm, so a timeout that was not needed never moves the clock.
+/// A future that completes at a set time. Dropping it removes its alarm, so an unused timeout never moves the clock.
 pub(crate) struct Wait {
     clock: Clock,
     alarm: Alarm,

@@ -10,34 +10,34 @@ use crate::services::opensearch::DomainScript;
 /// Sees each call that the SDK makes, each reply, and each invocation of the function, before it takes effect.
 pub(crate) type Interceptor = Box<dyn FnMut(&Call, &Account) -> Fate + Send>;
 
-/// What becomes of a call.
+/// What the interceptor decides should happen to a call.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
     Proceed,
-    /// It has no effect, and gets this error.
+    /// The call has no effect, and gets this error.
     Fail(ApiError),
-    /// It never arrives, and the connection breaks.
+    /// The call never arrives, and the connection breaks.
     LoseRequest,
-    /// It takes effect, and the connection breaks.
+    /// The call takes effect, but the connection breaks before the answer.
     LoseAnswer,
-    /// The invocation that makes it dies first. Outside the function, the request is lost.
+    /// The function crashes before the call is sent. For any other caller, this is `LoseRequest`.
     CrashBefore,
-    /// It takes effect, and the invocation that made it dies. Outside the function, the answer is lost.
+    /// The call takes effect, and then the function crashes. For any other caller, this is `LoseAnswer`.
     CrashAfter,
     /// A read sees the account as it was this long ago. Needs [`Settings::stale_reads`](crate::Settings).
     Stale(Duration),
-    /// It arrives this late.
+    /// The call arrives after this delay.
     Delay(Duration),
-    /// It arrives now, and again after this long.
+    /// The call arrives now, and a second time after this delay.
     Repeat(Duration),
 }
 
 /// How an upgrade of a cluster, a green or a domain goes wrong, with the reason that AWS gives.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum UpgradeFailure {
-    /// At once, so that a cluster never shows `upgrading`. A domain fails its check.
+    /// The precheck fails at once, so a cluster never shows `upgrading`. A domain fails its upgrade check.
     Precheck(String),
-    /// After the upgrade's whole time. AWS then restores the old version.
+    /// The upgrade fails at its very end, and AWS restores the old version.
     Late(String),
 }
 
@@ -48,14 +48,14 @@ impl UpgradeFailure {
     }
 }
 
-/// The failures that lie ahead.
+/// The failures that a test has queued.
 #[derive(Debug, Default)]
 pub struct Script {
-    /// One entry is taken for each hop that starts. `None` lets it succeed.
+    /// Each upgrade to a next version takes one entry when it starts. `None` lets that upgrade succeed.
     pub upgrades: VecDeque<Option<UpgradeFailure>>,
-    /// One reason is taken for each change to a domain, which is accepted and later fails validation.
+    /// Each change to a domain takes one reason. The change is accepted, and later fails validation.
     pub rejected_domain_changes: VecDeque<String>,
-    /// One reason is taken for each switchover, which times out and reverts.
+    /// Each switchover takes one reason. The switchover then times out and reverts.
     pub failed_switchovers: VecDeque<String>,
     pub domains: DomainScript,
 }

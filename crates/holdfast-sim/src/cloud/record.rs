@@ -10,7 +10,7 @@ use crate::cloudformation::{ResourceStatus, StackStatus};
 /// Everything that a simulation has seen.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// What a person would want to read. It shows no password.
+    /// The events that a person would want to read. Passwords are masked.
     pub timeline: Vec<Entry>,
     /// Every call that reached a service, with its parameters in the clear.
     pub calls: Vec<Served>,
@@ -65,7 +65,7 @@ pub enum Event {
         subject: String,
         message: String,
     },
-    /// The simulator departs from AWS.
+    /// The simulator made something up, or does not behave as AWS would.
     Warning(String),
 }
 
@@ -109,7 +109,7 @@ impl Caller {
     }
 }
 
-/// A call, and how its service took it.
+/// A call, and the error that it got, if any.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Served {
     pub call: Call,
@@ -124,7 +124,7 @@ pub struct Request {
     pub deadline: Duration,
     pub rolling_back: bool,
     pub event: Value,
-    /// CloudFormation heeds only the first.
+    /// CloudFormation acts only on the first reply.
     pub replies: Vec<Reply>,
 }
 
@@ -144,7 +144,7 @@ pub struct Outage {
     pub cause: OutageCause,
 }
 
-/// Why a writer was away.
+/// Why a database took no writes.
 #[derive(Clone, Copy, Debug, Eq, PartialEq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OutageCause {

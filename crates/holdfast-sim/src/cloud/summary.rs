@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Call, Event};
 use crate::api::{ApiError, arn, text_of};
 
-/// The parameters that can name what a call is about, the most telling first.
+/// The parameters that can name the resource of a call. The first one that the call has is its subject.
 const SUBJECTS: [&str; 8] = [
     "DBInstanceIdentifier",
     "DBClusterIdentifier",

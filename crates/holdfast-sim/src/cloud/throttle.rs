@@ -9,7 +9,7 @@ use crate::api::{ApiError, Service};
 #[derive(Clone, Copy, Debug)]
 pub struct RateLimit {
     pub per_second: f64,
-    /// How many calls it takes at once after a rest.
+    /// How many calls the service accepts at once after a quiet time.
     pub burst: f64,
 }
 

@@ -1,4 +1,4 @@
-//! The handle through which tasks and the SDK reach the cloud and the clock.
+//! A shared handle to the cloud and the clock, which tasks and the SDK's HTTP client hold.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
@@ -19,7 +19,7 @@ impl World {
         Self { clock: Clock::new(settings.start), cloud: Arc::new(Mutex::new(Cloud::new(settings))) }
     }
 
-    /// Only one thread ever runs, so a lock that is held would never be released.
+    /// Locks the cloud, and panics if it is locked already. Only one thread runs, so waiting would be a deadlock.
     pub(crate) fn cloud(&self) -> MutexGuard<'_, Cloud> {
         match self.cloud.try_lock() {
             Err(std::sync::TryLockError::WouldBlock) => panic!("drop the guard from `cloud()` before the next use"),
@@ -32,7 +32,7 @@ impl World {
         self.clock.wait(duration)
     }
 
-    /// Waits until `look` finds something. It looks again after each reply and each scheduled change.
+    /// Waits until `look` returns a value. It is called again after each write, reply and scheduled change.
     pub(crate) async fn until<T>(&self, mut look: impl FnMut(&mut Cloud) -> Option<T>) -> T {
         std::future::poll_fn(|context| {
             let mut cloud = self.cloud();

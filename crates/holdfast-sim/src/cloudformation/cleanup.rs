@@ -30,7 +30,7 @@ impl Removal {
         matches!(self, Self::Cleanup | Self::RollbackCleanup)
     }
 
-    /// Why the resources of a nested stack are deleted, when that stack is deleted for this reason.
+    /// The reason to use for the resources inside a nested stack that is itself deleted for this reason.
     pub(super) fn within_nested_stack(self) -> Self {
         match self {
             Self::RollbackCleanup | Self::CreationRollback => Self::CreationRollback,
@@ -54,7 +54,7 @@ impl Leftover {
         Self { resource, is_listed: true }
     }
 
-    /// Its logical id now stands for another physical resource.
+    /// A physical resource that was replaced. The stack no longer lists it, because its logical id names the other one.
     pub(super) fn replaced(resource: StackResource, policy: Option<Policy>) -> Self {
         Self {
             resource: StackResource { deletion_policy: policy.or(Some(Policy::Delete)), ..resource },
@@ -64,7 +64,8 @@ impl Leftover {
 }
 
 impl Operation {
-    /// The error names what could not be deleted. Outside a cleanup, what that depends on is left alone.
+    /// Deletes the resources, and names in its error those that failed. Outside a cleanup, a resource is kept if one
+    /// that depends on it could not be deleted.
     pub(super) async fn remove(&self, leftovers: Vec<Leftover>, removal: Removal) -> Result<(), String> {
         let mut waiting: Vec<_> = (0..leftovers.len()).collect();
         let mut standing = waiting.clone();

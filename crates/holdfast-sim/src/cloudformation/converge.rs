@@ -20,8 +20,9 @@ use super::{OnFailure, ResourceStatus, StackResource, evaluation};
 pub(super) const TURNAROUND: Duration = Duration::from_secs(1);
 
 impl Operation {
-    /// Going forward, a failure or a cancellation abandons whatever is under way. A rollback lets that finish, and so
-    /// does a failure in a deployment without rollback.
+    /// Creates and updates the resources in the order of their dependencies. A failure or a cancellation normally
+    /// abandons the resources in progress. They may finish during a rollback, and after a failure when rollback is
+    /// disabled.
     pub(super) async fn converge(&self) -> Result<(), String> {
         let (definition, rolling_back) = self.stack(|stack| (stack.definition.clone(), stack.status.is_rolling_back()));
         let lets_finish = rolling_back || self.stack(|stack| stack.on_failure == OnFailure::DoNothing);
@@ -51,7 +52,7 @@ impl Operation {
         }
     }
 
-    /// The function is not told, and goes on with its work.
+    /// Marks the resources in progress as cancelled. As on AWS, the function is not told, and goes on with its work.
     fn abandon(&self, reason: String) -> String {
         for child in self.nested() {
             child.abandon(reason.clone());
@@ -69,14 +70,14 @@ impl Operation {
         reason
     }
 
-    /// Tells whether it went well.
+    /// Creates or updates one resource, and returns whether that succeeded.
     async fn provision(&self, evaluator: &Evaluator<'_>, declared: Resource<'_>) -> bool {
         use ResourceStatus::{
             CreateComplete, CreateFailed, CreateInProgress, UpdateComplete, UpdateFailed, UpdateInProgress,
         };
         self.world.wait(TURNAROUND).await;
         let mut old = self.stack(|stack| stack.resources.get(declared.logical_id()).cloned());
-        // What a deployment without rollback failed to create is deleted first.
+        // If an earlier deployment without rollback failed to create this resource, CloudFormation deletes it first.
         if let Some(failed_creation) =
             old.take_if(|old| matches!(old.status, CreateFailed | ResourceStatus::DeleteFailed))
             && !self.remove_one(&Leftover::listed(failed_creation), Removal::CreationRollback).await

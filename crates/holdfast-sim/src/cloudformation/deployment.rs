@@ -79,7 +79,7 @@ impl From<holdfast_template::Error> for Rejection {
     }
 }
 
-/// The stack's id, and the work that remains.
+/// Accepts the operation, and returns the stack's id with the future that carries it out.
 pub(crate) fn deploy(
     world: &World,
     deployment: Deployment,
@@ -89,7 +89,7 @@ pub(crate) fn deploy(
     Ok((operation.stack(|stack| stack.id.clone()), operation.deploy(fail_at_the_end)))
 }
 
-/// Begins to create or update a stack. `parent` is the operation that does so, for a nested one.
+/// Validates a deployment, and puts its stack in progress. For a nested stack, `parent` is the parent's operation.
 pub(super) fn accept(
     world: &World,
     deployment: Deployment,
@@ -230,7 +230,8 @@ fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<
     Ok(())
 }
 
-/// A stack that failed is never up to date, and nor is one with nested stacks, whose templates may have changed.
+/// Whether CloudFormation would answer that there are no updates. It never does for a stack that failed, or for one
+/// with nested stacks, whose templates may have changed.
 fn is_up_to_date(stack: &Stack, new: &Definition) -> bool {
     let old = &stack.definition;
     !stack.status.is_failed_without_rollback()
@@ -240,7 +241,7 @@ fn is_up_to_date(stack: &Stack, new: &Definition) -> bool {
         && old.tags == new.tags
 }
 
-/// The stack's id, and the work that remains.
+/// Accepts the operation, and returns the stack's id with the future that carries it out.
 pub(crate) fn delete(
     world: &World,
     name: &str,

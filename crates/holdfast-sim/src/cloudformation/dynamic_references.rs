@@ -1,4 +1,4 @@
-//! `{{resolve:…}}`. What a reference names and the account lacks is made up, if the settings allow.
+//! Dynamic references (`{{resolve:…}}`). A missing secret or parameter is made up, if the settings allow.
 
 use serde_json::{Value, json};
 
@@ -12,14 +12,14 @@ const CLOSING: &str = "}}";
 /// Holdfast's own spelling of a reference to a `SecureString`, which CloudFormation takes for plain text.
 const OWN_SECURE_OPENING: &str = "{{holdfast:ssm-secure:";
 
-/// A custom resource gets references to secrets as they are written.
+/// Whether references to secrets are resolved. CloudFormation passes them to a custom resource unresolved.
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Secrets {
     Leave,
     Resolve,
 }
 
-/// CloudFormation rejects the whole template for this, before any handler runs.
+/// CloudFormation rejects a template with `ssm-secure` in a custom resource, before any handler runs.
 pub(super) fn check_custom_resource(logical_id: &str, properties: &Value) -> Result<(), String> {
     if properties.to_string().contains("{{resolve:ssm-secure:") {
         return Err(format!(

@@ -30,7 +30,7 @@ pub(super) fn dependency_graph(evaluator: &Evaluator<'_>) -> Result<Graph, Error
     Ok(graph)
 }
 
-/// The graph of a definition that was accepted, and so has one.
+/// The resources that a definition declares. It was validated when it was accepted, so evaluating it cannot fail.
 pub(super) fn declared(definition: &Definition) -> Graph {
     dependency_graph(&Evaluator::new(&definition.template, &definition.inputs)).unwrap_or_default()
 }
@@ -69,7 +69,7 @@ impl Environment for StackEnvironment<'_> {
     }
 }
 
-/// Of what a database refers to, only a key is checked for its form.
+/// Makes up the value of an import. A KMS key must look like an ARN; no other value is checked for its form.
 fn made_up_import(name: &str) -> String {
     let name = name.to_lowercase().replace(':', "-");
     if name.contains("key") || name.contains("kms") { arn::key(&name) } else { format!("import-{name}") }
@@ -88,12 +88,12 @@ fn evaluate(
     value.map_err(|error| error.to_string())
 }
 
-/// What only a macro could tell stands as its expression.
+/// Turns every scalar into a string. A value that only a macro could compute becomes the text of its expression.
 pub(super) fn stringify(value: &Value) -> serde_json::Value {
     value.json(&|leaf| Some(leaf.as_text().map_or_else(|| leaf.to_string(), str::to_owned).into())).unwrap_or_default()
 }
 
-/// As a resource receives them: every scalar a string, and only `ssm` references resolved.
+/// The properties as a resource receives them: every scalar is a string, and only `ssm` references are resolved.
 pub(super) fn properties(
     cloud: &mut Cloud,
     stack: usize,

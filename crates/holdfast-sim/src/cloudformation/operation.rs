@@ -18,12 +18,12 @@ pub(super) struct Operation {
     pub(super) world: World,
     /// The stack's place in the account, which never changes.
     pub(super) index: usize,
-    /// What an update starts from.
+    /// The stack as it was before an update. `None` in a creation or a deletion.
     pub(super) before: Option<Stack>,
     pub(super) nested_templates: BTreeMap<String, Template>,
     /// The operations that this one began on its nested stacks, by logical id.
     pub(super) children: RefCell<BTreeMap<String, Rc<Self>>>,
-    /// The other self of each resource that got another physical id, and the policy for it.
+    /// The physical resources that were replaced and wait for the cleanup, each with its `UpdateReplacePolicy`.
     pub(super) replaced: RefCell<Vec<(StackResource, Option<Policy>)>>,
 }
 
@@ -63,7 +63,7 @@ impl Operation {
         Ok(())
     }
 
-    /// Leaves the stack as it is, failed. Nested stacks that wait for their cleanup do not get it.
+    /// Ends a failed deployment without a rollback. Nested stacks that were waiting for their cleanup fail too.
     pub(super) fn halt(&self, reason: &str) {
         if self.stack(|stack| stack.status.is_in_progress()) {
             self.nested().iter().for_each(|child| child.halt(reason));
@@ -72,8 +72,8 @@ impl Operation {
         }
     }
 
-    /// Rolls an update back, up to its cleanup. A replaced resource simply gets its old self back. The others are
-    /// updated with their properties exchanged.
+    /// Rolls an update back, as far as its cleanup. A replaced resource gets its old physical resource back without a
+    /// call. Any other changed resource is updated back to its old properties.
     pub(super) async fn restore(&self, reason: Option<String>) -> Result<(), String> {
         let Some(before) = &self.before else { return Ok(()) };
         self.stack(|stack| stack.definition = before.definition.clone());
@@ -117,7 +117,8 @@ impl Operation {
         }
     }
 
-    /// Only the reason, in AWS's words, tells this from a deletion that somebody asked for.
+    /// Deletes a stack whose creation failed. Only the status reason tells this from a deletion that somebody asked
+    /// for, so it is in AWS's exact words.
     async fn delete_on_failure(&self) {
         let failed = self.stack(|stack| {
             stack.is_deleted_on_failure = true;
@@ -175,7 +176,8 @@ impl Operation {
         cloud.notify();
     }
 
-    /// Reports a resource's status. `is_listed` is false for the other self of a replaced resource.
+    /// Reports a resource's status. `is_listed` is false for a replaced physical resource, which the stack no longer
+    /// lists.
     pub(super) fn report(
         &self,
         resource: &StackResource,

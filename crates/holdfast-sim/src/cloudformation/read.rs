@@ -59,7 +59,7 @@ fn show_stack(stack: &Stack) -> Value {
     })
 }
 
-/// The latest operation, newest first: a rollback comes with what it rolls back.
+/// The stack's latest operation. If that is a rollback, the operation that it rolled back follows it.
 fn last_operations(stack: &Stack) -> Value {
     let shown = if stack.operations.last() == Some(&ROLLBACK) { 2 } else { 1 };
     let unique = arn::resource_id(&stack.id).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! A stack, and what it knows of its resources.
+//! A stack, and its record of each resource.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub struct Stack {
     pub id: String,
     pub name: String,
     pub status: StackStatus,
-    /// By logical id. One that left the template stays until the cleanup is done with it.
+    /// By logical id. A resource that has left the template stays here until the update's cleanup has dealt with it.
     pub resources: BTreeMap<String, StackResource>,
     pub outputs: BTreeMap<String, String>,
     pub exports: BTreeMap<String, String>,
@@ -29,12 +29,12 @@ pub struct Stack {
     pub(super) created: SystemTime,
     pub(super) updated: Option<SystemTime>,
     pub(super) deleted: Option<SystemTime>,
-    /// The new one during an update, and the old one during its rollback.
+    /// The template in force: the new one during an update, and the old one during a rollback.
     pub(super) definition: Arc<Definition>,
     pub(super) cancelled: bool,
-    /// As its latest deployment asked.
+    /// What the latest deployment asked CloudFormation to do on failure.
     pub(super) on_failure: OnFailure,
-    /// It is being deleted because its creation failed.
+    /// Whether the stack is being deleted because its creation failed.
     pub(super) is_deleted_on_failure: bool,
     /// The type of each operation that it has had, oldest first.
     pub(super) operations: Vec<&'static str>,
@@ -88,12 +88,12 @@ impl Policy {
 }
 
 impl Account {
-    /// By id, or by name unless it is deleted.
+    /// Finds a stack by its id or its name. A deleted stack is found only by its id.
     pub fn stack(&self, name: &str) -> Option<&Stack> {
         self.stack_index(name).map(|index| &self.stacks[index])
     }
 
-    /// Whether the stack's requests undo a failed deployment, its own or its root's.
+    /// Whether this stack or its root is undoing a failed deployment.
     pub(super) fn is_undoing(&self, stack: &Stack) -> bool {
         let root = stack.root.as_deref().and_then(|root| self.stack(root));
         root.into_iter().chain([stack]).any(|it| it.status.is_rolling_back() || it.is_deleted_on_failure)

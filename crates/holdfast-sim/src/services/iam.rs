@@ -1,4 +1,4 @@
-//! IAM. Every call that the function makes is held against the role in the provider's template.
+//! IAM. Every call that the function makes is checked against the role in the provider's template.
 
 mod needs;
 mod statement;
@@ -52,12 +52,12 @@ impl Role {
         Self { statements: statements.collect(), relied_on: BTreeSet::new(), denials: BTreeSet::new() }
     }
 
-    /// What was needed and not allowed.
+    /// The permissions that a call needed and the role did not give.
     pub fn denials(&self) -> &BTreeSet<String> {
         &self.denials
     }
 
-    /// The permissions that every call so far could have done without, as `policy/Sid action`.
+    /// The role's permissions that no call so far has depended on, as `policy/Sid action`.
     pub fn dispensable(&self) -> Vec<String> {
         let all =
             self.statements.iter().enumerate().flat_map(|(at, it)| it.actions.iter().map(move |action| (at, action)));

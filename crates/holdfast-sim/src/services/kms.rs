@@ -1,4 +1,4 @@
-//! KMS. A well-formed key id or an alias that nobody made here is taken to exist outside the simulation.
+//! KMS. Any well-formed key id or alias is assumed to exist, even if it was not created in the simulation.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::api::{Answer, ApiError, Input, arn};
 use crate::cloud::{Account, Cloud, Handler, uuid};
 use crate::settings::ACCOUNT_ID;
 
-/// The keys that differ from "exists and is enabled".
+/// The aliases that were created and the keys that were deleted. Every other key exists and is enabled.
 #[derive(Clone, Debug, Default)]
 pub struct Kms {
     /// Key ARNs by alias.

@@ -1,4 +1,4 @@
-//! The HTTP client that the SDK is lent. Every call meets its fate here.
+//! The HTTP client that the SDK uses in a simulation. The faults that a test injects into calls are applied here.
 
 use std::time::Duration;
 
@@ -45,7 +45,7 @@ async fn exchange(world: World, request: HttpRequest) -> Result<HttpResponse, Co
     response.map(SdkBody::from).try_into().map_err(|error| ConnectorError::other(Box::new(error), None))
 }
 
-/// `None` is a broken connection.
+/// Performs the call as the interceptor decides. `None` means that the connection broke.
 async fn deliver(world: &World, call: Call) -> Option<Answer> {
     let fate = world.cloud().fate(&call);
     if let Fate::Delay(delay) = fate {

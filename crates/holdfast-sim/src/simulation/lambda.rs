@@ -1,4 +1,4 @@
-//! Lambda: runs the function that the simulation was handed, and kills it when it must.
+//! Lambda: runs the function, and ends an invocation that crashes or times out.
 
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
@@ -28,10 +28,10 @@ pub(crate) struct Lambda {
 }
 
 impl Lambda {
-    /// As CloudFormation invokes it: nobody waits for the result.
+    /// Invokes the function as CloudFormation does: nobody waits for the result, and Lambda retries a failure.
     pub(crate) async fn invoke_asynchronously(self, event: Value) {
         let request_id = event["RequestId"].as_str().unwrap_or_default();
-        // Without these the function runs all the same, and logs nothing.
+        // A denial is recorded but stops nothing: on AWS, a function without these permissions runs and logs nothing.
         Need::logging().into_iter().for_each(|need| drop(self.world.cloud().role.grant(need)));
         let mut delays = RETRY_DELAYS.into_iter();
         while self.invoke(Caller::CloudFormation, request_id, &event).await.is_err()

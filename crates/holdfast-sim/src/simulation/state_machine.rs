@@ -64,7 +64,8 @@ impl Run {
         }
     }
 
-    /// The inner error is the function's, once the retries have run out.
+    /// Runs the Task state with its retries. The outer error ends the execution. The inner one is the function's last
+    /// error, which the machine catches.
     async fn task(&self, state: &Value, payload: &Arc<str>) -> Result<Result<(Value, Arc<str>), String>, Ending> {
         self.log(&["TaskStateEntered"], payload)?;
         let mut retries = 0;

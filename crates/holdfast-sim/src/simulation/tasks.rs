@@ -6,7 +6,7 @@ use std::task::{Context, Wake, Waker};
 
 use futures_util::future::LocalBoxFuture;
 
-/// The id of the future that the caller of the scheduler polls itself.
+/// The id of the future that `Simulation::run` awaits. The simulation polls it, and all others are polled here.
 const FOREGROUND: u64 = 0;
 
 #[derive(Clone, Default)]
@@ -56,7 +56,8 @@ impl Tasks {
 
     pub(crate) fn spawn(&mut self, task: impl Future<Output = ()> + 'static) {
         self.spawned += 1;
-        // Called from within Tokio, the SDK's locks would spend its budget and then wait for a turn that never comes.
+        // Inside a Tokio runtime, the SDK's locks use up Tokio's cooperative budget and then yield to its scheduler.
+        // That never runs while this one does, so the budget is turned off.
         let task = Box::pin(tokio::task::coop::unconstrained(task));
         self.running.insert(self.spawned, (task, self.ready_waker(self.spawned)));
     }

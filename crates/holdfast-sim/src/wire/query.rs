@@ -19,7 +19,8 @@ pub(super) fn decode(body: &[u8]) -> (String, Value) {
     (action, parameters)
 }
 
-/// In `Tags.Tag.2.Key`, the name before a position only labels the list's items.
+/// Finds or creates the place in `value` for a form's key. In `Tags.Tag.2.Key`, `Tag` only labels the list's items, and
+/// `2` is a position that counts from 1.
 fn slot<'a>(value: &'a mut Value, path: &[&str], most_items: usize) -> &'a mut Value {
     let position = path.get(1).and_then(|step| step.parse::<usize>().ok()).filter(|at| (1..=most_items).contains(at));
     match (path, position) {
@@ -69,7 +70,7 @@ fn element(xml: &mut String, service: Service, name: &str, value: &Value) {
     xml.extend(["</", name, ">"]);
 }
 
-/// RDS names the items of its older lists.
+/// The XML element for an item of `list`. It is `member`, except in RDS's older lists.
 fn item_name(service: Service, list: &str) -> &str {
     match list {
         _ if service != Service::Rds => "member",

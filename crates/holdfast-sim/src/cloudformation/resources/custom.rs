@@ -17,11 +17,12 @@ use crate::cloudformation::operation::Operation;
 use crate::services::rds::Engine;
 use crate::settings::REGION;
 
-/// These go to the function whatever their token, so that a template with a real ARN can be simulated.
+/// These types go to the function whatever their `ServiceToken`, so that a template with a real ARN can be simulated.
 const TYPES: [&str; 4] =
     ["Custom::ElasticsearchDomain", "Custom::HoldfastRelay", "Custom::OpenSearchDomain", "Custom::RdsCluster"];
 
-/// CloudFormation's limits: the default and the most of `ServiceTimeout`, and the bytes of a reply and of its id.
+/// CloudFormation's limits: `ServiceTimeout` in seconds, which is also its default, and the bytes in a reply and in a
+/// physical id.
 const LONGEST_TIMEOUT: u64 = 3600;
 const LARGEST_REPLY: usize = 4096;
 const LONGEST_ID: usize = 1024;
@@ -88,7 +89,8 @@ fn timeout(resource: &StackResource) -> Result<Duration, String> {
         .ok_or_else(|| format!("ServiceTimeout must be from 1 to {LONGEST_TIMEOUT} seconds."))
 }
 
-/// The function will look the version up before it uses it, and a read cannot admit it.
+/// Adds the declared version to the catalogue if it is unknown. This must happen before the function looks it up,
+/// because a read call cannot change the account.
 fn assume_version(cloud: &mut Cloud, properties: Input<'_>) {
     let Some(version) = properties.text("EngineVersion").or(properties.text("ElasticsearchVersion")) else { return };
     match properties.text("Engine").and_then(Engine::parse) {
@@ -143,7 +145,7 @@ async fn ask(
     }
 }
 
-/// The path is escaped more than it need be, so that a client which normalises it is found out.
+/// The path is escaped more than necessary, so that tests catch a client that normalises the URL.
 fn response_url(cloud: &mut Cloud, key: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-');
     format!(

@@ -14,10 +14,11 @@ use crate::services::rds::Status;
 
 /// AWS's handlers poll this often.
 const POLL: Duration = Duration::from_secs(30);
-/// After this many tries, a busy database fails the resource. A stopped one would otherwise be waited for for ever.
+/// The resource fails if its database is still busy after this many tries. Without a limit, a stopped database would
+/// block the stack for ever.
 const MOST_TRIES: usize = 240;
 
-/// Attributes, and where the answer to the creating call has them.
+/// Each attribute, with a JSON pointer to its value in the answer to the create call.
 const ATTRIBUTES: [(&str, &str); 11] = [
     ("DBClusterArn", "/DBCluster/DBClusterArn"),
     ("DBClusterResourceId", "/DBCluster/DbClusterResourceId"),

@@ -1,4 +1,4 @@
-//! What CloudFormation's own handlers have at hand.
+//! What the handlers of CloudFormation's native resource types use: calls to AWS, resolved properties and names.
 
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ impl NativeHandler<'_> {
         Ok(properties)
     }
 
-    /// Short enough for an identifier in RDS.
+    /// A physical name such as CloudFormation generates, short enough for an identifier in RDS.
     pub(super) fn generated_name(self, resource: &StackResource) -> String {
         let stack = self.0.stack(|stack| stack.name.clone());
         let suffix = self.0.world.cloud().random_name(6);

@@ -81,7 +81,8 @@ fn depth(operation: &Operation) -> usize {
         .count()
 }
 
-/// Stops a nested stack that is still advancing. An update shows as rolling back, and waits until its parent does.
+/// Stops a nested stack that is still being deployed. One in an update shows `UPDATE_ROLLBACK_IN_PROGRESS` at once, but
+/// rolls back only when its parent does.
 pub(in crate::cloudformation) fn fail(child: &Operation, reason: &str) {
     match child.stack(|stack| (stack.status, stack.on_failure)) {
         (StackStatus::UpdateInProgress, OnFailure::RollBack) => {
@@ -92,7 +93,7 @@ pub(in crate::cloudformation) fn fail(child: &Operation, reason: &str) {
     }
 }
 
-/// Unlike a root's, a nested stack's rollback is a new update, with a time of its own.
+/// Rolls a nested stack back. Unlike a root stack, it gets a new `LastUpdatedTime` for that.
 async fn restore(parent: &Operation, resource: &StackResource) -> Result<(), String> {
     let Some(child) = parent.children.borrow().get(&resource.logical_id).cloned() else { return Ok(()) };
     let now = parent.world.cloud().account.now;

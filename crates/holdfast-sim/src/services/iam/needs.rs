@@ -1,5 +1,5 @@
-//! The permissions that a call takes: its own, on each resource that it names, and those that AWS documents as
-//! dependent.
+//! The permissions that a call needs: its own action on each resource that it names, and the further actions that AWS
+//! documents as dependent.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use crate::api::{Service, Tags, arn, text_of};
 use crate::cloud::{Account, Call};
 use crate::settings::REGION;
 
-/// RDS's parameters that name a resource, with its type. The first one in a call is what it creates.
+/// RDS's parameters that name a resource, with the type in its ARN. If a call creates a resource, the first of these
+/// that the call has names it.
 const RDS_RESOURCES: [(&str, &str); 18] = [
     ("BlueGreenDeploymentIdentifier", "deployment"),
     ("BlueGreenDeploymentName", "deployment"),
@@ -42,7 +43,7 @@ impl Need {
         Self { action: action.into(), resource: resource.into(), context: BTreeMap::new() }
     }
 
-    /// What Lambda does with the role on each invocation.
+    /// The permissions that Lambda needs to write an invocation's log.
     pub(crate) fn logging() -> [Self; 2] {
         let stream = arn::local("logs", "log-group:/aws/lambda/holdfast:log-stream:latest");
         ["logs:CreateLogStream", "logs:PutLogEvents"].map(|action| Self::new(action, &stream))
@@ -96,7 +97,8 @@ impl CheckedCall<'_> {
         self.text(pointer).map(|name| self.account.kms.resolve(&name).unwrap_or_else(|| arn::key("unknown")))
     }
 
-    /// `via` is the service that also uses the key in the caller's name.
+    /// The permissions for giving a service the KMS key at `pointer`. `via` names a service that also uses the key on
+    /// the caller's behalf.
     fn key_use(&self, pointer: &str, via: Option<&str>) -> Vec<Need> {
         let Some(key) = self.key(pointer) else { return Vec::new() };
         let mut needs = vec![Need::new("kms:DescribeKey", &key)];

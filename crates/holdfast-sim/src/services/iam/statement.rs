@@ -10,7 +10,7 @@ use crate::api::text_of;
 pub(super) struct Statement {
     /// `policy/Sid`.
     pub name: String,
-    /// Spelled out: a wildcard would allow what nothing needs.
+    /// Matched exactly. Wildcards are not supported, because one would allow actions that nothing needs.
     pub actions: Vec<String>,
     resources: Vec<WildMatch>,
     conditions: Vec<(String, Test)>,

@@ -50,7 +50,7 @@ fn advance(domain: &mut Domain, progress: Progress) {
     }
 }
 
-/// Fails the latest change once it has been validated. While it `blocks`, the domain stays as busy as it was.
+/// Fails the domain's latest change when its validation ends. If `blocks` is set, the domain stays busy afterwards.
 fn reject(cloud: &mut Cloud, data: Data, reason: String, blocks: bool) {
     let durations = cloud.settings.durations;
     let rejected = Progress::Rejected { reason, is_terse: cloud.script.domains.rejections_are_terse };
@@ -69,7 +69,7 @@ fn reject(cloud: &mut Cloud, data: Data, reason: String, blocks: bool) {
     });
 }
 
-/// The new domain stays `Creating` for good, and only its change tells why.
+/// Fails the validation of a new domain. It stays `Creating` for ever, and only its change progress gives the reason.
 pub(super) fn reject_creation(cloud: &mut Cloud, data: Data, reason: String) {
     let change = Change::new(cloud);
     cloud.edit_domain(data, |domain| domain.changes.push(change));
@@ -109,7 +109,7 @@ pub(super) fn update(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     find(&cloud.account, input).map(Domain::show_config)
 }
 
-/// Only a change that failed validation is cancelled here. That does not revive a domain whose creation failed.
+/// Only an update that failed validation can be cancelled in the simulator. A failed creation cannot.
 pub(super) fn cancel(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let domain = find(&cloud.account, input)?;
     let rejected = domain.changes.last().filter(|change| matches!(change.progress, Progress::Rejected { .. }));

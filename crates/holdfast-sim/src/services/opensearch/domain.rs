@@ -42,7 +42,7 @@ pub struct Domain {
     pub(super) changing: bool,
     /// Tagging fails for a little while after an upgrade.
     pub(super) taggable_from: SystemTime,
-    /// Earlier tags, and until when IAM decides by them.
+    /// The tags that IAM has cached, and the time until which IAM uses them in place of the current ones.
     pub(super) cached_tags: (Tags, SystemTime),
 }
 
@@ -57,7 +57,8 @@ pub(super) fn find<'a>(account: &'a Account, input: Input<'_>) -> Result<&'a Dom
 }
 
 impl Cloud {
-    /// Does nothing to a domain that is gone or going. Its data tells it from a later one of the same name.
+    /// Edits a domain, unless it is deleted or being deleted. It is found by its data token, because a later domain may
+    /// have the same name.
     pub(super) fn edit_domain(&mut self, data: Data, edit: impl FnOnce(&mut Domain)) {
         self.account
             .domains
@@ -68,7 +69,7 @@ impl Cloud {
 }
 
 impl Domain {
-    /// Follows the name.
+    /// Its ARN, which is built from its name.
     pub fn arn(&self) -> String {
         arn::domain(&self.name)
     }

@@ -5,10 +5,11 @@ use super::{Domain, DomainPhase, PassingError, changes, options, version};
 use crate::api::{Answer, ApiError, Input, Tags, tags};
 use crate::cloud::Cloud;
 
-/// Marks the call that stands for CloudFormation's own handler, which is taken to work around the service's quirks.
+/// A parameter that marks a call as made by CloudFormation's native handler. That handler is assumed to work around the
+/// service's quirks, so the simulator spares it those.
 pub(crate) const BY_NATIVE_HANDLER: &str = "ByNativeHandler";
 
-/// Creating under a name that is taken has been seen to overwrite that domain's settings, so that is what happens.
+/// If the name is taken, this overwrites the existing domain's settings, as AWS has been seen to do.
 pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let name = input.required("DomainName")?;
     let is_allowed = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '-';
@@ -67,7 +68,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     Ok(answer)
 }
 
-/// Nothing guards a domain, and nothing of it is kept.
+/// A domain has no deletion protection and no final snapshot.
 pub(super) fn delete(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let domain = find(&cloud.account, input)?;
     let (name, data) = (domain.name.clone(), domain.data);

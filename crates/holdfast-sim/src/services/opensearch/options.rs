@@ -17,7 +17,7 @@ const NODE_TO_NODE: &str = "/NodeToNodeEncryptionOptions/Enabled";
 const FINE_GRAINED: &str = "/AdvancedSecurityOptions/Enabled";
 const HTTPS: &str = "/DomainEndpointOptions/EnforceHTTPS";
 const OFF_PEAK: &str = "/OffPeakWindowOptions/Enabled";
-/// From this version on, the one-way settings can be turned on after creation.
+/// From this version on, encryption and fine-grained access control can be turned on after creation.
 const ENABLES_LATER: DomainVersion = DomainVersion::Elasticsearch(6, 7);
 const HAS_COLD_STORAGE: DomainVersion = DomainVersion::Elasticsearch(7, 9);
 
@@ -136,7 +136,7 @@ pub(super) fn check_superfluous(domain: &Domain, new: &Value, input: Input<'_>) 
     Ok(())
 }
 
-/// Adds what the service derives, and drops what a switch has made meaningless.
+/// Adds the settings that the service derives from others, and drops those whose feature is turned off.
 fn apply_dependent_settings(options: &mut Value) {
     let mut dependent = |parent: &str, is_on: &dyn Fn(&Value) -> bool, fields: Value| {
         let applies = is_on(&options[parent]);

@@ -6,16 +6,16 @@ use std::time::{Duration, SystemTime};
 use super::domain::invalid;
 use crate::api::ApiError;
 
-/// The failures of OpenSearch Service that lie ahead. By default there are none.
+/// The failures of OpenSearch Service that a test has queued. By default there are none.
 #[derive(Debug, Default)]
 pub struct DomainScript {
-    /// One reason is taken for each new domain, which then fails validation and never becomes active.
+    /// Each new domain takes one reason. The domain then fails validation, and never becomes active.
     pub rejected_creations: VecDeque<String>,
     /// Whether a change that failed validation keeps its domain `Modifying` until somebody cancels it.
     pub rejections_block: bool,
     /// Whether only the failed stage gives the reason for a rejection, and `ValidationFailures` is empty.
     pub rejections_are_terse: bool,
-    /// One entry is taken for each upgrade, which is accepted and never carried out. Checks are spared.
+    /// Each upgrade takes one entry, and is then accepted but never carried out. A check alone takes none.
     pub dropped_upgrades: VecDeque<DroppedUpgrade>,
     /// How long IAM goes on seeing a domain's earlier tags. A new domain has none until then.
     pub tag_lag: Duration,
@@ -29,7 +29,7 @@ pub enum DroppedUpgrade {
     ListedAsRunning,
 }
 
-/// An answer to `CreateDomain` or `UpdateDomainConfig` that reads as final, and passes by itself.
+/// A transient error of `CreateDomain` or `UpdateDomainConfig`. It looks permanent, but a later retry succeeds.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum PassingError {
     /// An account's first VPC domain creates the service's role, and fails all the same.

@@ -1,4 +1,4 @@
-//! Upgrades and their checks. A call gives no verdict, and its entry in the history shows late.
+//! Upgrades and their checks. `UpgradeDomain` does not return the result: that shows later, in the upgrade history.
 
 use std::time::{Duration, SystemTime};
 

@@ -69,8 +69,8 @@ fn known(account: &Account) -> BTreeSet<DomainVersion> {
 }
 
 impl Cloud {
-    /// Takes a well-formed version of OpenSearch that is not known for a real one, if the settings allow.
-    /// Elasticsearch gets no new versions.
+    /// Assumes that an unknown but well-formed version of OpenSearch exists, if the settings allow. Elasticsearch gets
+    /// no new versions.
     pub(crate) fn assume_domain_version(&mut self, name: &str) {
         if self.settings.invent_what_is_missing
             && let Some(version @ DomainVersion::OpenSearch(..)) = DomainVersion::parse(name)
@@ -82,7 +82,7 @@ impl Cloud {
     }
 }
 
-/// Without a name, the newest.
+/// The version of this name, or the newest if no name is given.
 pub(super) fn resolve(cloud: &mut Cloud, name: Option<&str>) -> Result<DomainVersion, ApiError> {
     cloud.assume_domain_version(name.unwrap_or_default());
     let found = known(&cloud.account).into_iter().rfind(|version| name.is_none_or(|name| name == version.to_string()));

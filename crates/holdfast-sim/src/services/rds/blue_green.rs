@@ -1,4 +1,5 @@
-//! Blue/green deployments: a copy that is upgraded aside, and then takes the original's names.
+//! Blue/green deployments. RDS copies a database (blue) and upgrades the copy (green). At the switchover, green takes
+//! blue's names.
 
 use std::time::{Duration, SystemTime};
 
@@ -58,8 +59,8 @@ impl Rds {
     fn show_blue_green(&self, it: &BlueGreen) -> Value {
         let database = |serial| self.database(serial).map(|database| database.arn());
         let instance = |serial| self.instances.get(&serial).map(Instance::arn);
-        let members = it.pairs.iter().map(|(blue, green)| (instance(*blue), instance(*green)));
-        let members = [(database(it.blue), database(it.green))].into_iter().chain(members);
+        let pairs = it.pairs.iter().map(|(blue, green)| (instance(*blue), instance(*green)));
+        let pairs = [(database(it.blue), database(it.green))].into_iter().chain(pairs);
         let detail = |(blue, green)| json!({ "SourceMember": blue, "TargetMember": green, "Status": it.status.0 });
         json!({
             "BlueGreenDeploymentIdentifier": it.id,
@@ -69,7 +70,7 @@ impl Rds {
             "Target": database(it.green),
             "Status": it.status.0,
             "StatusDetails": it.details,
-            "SwitchoverDetails": members.map(detail).collect::<Value>(),
+            "SwitchoverDetails": pairs.map(detail).collect::<Value>(),
             "TagList": tags::show(&it.tags),
         })
     }
@@ -175,9 +176,9 @@ fn finish_green(cloud: &mut Cloud, id: &str, green: Serial, upgrade: Option<Upgr
     if let Some(upgrade) = upgrade.filter(|_| failure.is_none()) {
         upgrade.apply(rds);
     }
-    for member in rds.instances_of_mut(green) {
-        member.status.advance(Status::CREATING, Status::AVAILABLE);
-        (member.awaits_reboot_for_cluster_group, member.awaits_reboot_for_own_group) = (false, false);
+    for instance in rds.instances_of_mut(green) {
+        instance.status.advance(Status::CREATING, Status::AVAILABLE);
+        (instance.awaits_reboot_for_cluster_group, instance.awaits_reboot_for_own_group) = (false, false);
     }
     let Some(database) = rds.database_mut(green) else { return };
     if *database.status_mut() != Status::CREATING {
@@ -246,10 +247,10 @@ fn exchange_names(cloud: &mut Cloud, it: &BlueGreen) {
         (1..).map(|n| suffixed(id, &format!("old{n}"))).find(|name| !is_taken(name)).unwrap_or_default()
     };
     for &(blue, green) in &it.pairs {
-        let Some(id) = cloud.account.rds.instances.get(&blue).map(|member| member.id.clone()) else { continue };
+        let Some(id) = cloud.account.rds.instances.get(&blue).map(|instance| instance.id.clone()) else { continue };
         let old = retired(&id, &|name| cloud.account.rds.instance(name).is_some());
-        cloud.edit_instance(blue, |member| member.id = old);
-        cloud.edit_instance(green, |member| member.id = id);
+        cloud.edit_instance(blue, |instance| instance.id = old);
+        cloud.edit_instance(green, |instance| instance.id = id);
     }
     let Some(id) = cloud.account.rds.database(it.blue).map(|database| database.id().to_owned()) else { return };
     let old = retired(&id, &|name| cloud.account.rds.databases().any(|database| database.is_named(name)));

@@ -33,7 +33,8 @@ impl Catalogue {
         self.0.iter()
     }
 
-    /// A short form gives a recent release and not the newest, as AWS's defaults do.
+    /// Finds a version by its name. A major version alone, such as `16`, gives its second newest release, because AWS's
+    /// default is recent but seldom the newest.
     pub(super) fn resolve(&self, engine: Engine, name: Option<&str>) -> Result<Version, ApiError> {
         let name = name.unwrap_or(engine.facts().default_major);
         let of_engine = || self.all().filter(|version| version.engine == engine);
@@ -45,8 +46,9 @@ impl Catalogue {
             .ok_or_else(|| bad_combination(format!("Cannot find version {name} for {}", engine.name())))
     }
 
-    /// Any newer release of the same major version, and any release of the next one (PostgreSQL: the next two).
-    /// The oldest third of a major version's releases must take a minor step first.
+    /// The versions that one upgrade reaches: any newer release of the same major version, and any release of as many
+    /// later major versions as the engine allows. The oldest third of a major version's releases need a minor upgrade
+    /// first.
     pub(super) fn targets<'a>(&'a self, from: &'a Version) -> impl Iterator<Item = &'a Version> {
         let newer = move || self.0.range(from..).filter(move |to| to.engine == from.engine && *to != from);
         let line: Vec<_> = REAL.iter().filter(|real| (real.engine, real.major) == (from.engine, from.major)).collect();
@@ -59,7 +61,7 @@ impl Catalogue {
 }
 
 impl Cloud {
-    /// Takes a well-formed version that is not known for a real one, if the settings allow.
+    /// Assumes that an unknown but well-formed version exists, if the settings allow.
     pub(crate) fn assume_rds_version(&mut self, engine: Engine, name: &str) {
         let catalogue = &mut self.account.rds.catalogue.0;
         if self.settings.invent_what_is_missing

@@ -11,7 +11,7 @@ use crate::cloud::Cloud;
 
 pub(super) const SECRET: &str = "MasterUserSecret";
 
-/// Applies a call's parameters about credentials. Tells whether it had any.
+/// Applies a call's password, or its switch to or from a managed secret. Returns whether the credentials changed.
 pub(super) fn update(cloud: &Cloud, database: &mut dyn Database, input: Input<'_>) -> Result<bool, ApiError> {
     let was_managed = database.fields().contains_key(SECRET);
     let managed = input.flag("ManageMasterUserPassword").unwrap_or(was_managed);
@@ -43,7 +43,7 @@ pub(super) fn update(cloud: &Cloud, database: &mut dyn Database, input: Input<'_
     Ok(password.is_some() || managed != was_managed)
 }
 
-/// Shows a secret that `next` has gained as `creating`, and gives the field as it will be.
+/// If `next` has a secret that `live` lacks, marks it as `creating`. Returns the field to store once it is active.
 pub(super) fn hold_back_new_secret(live: &Fields, next: &mut Fields) -> Option<(String, Value)> {
     let secret = next.get_mut(SECRET).filter(|_| !live.contains_key(SECRET))?;
     let active = secret.clone();

@@ -25,7 +25,7 @@ pub(super) fn instance_state(message: impl Into<String>) -> ApiError {
     ApiError::new("InvalidDBInstanceState", message)
 }
 
-/// The parameter `name` as RDS stores an identifier: in lower case.
+/// Reads the parameter `name` as an identifier, checks its form, and returns it in lower case as RDS stores it.
 pub(super) fn identifier(input: Input<'_>, name: &str, longest: usize) -> Result<String, ApiError> {
     let id = input.required(name)?;
     let is_word = |word: &str| !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric());

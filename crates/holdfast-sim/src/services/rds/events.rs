@@ -12,7 +12,7 @@ use super::listing::listing;
 use crate::api::{Answer, Input, page, time};
 use crate::cloud::{Account, Cloud};
 
-/// How far back `DescribeEvents` looks by default, and at most.
+/// How far back `DescribeEvents` looks by default, and how long RDS keeps events.
 const DEFAULT_REACH: Duration = Duration::from_hours(1);
 const RETENTION: Duration = Duration::from_hours(14 * 24);
 /// Upgrades are reported in this category, also when they fail.

@@ -25,7 +25,7 @@ pub(super) fn inaccessible(key: &str) -> ApiError {
     ApiError::new("KMSKeyNotAccessibleFault", message)
 }
 
-/// `fields` after the parameters that clusters and instances share.
+/// Applies to `fields` the parameters that clusters and instances share.
 pub(super) fn updated(account: &Account, fields: &Fields, input: Input<'_>) -> Result<Fields, ApiError> {
     let mut fields = fields.clone();
     for property in PROPERTIES {

@@ -31,18 +31,18 @@ pub struct Instance {
     pub(super) serial: Serial,
     /// The database that it serves.
     pub(super) database: Serial,
-    /// Shown in `PendingModifiedValues`.
+    /// The class that a resize will apply. It shows in `PendingModifiedValues`.
     pub(super) next_class: Option<String>,
-    /// Shown there too, until the next restart.
+    /// The certificate that the next restart will apply. It shows in `PendingModifiedValues`.
     pub(super) next_certificate: Option<String>,
-    /// When each was written and what it says, by name.
+    /// Its log files by name, each with when it was written and its text.
     pub(super) logs: BTreeMap<String, (SystemTime, String)>,
     /// A change was accepted, whether or not the status shows it yet.
     pub(super) changing: bool,
 }
 
 impl Instance {
-    /// Follows the identifier.
+    /// Its ARN, which changes when it is renamed.
     pub fn arn(&self) -> String {
         arn::rds("db", &self.id)
     }
@@ -131,7 +131,7 @@ impl Rds {
 }
 
 impl Cloud {
-    /// Does nothing to an instance that has gone meanwhile.
+    /// Does nothing if the instance has been deleted meanwhile.
     pub(super) fn edit_instance(&mut self, serial: Serial, edit: impl FnOnce(&mut Instance)) {
         self.account.rds.instances.get_mut(&serial).map(edit);
     }

@@ -40,7 +40,7 @@ pub struct ParameterGroup {
     pub kind: GroupKind,
     pub name: String,
     pub family: String,
-    /// Those that the user set.
+    /// The parameters that the user has set.
     pub parameters: BTreeMap<String, String>,
 }
 
@@ -79,13 +79,14 @@ impl Rds {
             Some(family) if self.catalogue.all().any(|version| version.family() == family) => {
                 Ok(ParameterGroup { kind, family: family.to_owned(), name, parameters: BTreeMap::new() })
             }
-            // The calls about groups give this code for either kind.
+            // The actions on parameter groups use this code for both kinds of group.
             _ => (self.groups.get(&(kind, name.clone())).cloned())
                 .ok_or_else(|| not_found("DBParameterGroupNotFound", kind.noun(), &name)),
         }
     }
 
-    /// The name of the group to attach at `version`: the one asked for, if it fits, else the default.
+    /// The name of the group to attach at `version`, which is the default group if `name` is `None`. A group of another
+    /// family is an error.
     pub(super) fn fitting_group(
         &self,
         kind: GroupKind,
@@ -128,7 +129,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>, kind: GroupKind) -> An
     Ok(json!({ kind.noun(): cloud.account.rds.groups.entry((kind, name)).or_insert(group).show() }))
 }
 
-/// Every parameter is taken to be static, so that members wait for a reboot, unless it comes with `immediate`.
+/// A changed parameter makes the group's instances wait for a reboot, unless its `ApplyMethod` is `immediate`.
 pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>, kind: GroupKind) -> Answer {
     let rds = &mut cloud.account.rds;
     let mut group = rds.find_group(kind, input.required(&kind.name_field())?)?;

@@ -10,7 +10,8 @@ use crate::api::{Answer, Input};
 use crate::cloud::{Cloud, OutageCause};
 
 impl Cloud {
-    /// Any restart puts waiting parameters into effect.
+    /// Restarts an instance, which applies its pending parameters and certificate. A resize also applies its pending
+    /// class.
     pub(super) fn restart_instance(&mut self, serial: Serial, status: Status, duration: Duration, cause: OutageCause) {
         let rds = &self.account.rds;
         let database = rds.instances.get(&serial).map(|instance| rds.database_of(instance));

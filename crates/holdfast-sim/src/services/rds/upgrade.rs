@@ -130,7 +130,7 @@ impl Upgrade {
                 self.fail(cloud, &reason);
             });
         }
-        let instances: Vec<_> = cloud.account.rds.instances_of_mut(serial).map(|instance| instance.serial).collect();
+        let instances: Vec<_> = cloud.account.rds.instances_of(serial).map(|instance| instance.serial).collect();
         for instance in instances {
             cloud.begin_change(instance, Status::UPGRADING, duration, |_| {});
         }

@@ -34,20 +34,21 @@ pub struct Cluster {
     /// The remaining fields, named as `DescribeDBClusters` shows them.
     pub fields: Fields,
     pub created: SystemTime,
-    /// The other account that owns it, and shares it with this one.
+    /// The account that owns the cluster, if that is another one which shares it with this account.
     pub shared_by: Option<String>,
     pub(super) serial: Serial,
     pub(super) writer: Option<Serial>,
     /// Shown as `PendingModifiedValues`.
     pub(super) pending: Fields,
-    /// Parameters that wait for a call with `ApplyImmediately`. The maintenance window never comes.
+    /// Changes that are queued for the maintenance window. The simulator has no such window, so only a later call with
+    /// `ApplyImmediately` applies them.
     pub(super) deferred: Fields,
     /// A change was accepted, whether or not the status shows it yet.
     pub(super) changing: bool,
 }
 
 impl Cluster {
-    /// Follows the identifier.
+    /// Its ARN, which changes when it is renamed.
     pub fn arn(&self) -> String {
         arn::in_account(self.shared_by.as_deref().unwrap_or(ACCOUNT_ID), "rds", format_args!("cluster:{}", self.id))
     }
@@ -219,7 +220,7 @@ impl Cloud {
         self.add_event(EVENT_SOURCE, cluster.to_owned(), message);
     }
 
-    /// Does nothing to a cluster that has gone meanwhile.
+    /// Does nothing if the cluster has been deleted meanwhile.
     pub(super) fn edit_cluster(&mut self, serial: Serial, edit: impl FnOnce(&mut Cluster)) {
         self.account.rds.clusters.get_mut(&serial).map(edit);
     }

@@ -58,7 +58,7 @@ fn show_cluster(account: &Account, cluster: &Cluster) -> Value {
         "StorageEncryptionType": if cluster.key().is_some() { "sse-kms" } else { "none" },
         "TagList": tags::show(&cluster.tags),
     })));
-    // RDS sets a managed password through the writer.
+    // RDS sets a managed password through the writer, so the secret is not active until the cluster has one.
     if let Some(secret) = shown.get_mut(credentials::SECRET).filter(|_| cluster.writer.is_none()) {
         secret["SecretStatus"] = "creating".into();
     }

@@ -74,7 +74,7 @@ pub(crate) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     Ok(instance_answer(&cloud.account, serial))
 }
 
-/// A cluster's deletion protection does not guard its members.
+/// A member can be deleted even while its cluster has deletion protection.
 pub(crate) fn delete(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let rds = &cloud.account.rds;
     let instance = rds.find_instance(input.required("DBInstanceIdentifier")?)?;

@@ -21,7 +21,7 @@ const DEFERRABLE: [(&str, &str); 4] = [
     ("NewDBClusterIdentifier", "DBClusterIdentifier"),
     ("StorageType", "StorageType"),
 ];
-/// Parameters that mean something only beside `EngineVersion`, and wait with it.
+/// Parameters that belong to a change of `EngineVersion`, and are queued with it.
 const WITH_VERSION: [&str; 3] =
     ["AllowMajorVersionUpgrade", "DBClusterParameterGroupName", "DBInstanceParameterGroupName"];
 /// A cluster can switch to I/O-Optimized storage once in this time.
@@ -92,7 +92,8 @@ fn requested_upgrade(cloud: &mut Cloud, cluster: &Cluster, input: Input<'_>) -> 
     Ok(upgrade)
 }
 
-/// The parameters that take effect now. `ApplyImmediately` also flushes what was waiting.
+/// Returns the parameters that take effect now, and queues the others in `deferred`. `ApplyImmediately` also applies
+/// all that was queued before.
 fn split_off_deferred(deferred: &mut Fields, input: Input<'_>) -> Value {
     let mut given = fields::from_json(input.0.clone());
     if input.is_on("ApplyImmediately") {
@@ -140,7 +141,8 @@ fn new_identifier(cloud: &Cloud, input: Input<'_>) -> Result<Option<String>, Api
     Ok(id)
 }
 
-/// Takes the late fields out of `next`, and shows them as pending.
+/// Puts the old values of the late properties back in `next`, and shows the new ones as pending. Returns the new
+/// values, to be stored when the change is over.
 fn hold_back(live: &Cluster, next: &mut Cluster) -> Fields {
     let mut late = Fields::new();
     for name in PROPERTIES.iter().filter(|property| property.timing == Timing::Late).map(|property| property.field) {

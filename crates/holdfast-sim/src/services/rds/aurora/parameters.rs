@@ -9,7 +9,7 @@ use crate::cloud::Account;
 use crate::services::rds::GroupKind;
 use crate::services::rds::listing::{filter_allows, listing};
 
-/// A real group has hundreds of parameters. This many stand-ins push those that matter off the first page.
+/// A real group has hundreds of parameters. This many fillers push the ones that matter off the first page.
 const FILLER_PARAMETERS: usize = 30;
 
 pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {

@@ -8,7 +8,7 @@ use crate::services::rds::errors::{bad_combination, bad_value};
 use crate::services::rds::fields::{self, Fields};
 use crate::services::rds::{Engine, Version};
 
-/// `fields` after the parameters of a call that creates, restores or modifies a cluster.
+/// Applies to `fields` the parameters of a call that creates, restores or modifies a cluster.
 pub(super) fn updated(
     account: &Account,
     fields: &Fields,
@@ -38,7 +38,7 @@ pub(super) fn updated(
     };
     match input.text("StorageType") {
         None => None,
-        // Standard storage is shown by its absence.
+        // RDS shows no `StorageType` for standard storage.
         Some("aurora") => set("StorageType", Value::Null),
         Some(optimized @ "aurora-iopt1") => set("StorageType", optimized.into()),
         Some(other) => return Err(bad_value(format!("Invalid storage type: {other}"))),
