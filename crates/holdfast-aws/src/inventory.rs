@@ -2,11 +2,11 @@
 
 use holdfast_core::cluster::{GreenStatus, Status, live_version};
 use holdfast_core::stack::StackId;
-use holdfast_core::{Tags, Version};
+use holdfast_core::{Arn, Tags, Version};
 use jiff::Timestamp;
 
-use crate::cluster::{name_in, tags_from};
-use crate::{Aws, Error, if_found, stacks, time};
+use crate::kinds::rds::{describe, tags_from};
+use crate::{Aws, Error, stacks, time};
 
 /// CloudFormation's own tag on what it made. It stays on a resource that the stack has let go.
 const STACK_TAG: &str = "aws:cloudformation:stack-id";
@@ -94,8 +94,8 @@ pub async fn blue_greens(aws: &Aws) -> Result<Vec<BlueGreen>, Error> {
     let read = all.iter().map(|deployment| BlueGreen {
         id: deployment.blue_green_deployment_identifier().unwrap_or_default().into(),
         status: GreenStatus::new(deployment.status().unwrap_or_default()),
-        source: name_in(deployment.source().unwrap_or_default()).into(),
-        target: name_in(deployment.target().unwrap_or_default()).into(),
+        source: Arn::name_in(deployment.source().unwrap_or_default()).into(),
+        target: Arn::name_in(deployment.target().unwrap_or_default()).into(),
         tags: tags_from(deployment.tag_list()),
     });
     Ok(read.collect())
@@ -106,7 +106,7 @@ pub async fn domains(aws: &Aws) -> Result<Vec<Domain>, Error> {
     let listed = aws.opensearch().list_domain_names().send().await?;
     let mut domains = Vec::new();
     for name in listed.domain_names().iter().filter_map(|domain| domain.domain_name()) {
-        let live = crate::domain::observe::domain(aws, name).await?;
+        let live = crate::kinds::domain::observe::domain(aws, name).await?;
         let staying = live.filter(|live| live.phase != holdfast_core::domain::Phase::Deleting);
         domains.extend(staying.map(|live| Domain { name: name.into(), tags: live.database.tags }));
     }
@@ -114,8 +114,7 @@ pub async fn domains(aws: &Aws) -> Result<Vec<Domain>, Error> {
 }
 
 pub async fn instance(aws: &Aws, id: &str) -> Result<Option<Instance>, Error> {
-    let answer = if_found(aws.rds().describe_db_instances().db_instance_identifier(id).send().await)?;
-    Ok(answer.and_then(|answer| answer.db_instances?.pop()).map(|instance| Instance {
+    Ok(describe::instance(aws, id).await?.map(|instance| Instance {
         version: instance.engine_version.unwrap_or_default(),
         status: instance.db_instance_status.unwrap_or_default(),
     }))

@@ -1,12 +1,12 @@
 //! One step of a request: observe AWS, ask the planner, and carry out one action. Nothing here decides.
 
 mod clients;
-mod cluster;
-mod domain;
 mod error;
 mod facts;
 mod inquiry;
 pub mod inventory;
+mod kinds;
+mod registry;
 mod secrets;
 mod service;
 pub mod stacks;
@@ -17,6 +17,7 @@ mod time;
 pub use clients::Aws;
 pub use error::{Error, Remedy, if_found};
 pub use inquiry::Depth;
-pub use service::{Service, carry_out};
+pub use registry::carry_out;
+pub use service::Service;
 pub use step::{Decision, Outcome, Step, Write, Written, decide};
 pub use survey::{Survey, audit, preview, survey};

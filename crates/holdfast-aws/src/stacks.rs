@@ -2,6 +2,7 @@
 
 mod mangled;
 pub(crate) mod nesting;
+pub mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,10 +14,9 @@ use holdfast_template::{Cause, Evaluator, Inputs, MASK, Offline, Resource, Templ
 use jiff::Timestamp;
 
 pub use self::mangled::{parse_returned, without_doubtful_parameters};
+pub use self::status::{is_rolling_back, is_running};
 use crate::error::if_found;
 use crate::{Aws, Error, time};
-
-const GONE: &str = "DELETE_COMPLETE";
 
 #[derive(Clone, Debug)]
 pub struct Stack {
@@ -65,7 +65,7 @@ pub async fn describe(aws: &Aws, stack: &str) -> Result<Option<Stack>, Error> {
         .iter()
         .find(|it| matches!(it.operation_type(), Some(OperationType::CreateStack | OperationType::UpdateStack)));
     // Only the reason tells. A stack that was kept after it failed may have been used since, so it does not count.
-    let is_deleted_on_failure = status == "DELETE_IN_PROGRESS"
+    let is_deleted_on_failure = status::is_deleting(&status)
         && stack.stack_status_reason().is_some_and(|reason| reason.contains("failed to create"))
         && stack.last_updated_time().is_none()
         && stack.disable_rollback() != Some(true);
@@ -80,16 +80,7 @@ pub async fn describe(aws: &Aws, stack: &str) -> Result<Option<Stack>, Error> {
         tags: tags.collect(),
         inputs: inputs.with_stack_id(id),
     };
-    Ok((stack.status != GONE).then_some(stack))
-}
-
-/// Of a stack or a resource. A review waits for a person, and does not count.
-pub fn is_running(status: &str) -> bool {
-    status.ends_with("_IN_PROGRESS") && status != "REVIEW_IN_PROGRESS"
-}
-
-pub fn is_rolling_back(status: &str) -> bool {
-    is_running(status) && status.contains("ROLLBACK")
+    Ok((!status::is_gone(&stack.status)).then_some(stack))
 }
 
 pub async fn resource_state(aws: &Aws, stack: &StackId, logical_id: &str) -> Result<Option<ResourceState>, Error> {
@@ -112,7 +103,7 @@ pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error>
     let summaries = if_found(pages.items().send().try_collect().await)?.unwrap_or_default();
     let held = summaries.into_iter().filter_map(|summary| {
         let status = summary.resource_status?;
-        (![GONE, "DELETE_SKIPPED"].contains(&status.as_str())).then_some(Listed {
+        (!status::is_gone(status.as_str())).then_some(Listed {
             logical_id: summary.logical_resource_id?,
             type_name: summary.resource_type?,
             physical_id: summary.physical_resource_id?,
@@ -123,7 +114,7 @@ pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error>
 
 /// Whether a rollback may yet bring a resource back, in a deployment that `asker` has no part in.
 pub(crate) async fn may_return(aws: &Aws, owner: &Owner, asker: &StackId) -> Result<bool, Error> {
-    let is_undecided = |stack: &Stack| stack.status == "UPDATE_IN_PROGRESS" || is_rolling_back(&stack.status);
+    let is_undecided = |stack: &Stack| status::is_updating(&stack.status) || is_rolling_back(&stack.status);
     let Some(theirs) = describe(aws, owner.stack.as_str()).await?.filter(is_undecided) else { return Ok(false) };
     let top = |stack: Stack| stack.root.unwrap_or(stack.id);
     let is_shared = describe(aws, asker.as_str()).await?.map(top) == Some(top(theirs));

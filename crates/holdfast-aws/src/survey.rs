@@ -1,12 +1,7 @@
 //! Observes a database, and has the planner judge it. Nothing here writes.
 
-use holdfast_core::cluster::Cluster;
-use holdfast_core::domain::Domain;
 use holdfast_core::forecast::Surroundings;
-use holdfast_core::staleness::LONGEST_STALE_READ;
-use holdfast_core::{
-    Attributes, Audit, Database, Intent, Journal, KindId, Next, Plan, Request, STALE_READ, Secret, Situation,
-};
+use holdfast_core::{Attributes, Audit, Database, Intent, Journal, Next, Plan, Request, Secret, Situation, with_kind};
 use jiff::Timestamp;
 
 use crate::inquiry::{Depth, Inquiry};
@@ -29,10 +24,7 @@ pub struct Survey {
 }
 
 pub async fn survey(aws: &Aws, request: &Request, journal: &Journal, depth: Depth) -> Result<Survey, Error> {
-    match request.spec.resource_type.kind {
-        KindId::Cluster => Box::pin(survey_as::<Cluster>(aws, request, journal, depth)).await,
-        KindId::Domain => Box::pin(survey_as::<Domain>(aws, request, journal, depth)).await,
-    }
+    with_kind!(request.spec.resource_type.kind, K => Box::pin(survey_as::<K>(aws, request, journal, depth)).await)
 }
 
 async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, depth: Depth) -> Result<Survey, Error> {
@@ -40,7 +32,7 @@ async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, 
     let mut inquiry = Inquiry::<K>::new(aws, request, &name, depth);
     let plan = async {
         if matches!(request.intent, Intent::Create) && !journal.has_attempted() {
-            let may_lag = aws.now().duration_since(journal.started()) < LONGEST_STALE_READ;
+            let may_lag = journal.may_read_the_past(aws.now());
             nesting::trace(aws, &request.owner, may_lag, &mut inquiry.facts).await?;
         }
         inquiry.ask(journal, |situation| holdfast_core::plan(situation, live.as_ref())).await
@@ -59,14 +51,11 @@ async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, 
 
 /// Plans a request that has not been sent. `around` tells what its deployment will have changed by then.
 pub async fn preview(aws: &Aws, request: &Request, around: Surroundings) -> Result<Plan, Error> {
-    match request.spec.resource_type.kind {
-        KindId::Cluster => Box::pin(preview_as::<Cluster>(aws, request, around)).await,
-        KindId::Domain => Box::pin(preview_as::<Domain>(aws, request, around)).await,
-    }
+    with_kind!(request.spec.resource_type.kind, K => Box::pin(preview_as::<K>(aws, request, around)).await)
 }
 
 async fn preview_as<K: Service>(aws: &Aws, request: &Request, around: Surroundings) -> Result<Plan, Error> {
-    let mut journal = Journal::new(aws.now() - STALE_READ);
+    let mut journal = Journal::caught_up(aws.now());
     let (name, live) = locate::<K>(aws, request, &journal).await?;
     let mut inquiry = Inquiry::<K>::new(aws, request, &name, Depth::EveryAction);
     (inquiry.facts, inquiry.kind_facts) = (around.facts, K::anticipate(&around.groups));

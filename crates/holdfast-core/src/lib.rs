@@ -2,48 +2,49 @@
 //!
 //! [`plan`] takes a [`Request`], the live database and the [`Journal`], and returns every remaining action. When it
 //! needs another fact it leaves a question in a [`Lookup`], and the caller answers it and plans again.
+//!
+//! The source has five layers, and each imports only those before it:
+//!
+//! 1. `model`: plain data, such as names, versions, tags and the journal.
+//! 2. `properties`: how a property is declared, and a resource's properties once they are read.
+//! 3. `planning`: requests, actions, and the rules that every kind of database shares.
+//! 4. `kinds`: a folder for each kind, and `rds` for what the kinds of RDS share.
+//! 5. `registry`: the list of kinds, and whatever needs them all.
 
-mod action;
-mod attributes;
-pub mod cluster;
-mod context;
-mod database;
-pub mod domain;
-mod facts;
-pub mod forecast;
-mod journal;
-mod kind;
-mod lifecycle;
-pub mod name;
-pub mod ownership;
-mod plan;
-pub mod property;
-mod refusal;
-pub mod relay;
-mod request;
-mod route;
-mod secret;
-mod spec;
-pub mod stack;
-pub mod staleness;
-mod tags;
-mod version;
-mod wait;
+mod compat;
+mod kinds;
+mod model;
+mod planning;
+mod properties;
+mod registry;
 
-pub use action::Action;
-pub use attributes::Attributes;
-pub use context::{Context, Mode, Situation};
-pub use database::{Activity, Database};
-pub use facts::{Facts, Lookup, Unanswered};
-pub use journal::Journal;
-pub use kind::{Kind, KindId, Wanted};
-pub use lifecycle::{Audit, audit, plan};
-pub use plan::{Draft, Next, Plan, Waiting};
-pub use refusal::{Refusal, RefusalKind};
-pub use request::{Departure, Intent, Request};
-pub use secret::{Fragment, Reference, Secret};
-pub use spec::{NAME, OnDelete, RELAY_TYPE, ResourceType, Spec};
-pub use staleness::STALE_READ;
-pub use tags::{Retag, Tags};
-pub use version::Version;
-pub use wait::WaitReason;
+pub use kinds::{cluster, domain, rds};
+pub use model::{
+    Activity, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Reference, Refusal, RefusalKind, Retag,
+    Secret, Tags, Unanswered, Version, WaitReason, name, path, stack,
+};
+pub use planning::staleness::STALE_READ;
+pub use planning::{
+    Action, Audit, Context, Departure, Draft, Intent, Kind, Mode, Next, Plan, Request, Situation, Waiting, Wanted,
+    audit, ownership, plan, staleness,
+};
+pub use properties::{KindId, KindInfo, Members, NAME, OnDelete, RELAY_TYPE, ResourceType, Spec, relay};
+
+/// Each property is declared once. Parsing, comparing, concealing, the schemas and the reference follow from that.
+pub mod property {
+    pub use crate::model::{Settings, Value};
+    pub use crate::properties::{
+        Change, Changes, Concealed, Difference, Format, Property, Shape, UNKNOWN, Unknowns, conceal, nearest,
+    };
+    pub use crate::registry::{reference_page, schemas};
+}
+
+/// Planning without AWS: an earlier spec stands in for the live database, and templates answer the questions.
+pub mod forecast {
+    #[allow(deprecated)]
+    pub use crate::compat::Sketch;
+    pub use crate::planning::forecast::{
+        DeclaredDatabase, DeclaredGroup, Forecast, Foreseeable, Premises, Surroundings,
+    };
+    pub use crate::registry::forecast;
+}

@@ -2,14 +2,14 @@
 
 use holdfast_aws::stacks::{self, is_running};
 use holdfast_aws::{Aws, Error};
-use holdfast_core::{Departure, STALE_READ};
+use holdfast_core::Departure;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::continuation::{Admission, Role};
 use crate::direction::is_the_rollback;
 use crate::event::{Event, RequestType};
 use crate::lag;
-use crate::standing::{Phase, Standing};
+use crate::stack_state::{Phase, StackState};
 
 /// Lambda drops an event after six hours, so an older signature tells nothing about this delivery.
 const OLDEST_SIGNATURE: SignedDuration = SignedDuration::from_hours(7);
@@ -20,7 +20,7 @@ const LATEST_RETRY: SignedDuration = SignedDuration::from_mins(4);
 pub(crate) enum Ruling<T> {
     Proceed(T),
     /// The stack shows no operation that the request could belong to. That may be a stale read.
-    Adrift,
+    NoOperation,
     /// What the stack shows may be from before the request, and would give it the wrong role. Look again at this age.
     TooSoonToTell(SignedDuration),
     /// It was admitted on a stale read, under the operation before its own.
@@ -42,16 +42,15 @@ pub(crate) async fn admit(
     can_wait: bool,
 ) -> Result<Ruling<Admission>, Error> {
     let age = aws.now().duration_since(seen);
-    let standing = Standing::read(aws, event).await?;
-    if (signed(event, seen).unwrap_or(seen) + STALE_READ).as_millisecond() < standing.operation.0
-        && standing.phase != Phase::AtRest
-    {
+    let stack = StackState::read(aws, event).await?;
+    let begun = Timestamp::from_millisecond(stack.operation.0).unwrap_or_default();
+    if lag::is_clearly_after(begun, signed(event, seen).unwrap_or(seen)) && stack.phase != Phase::AtRest {
         return Ok(Ruling::Overtaken(BY_LATER_OPERATION));
     }
-    let has_idle_root = standing.has_idle_root;
-    let ruling = rule(aws, event, standing, seen).await?;
+    let has_idle_root = stack.has_idle_root;
+    let ruling = rule(aws, event, stack, seen).await?;
     let believable_at = match &ruling {
-        Ruling::Adrift => return Ok(ruling),
+        Ruling::NoOperation => return Ok(ruling),
         Ruling::Excused(_) if event.is_for_relay() => SignedDuration::ZERO,
         Ruling::Proceed(admission) if !has_idle_root => lag::before_admission(aws, event, admission, age).await?,
         _ => lag::longest(event),
@@ -60,13 +59,13 @@ pub(crate) async fn admit(
 }
 
 /// What the request is, if the stack stands as it shows.
-async fn rule(aws: &Aws, event: &Event, standing: Standing, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
-    let role = match (event.request_type, standing.phase) {
-        (_, Phase::AtRest) | (None, _) => return Ok(Ruling::Adrift),
+async fn rule(aws: &Aws, event: &Event, stack: StackState, seen: Timestamp) -> Result<Ruling<Admission>, Error> {
+    let role = match (event.request_type, stack.phase) {
+        (_, Phase::AtRest) | (None, _) => return Ok(Ruling::NoOperation),
         (Some(RequestType::Delete), Phase::RollingBack) => Role::Delete(Departure::CreateRolledBack),
         (Some(RequestType::Delete), Phase::Deleting) => Role::Delete(Departure::StackDeleted),
         (Some(RequestType::Delete), Phase::Advancing | Phase::CleaningUp)
-            if is_still_wanted(aws, event, &standing).await? =>
+            if is_still_wanted(aws, event, &stack).await? =>
         {
             let kept = event.physical_id.as_deref().unwrap_or(&event.logical_id);
             return Ok(Ruling::Excused(format!(
@@ -76,14 +75,14 @@ async fn rule(aws: &Aws, event: &Event, standing: Standing, seen: Timestamp) -> 
         (Some(RequestType::Delete), _) => Role::Delete(Departure::LeftTemplate),
         (Some(_), Phase::Advancing) => Role::Forward,
         (Some(RequestType::Create), Phase::RollingBack) => return Ok(Ruling::Overtaken(BY_ROLLBACK)),
-        (Some(RequestType::Update), Phase::RollingBack) if is_rolled_back(aws, event, &standing, seen).await? => {
+        (Some(RequestType::Update), Phase::RollingBack) if is_rolled_back(aws, event, &stack, seen).await? => {
             return Ok(Ruling::Excused(BY_ROLLBACK.into()));
         }
         (Some(RequestType::Update), Phase::RollingBack) => Role::Rollback,
-        (Some(_), Phase::CleaningUp | Phase::Deleting | Phase::Detaching) => return Ok(Ruling::Adrift),
+        (Some(_), Phase::CleaningUp | Phase::Deleting | Phase::Detaching) => return Ok(Ruling::NoOperation),
     };
-    let issued = issued(event, &standing, seen);
-    let Standing { operation, operation_id, stack_tags, .. } = standing;
+    let issued = issued(event, &stack, seen);
+    let StackState { operation, operation_id, stack_tags, .. } = stack;
     Ok(Ruling::Proceed(Admission { role, operation, operation_id, stack_tags, issued, confirmed: aws.now() }))
 }
 
@@ -94,7 +93,7 @@ pub(crate) async fn confirm(
     admission: &Admission,
     seen: Timestamp,
 ) -> Result<Ruling<()>, Error> {
-    let Standing { phase, operation, operation_id, .. } = Standing::read(aws, event).await?;
+    let StackState { phase, operation, operation_id, .. } = StackState::read(aws, event).await?;
     // Where there are ids they decide. Times then only put two different operations in order.
     let has_same_id = operation_id.zip(admission.operation_id.as_ref()).map(|(shown, admitted)| shown == *admitted);
     let operation = if has_same_id == Some(true) { admission.operation } else { operation };
@@ -109,13 +108,13 @@ pub(crate) async fn confirm(
         _ if operation.0 > admission.operation.0 => Ruling::Overtaken(BY_LATER_OPERATION),
         (Role::Forward, Phase::Advancing) | (Role::Rollback, Phase::RollingBack) if is_same => Ruling::Proceed(()),
         (Role::Delete(_), phase) if is_same && phase != Phase::AtRest => Ruling::Proceed(()),
-        _ => Ruling::Adrift,
+        _ => Ruling::NoOperation,
     })
 }
 
 /// When CloudFormation began to wait. A delivery can be late, and the deadline must allow for that.
-pub(crate) fn issued(event: &Event, standing: &Standing, seen: Timestamp) -> Timestamp {
-    let begun = standing.resource.as_ref().filter(|resource| is_running(&resource.status)).and_then(|it| it.changed);
+pub(crate) fn issued(event: &Event, stack: &StackState, seen: Timestamp) -> Timestamp {
+    let begun = stack.resource.as_ref().filter(|resource| is_running(&resource.status)).and_then(|it| it.changed);
     signed(event, seen)
         .or(begun.filter(|begun| seen.duration_since(*begun) < LATEST_RETRY))
         .map_or(seen, |issued| issued.min(seen))
@@ -126,17 +125,23 @@ fn signed(event: &Event, seen: Timestamp) -> Option<Timestamp> {
 }
 
 /// Where the template cannot tell, the resource's status can: it has moved on from a request that is rolled back.
-async fn is_rolled_back(aws: &Aws, event: &Event, standing: &Standing, seen: Timestamp) -> Result<bool, Error> {
-    let has_moved_on = standing.resource.as_ref().zip(signed(event, seen)).is_some_and(|(resource, signed)| {
-        let margin = if is_running(&resource.status) { STALE_READ } else { SignedDuration::from_secs(1) };
-        resource.changed.is_some_and(|changed| changed > signed + margin)
+async fn is_rolled_back(aws: &Aws, event: &Event, stack: &StackState, seen: Timestamp) -> Result<bool, Error> {
+    let has_moved_on = stack.resource.as_ref().zip(signed(event, seen)).is_some_and(|(resource, signed)| {
+        let is_later = |changed| {
+            if is_running(&resource.status) {
+                lag::is_clearly_after(changed, signed)
+            } else {
+                changed > signed + SignedDuration::from_secs(1)
+            }
+        };
+        resource.changed.is_some_and(is_later)
     });
     Ok(is_the_rollback(aws, event).await?.map_or(has_moved_on, |is_the_rollback| !is_the_rollback))
 }
 
 /// With rollback disabled, the retry of a failed Create begins with a Delete, which the stack shows like any other.
-async fn is_still_wanted(aws: &Aws, event: &Event, standing: &Standing) -> Result<bool, Error> {
-    if standing.cleans_up(event.physical_id.as_deref()) {
+async fn is_still_wanted(aws: &Aws, event: &Event, stack: &StackState) -> Result<bool, Error> {
+    if stack.cleans_up(event.physical_id.as_deref()) {
         return Ok(false);
     }
     Ok(!matches!(stacks::declarations(aws, &event.stack_id).await?.get(&event.logical_id), Ok(None)))

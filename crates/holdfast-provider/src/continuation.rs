@@ -23,7 +23,8 @@ pub struct Continuation {
     pub(crate) journal: Option<Journal>,
     pub(crate) admission: Option<Admission>,
     /// Since when the stack has shown no operation that the request could belong to.
-    pub(crate) adrift_since: Option<Timestamp>,
+    #[serde(rename = "adriftSince")]
+    pub(crate) no_operation_since: Option<Timestamp>,
     /// Stored before the first write, since a step that dies leaves no trace of its write in the journal.
     #[serde(default)]
     pub(crate) has_begun_writing: bool,
@@ -79,7 +80,7 @@ impl Continuation {
             request,
             journal: None,
             admission: None,
-            adrift_since: None,
+            no_operation_since: None,
             has_begun_writing: false,
             attributes: Attributes::default(),
             answer: Answer::Open,
@@ -111,7 +112,7 @@ impl Continuation {
 
     /// Ends the work. The rollback of an Update succeeds, whatever happened.
     pub(crate) fn conclude(&mut self, verdict: Verdict) {
-        let verdict = if self.role() == Some(Role::Rollback) { verdict.forgiven() } else { verdict };
+        let verdict = if self.role() == Some(Role::Rollback) { verdict.into_incomplete_rollback() } else { verdict };
         verdict.log(&self.request);
         if matches!(self.answer, Answer::Open) {
             self.answer = Answer::Due(verdict.clone());

@@ -2,7 +2,7 @@
 
 use holdfast_aws::{Decision, Depth, Error, Outcome, Step, Write, Written};
 use holdfast_core::stack::OperationStamp;
-use holdfast_core::{Intent, Journal, Request, ResourceType, STALE_READ, Tags};
+use holdfast_core::{Intent, Journal, Request, ResourceType, Tags};
 use jiff::SignedDuration;
 
 use crate::continuation::Role;
@@ -91,11 +91,11 @@ async fn make(turn: &mut Turn<'_>, request: &Request, write: &Write) -> Result<P
         Written::Accepted => {
             turn.state.request.log("action", &action.to_string());
             turn.state.status = format!("AWS is working on the call to {action}");
-            Progress::Again(if write.is_followed_at_once { SignedDuration::ZERO } else { STALE_READ })
+            Progress::Again(if write.is_followed_at_once { SignedDuration::ZERO } else { lag::SECOND_LOOK })
         }
         Written::NotNow(error) => {
             turn.state.report("waiting", format!("the call to {action} has to wait ({error})"));
-            Progress::Again(STALE_READ.max(crate::deadline::polling_interval(turn.age())))
+            Progress::Again(lag::SECOND_LOOK.max(crate::deadline::polling_interval(turn.age())))
         }
         Written::Abandoned(error) => {
             turn.state.request.log("abandoned", &format!("could not {action}: {error}"));

@@ -8,7 +8,7 @@ use crate::continuation::{Admission, Answer, Role};
 use crate::deadline::polling_interval;
 use crate::direction::is_the_rollback;
 use crate::event::RequestType;
-use crate::standing::{Phase, Standing};
+use crate::stack_state::{Phase, StackState};
 use crate::turn::Turn;
 use crate::verdict::Verdict;
 use crate::{Error, admission, database, lag, reply, vault};
@@ -53,9 +53,9 @@ impl Turn<'_> {
             return Ok(SecondLook::GoesForward);
         }
         let is_past =
-            |standing: &Standing| self.state.admission.as_ref().is_some_and(|it| standing.operation.0 < it.operation.0);
-        match Standing::read(aws, request).await {
-            Ok(standing) if phases.contains(&standing.phase) && !is_past(&standing) => {}
+            |stack: &StackState| self.state.admission.as_ref().is_some_and(|it| stack.operation.0 < it.operation.0);
+        match StackState::read(aws, request).await {
+            Ok(stack) if phases.contains(&stack.phase) && !is_past(&stack) => {}
             Err(error) if error.is_transient() => return Err(error),
             _ => return Ok(SecondLook::GoesForward),
         }
@@ -70,7 +70,7 @@ impl Turn<'_> {
         let request = &self.state.request;
         let can_be_relayed = self.state.role() == Some(Role::Forward)
             && matches!(self.state.answer, Answer::Open)
-            && self.state.adrift_since.is_none();
+            && self.state.no_operation_since.is_none();
         let knows_enough = request.is_for_relay() || self.state.attributes.are_complete;
         let has_relay = can_be_relayed && self.is_followed_by_relay().await;
         if has_relay && knows_enough {
@@ -117,7 +117,7 @@ impl Turn<'_> {
             Verdict::failure(format!("Holdfast's function failed, and {}. The cause: {cause}", self.state.status));
         if !matches!(self.second_look(phases).await?, SecondLook::GoesForward) {
             database::refresh_attributes(self).await;
-            verdict = verdict.forgiven();
+            verdict = verdict.into_incomplete_rollback();
         }
         self.state.conclude(verdict);
         Ok(())

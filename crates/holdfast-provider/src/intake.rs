@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use aws_smithy_async::rt::sleep::AsyncSleep;
-use holdfast_core::STALE_READ;
 use jiff::SignedDuration;
 use serde_json::Value as Json;
 
 use crate::event::{Event, RequestType};
 use crate::executions::Execution;
-use crate::standing::{Phase, Standing};
+use crate::stack_state::{Phase, StackState};
 use crate::turn::Turn;
 use crate::vault::{self, Secrets};
 use crate::verdict::Verdict;
-use crate::{Continuation, Error, Provider, admission, database, reply};
+use crate::{Continuation, Error, Provider, admission, database, lag, reply};
 
 /// Lambda retries a failed delivery after about one minute and three. From this age on, no retry is left.
 const LAST_RETRY: SignedDuration = SignedDuration::from_secs(150);
@@ -49,7 +48,7 @@ pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error
     let mut execution = provider.executions.describe(&name).await;
     // That read was stale, and this may be Lambda's last retry.
     if let (true, Ok(None), Some(sleep)) = (is_duplicate, &execution, aws.config().sleep_impl()) {
-        sleep.sleep(STALE_READ.unsigned_abs()).await;
+        sleep.sleep(lag::SECOND_LOOK.unsigned_abs()).await;
         execution = provider.executions.describe(&name).await;
     }
     match execution {
@@ -61,14 +60,14 @@ pub(crate) async fn accept(provider: &Provider, input: Json) -> Result<(), Error
     }
 
     let now = aws.now();
-    let standing = Standing::read(aws, event).await.ok();
-    let age = standing.as_ref().map(|standing| now.duration_since(admission::issued(event, standing, now)));
+    let stack = StackState::read(aws, event).await.ok();
+    let age = stack.as_ref().map(|stack| now.duration_since(admission::issued(event, stack, now)));
     if error.is_transient() && age.is_none_or(|age| age < LAST_RETRY.min(event.timeout() - LAST_RETRY)) {
         return Err(error.into());
     }
     let mut verdict = Verdict::failure(format!("Holdfast could not start its work, and nothing was changed. {error}"));
-    if event.is(RequestType::Update) && standing.is_some_and(|standing| standing.phase == Phase::RollingBack) {
-        verdict = verdict.forgiven();
+    if event.is(RequestType::Update) && stack.is_some_and(|stack| stack.phase == Phase::RollingBack) {
+        verdict = verdict.into_incomplete_rollback();
         database::refresh_attributes(&mut Turn { provider, state: &mut state, seen: now }).await;
     }
     let answered = answer_directly(provider, &state, &secrets, verdict).await;

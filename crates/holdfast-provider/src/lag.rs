@@ -24,6 +24,19 @@ use crate::{database, vault};
 /// CloudFormation reaches its first resources within this time. It does not end one deployment and begin another in it.
 const START_OF_OPERATION: SignedDuration = SignedDuration::from_secs(10);
 
+/// A second look that comes this long after a write, or after a first look, commonly shows what that one could not.
+pub(crate) const SECOND_LOOK: SignedDuration = STALE_READ;
+
+/// Whether even a read with no more than the common lag may show the time before a request of this age.
+pub(crate) fn is_young(age: SignedDuration) -> bool {
+    age < STALE_READ
+}
+
+/// Whether a stack's time is so long after a request was sent that it must belong to something later.
+pub(crate) fn is_clearly_after(shown: Timestamp, sent: Timestamp) -> bool {
+    shown > sent + STALE_READ
+}
+
 /// The age from which a request believes any read. A short `ServiceTimeout` must leave time for the work.
 pub(crate) fn longest(event: &Event) -> SignedDuration {
     (event.timeout() / 4).clamp(STALE_READ, LONGEST_STALE_READ)
@@ -95,7 +108,7 @@ async fn look_forward(
             return Ok(None);
         };
         let request = database::request(&event, kind, Role::Forward, admission.operation, admission.stack_tags.clone());
-        let journal = Journal::new(aws.now() - LONGEST_STALE_READ);
+        let journal = Journal::beyond_doubt(aws.now());
         let actions =
             match Box::pin(holdfast_aws::survey(aws, &request, &journal, Depth::EveryAction)).await?.plan?.next {
                 Next::Act(actions) => actions,

@@ -16,7 +16,7 @@ mod intake;
 mod lag;
 mod relay;
 mod reply;
-mod standing;
+mod stack_state;
 #[cfg(test)]
 mod stored_formats;
 mod turn;

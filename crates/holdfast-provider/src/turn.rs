@@ -3,19 +3,19 @@
 use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
-use holdfast_core::{Journal, STALE_READ};
+use holdfast_core::Journal;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::admission::{self, Ruling};
 use crate::continuation::Answer;
 use crate::deadline::polling_interval;
 use crate::event::RequestType;
-use crate::standing::Phase;
+use crate::stack_state::Phase;
 use crate::verdict::Verdict;
-use crate::{Continuation, Error, Provider, database, relay};
+use crate::{Continuation, Error, Provider, database, lag, relay};
 
 /// A stack that shows no operation for this long is not waiting for the request: it is late, or forged.
-const LONGEST_ADRIFT: SignedDuration = SignedDuration::from_mins(2);
+const LONGEST_WITHOUT_OPERATION: SignedDuration = SignedDuration::from_mins(2);
 /// How often a request that only waits makes sure that it is still wanted.
 const CONFIRMATION_INTERVAL: SignedDuration = SignedDuration::from_mins(1);
 
@@ -49,7 +49,7 @@ pub(crate) async fn take(provider: &Provider, mut state: Continuation) -> Result
         turn.give_up(cause, &[Phase::RollingBack, Phase::AtRest]).await?;
         turn.close(false).await?;
     } else if turn.state.outcome.is_some() || matches!(turn.state.answer, Answer::Due(_)) {
-        turn.close(turn.age() < STALE_READ).await?;
+        turn.close(lag::is_young(turn.age())).await?;
     } else if let Err(panic) = AssertUnwindSafe(Box::pin(turn.work())).catch_unwind().await {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         turn.give_up(message.unwrap_or("a panic"), &[Phase::RollingBack]).await?;
@@ -72,7 +72,7 @@ impl Turn<'_> {
 
     /// Whether a read may still show what was before the request, and there is time to wait for a better one.
     pub(crate) fn may_read_the_past(&self) -> bool {
-        self.age() < STALE_READ && !self.is_out_of_time()
+        lag::is_young(self.age()) && !self.is_out_of_time()
     }
 
     async fn work(&mut self) {
@@ -91,7 +91,7 @@ impl Turn<'_> {
 
     async fn advance(&mut self) -> Result<Progress, holdfast_aws::Error> {
         let Some(admission) = &self.state.admission else { return self.admit().await };
-        let was_seen_too_early = admission.is_in_doubt(self.seen) && self.age() >= STALE_READ;
+        let was_seen_too_early = admission.is_in_doubt(self.seen) && !lag::is_young(self.age());
         if (was_seen_too_early || self.now().duration_since(admission.confirmed) >= CONFIRMATION_INTERVAL)
             && let Some(instead) = self.confirm().await?
         {
@@ -128,7 +128,7 @@ impl Turn<'_> {
     }
 
     async fn follow<T>(&mut self, ruling: Ruling<T>) -> Result<T, Progress> {
-        let (now, adrift_since) = (self.now(), self.state.adrift_since.take());
+        let (now, no_operation_since) = (self.now(), self.state.no_operation_since.take());
         Err(match ruling {
             Ruling::Proceed(proof) => return Ok(proof),
             Ruling::TooSoonToTell(age) => Progress::Again((age - self.age()).max(SignedDuration::ZERO)),
@@ -141,11 +141,13 @@ impl Turn<'_> {
                 database::refresh_attributes(self).await;
                 Progress::Finished(Verdict::success(reason))
             }
-            Ruling::Adrift if adrift_since.is_some_and(|since| now.duration_since(since) >= LONGEST_ADRIFT) => {
+            Ruling::NoOperation
+                if no_operation_since.is_some_and(|since| now.duration_since(since) >= LONGEST_WITHOUT_OPERATION) =>
+            {
                 Progress::Finished(Verdict::failure("The stack is not waiting for this request, so it stopped."))
             }
-            Ruling::Adrift => {
-                self.state.adrift_since = adrift_since.or(Some(now));
+            Ruling::NoOperation => {
+                self.state.no_operation_since = no_operation_since.or(Some(now));
                 self.waiting("the stack shows no operation that this request belongs to".into())
             }
         })

@@ -47,7 +47,7 @@ impl Verdict {
     }
 
     /// Failing a rollback would strand the stack, so what went wrong becomes drift.
-    pub(crate) fn forgiven(self) -> Self {
+    pub(crate) fn into_incomplete_rollback(self) -> Self {
         if self.is_success {
             return self;
         }

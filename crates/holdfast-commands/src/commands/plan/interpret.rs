@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use holdfast_core::forecast::Sketch;
+use holdfast_core::forecast::DeclaredDatabase;
 use holdfast_core::property::{Change as Mutability, Property, Shape};
 use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
 use holdfast_template::Value;
@@ -22,7 +22,7 @@ pub(super) fn conclude(
     edit: &Edit<'_>,
     update: &Update<'_>,
     mut entry: Entry,
-    (request, sketch): (&Request, Option<&Sketch>),
+    (request, sketch): (&Request, Option<&DeclaredDatabase>),
     plan: Plan,
 ) -> Entry {
     let was_unknown = entry.verdict == Verdict::Unknown;
@@ -230,7 +230,7 @@ fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
 fn apply_refusal(
     edit: &Edit<'_>,
     update: &Update<'_>,
-    (request, sketch): (&Request, Option<&Sketch>),
+    (request, sketch): (&Request, Option<&DeclaredDatabase>),
     refusal: &Refusal,
     unknown_properties: &mut BTreeSet<String>,
     entry: &mut Entry,

@@ -1,7 +1,7 @@
 //! The request that CloudFormation will send for one of Holdfast's resources, if it sends one.
 
 use holdfast_core::cluster::Cluster;
-use holdfast_core::forecast::{Sketch, Surroundings};
+use holdfast_core::forecast::{DeclaredDatabase, Surroundings};
 use holdfast_core::ownership::Owner;
 use holdfast_core::property::Settings;
 use holdfast_core::stack::{OperationStamp, StackId};
@@ -29,7 +29,7 @@ pub(super) struct PlannerInput {
     /// The database's name, or a placeholder if that is unknown.
     pub name: String,
     /// The database as the old template has it.
-    pub sketch: Option<Sketch>,
+    pub sketch: Option<DeclaredDatabase>,
     pub around: Surroundings,
     /// There is no live database to read: its name is unknown, or its condition keeps it out of the stack.
     pub is_hypothetical: bool,
@@ -72,13 +72,13 @@ pub(super) fn prepare(
     let sketch = match &request.intent {
         Intent::Create if request.spec.adopts() => Some(adopted(edit, &request.spec, source)),
         Intent::Create => None,
-        Intent::Update { previous } => Some(Sketch {
+        Intent::Update { previous } => Some(DeclaredDatabase {
             spec: previous.clone(),
             owner: Some(request.owner.clone()),
             native_members: native_members(edit, update.logical_id),
         }),
         _ => {
-            Some(Sketch { spec: request.spec.clone(), owner: Some(request.owner.clone()), native_members: Vec::new() })
+            Some(DeclaredDatabase { spec: request.spec.clone(), owner: Some(request.owner.clone()), native_members: Vec::new() })
         }
     };
     if is_create && request.spec.adopts() && (edit.stack.is_none() || is_hypothetical) {
@@ -142,8 +142,8 @@ fn placeholder_name(logical_id: &str) -> String {
 
 /// The assumed state of the database that `twin` adopts.
 /// It has the source's settings, and the twin's where the source declares none.
-fn adopted(edit: &Edit<'_>, twin: &Spec, source: Option<&Update<'_>>) -> Sketch {
-    let mut sketch = Sketch { spec: twin.clone(), owner: None, native_members: Vec::new() };
+fn adopted(edit: &Edit<'_>, twin: &Spec, source: Option<&Update<'_>>) -> DeclaredDatabase {
+    let mut sketch = DeclaredDatabase { spec: twin.clone(), owner: None, native_members: Vec::new() };
     if let Some((source, before)) = source.and_then(|source| Some((source, source.before.as_ref()?)))
         && let Some(class) = ResourceClass::of(before.resource.type_name())
         && let Some(resource_type) = class.resource_type()

@@ -1,0 +1,107 @@
+//! Taking over a database that exists. Nothing changes but its tags.
+
+use std::collections::BTreeSet;
+
+use super::forward::wait_until_idle;
+use super::{compare, safeguards, tag_limit, versions};
+use crate::model::stack::{Listed, StackId};
+use crate::model::{Owner, Refusal, Tagged, Unanswered};
+use crate::planning::ownership::Ownership;
+use crate::planning::{Context, Draft, Kind};
+
+/// CloudFormation puts this on the resources of its own types.
+const NATIVE_STACK_TAG: &str = "aws:cloudformation:stack-id";
+
+pub(super) fn plan<K: Kind>(
+    context: &Context<'_, K>,
+    live: &K::Live,
+    ownership: &Ownership,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let database = K::database(live);
+    let claim = if ownership.is_ours() {
+        None
+    } else {
+        if let Ownership::Theirs(owner) = ownership {
+            check_owner_has_left(context, owner, draft)?;
+        }
+        check_native_holders(context, database.tagged(), |type_name| K::INFO.is_native(type_name), draft)?;
+        safeguards::check(context, Some(live), draft)?;
+        database.tagged().claim(context.request, &context.spec.tags())
+    };
+    wait_until_idle(context, K::activity(context, live), draft);
+
+    compare(context, live, draft)?;
+    match context.spec.version().map(|wanted| (wanted, database.version.against(wanted))) {
+        Some((wanted, order)) if order.is_lt() => {
+            draft.differences.push(versions::difference(context, &database.version, wanted));
+        }
+        Some((wanted, order)) if order.is_gt() => draft.note(versions::ahead(context, &database.version, wanted)),
+        _ => {}
+    }
+    let parts = K::claim_parts(context, live, draft)?;
+    if !draft.differences.is_empty() {
+        let listed: Vec<_> = draft.differences.iter().map(ToString::to_string).collect();
+        let refusal = Refusal::new(
+            format!("The template disagrees with the {} {}: {}", K::NOUN, context.name, listed.join("; ")),
+            "Adopt it with its live values, and change them in a later deployment.",
+        );
+        let paths = draft.differences.iter().map(|difference| difference.path.as_str());
+        draft.refuse(refusal.decided_by(paths.chain(["Adopt"])).may_be_stale());
+    }
+    // The database goes first, so that a rollback finds it ours and hands back whichever parts followed.
+    draft.retag(claim.into_iter().chain(parts));
+    tag_limit::check::<K>(Some(live), draft);
+    Ok(())
+}
+
+fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft: &mut Draft) -> Result<(), Unanswered> {
+    const REMOVE_IT: &str = "Remove that resource first, without an OnDelete other than Retain.";
+    let (facts, own_stack) = (context.facts, &context.request.owner.stack);
+    let (obstacle, way_forward) = match facts.templates.ask(&owner.stack)?.get(&owner.logical_id) {
+        Ok(None) if owner.stack != *own_stack && *facts.returns.ask(&(owner.clone(), own_stack.clone()))? => {
+            ("whose deployment may still be rolled back".into(), "Deploy again when that has ended.")
+        }
+        Ok(None) => return Ok(()),
+        _ if safeguards::leaves_with_its_stack(context, owner)? => return Ok(()),
+        Ok(Some(_)) => ("which its template still declares".into(), REMOVE_IT),
+        Err(reason) => (format!("whose template cannot be read ({reason})"), REMOVE_IT),
+    };
+    let cause = format!("The {} {} belongs to {}, {obstacle}", K::NOUN, context.name, owner.seen_from(own_stack));
+    draft.refuse(Refusal::new(cause, way_forward).may_be_stale());
+    Ok(())
+}
+
+/// Refuses to claim something that a stack holds as a native resource, and would delete.
+pub(crate) fn check_native_holders<K: Kind>(
+    context: &Context<'_, K>,
+    held: Tagged<'_>,
+    is_native: impl Fn(&str) -> bool,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let (facts, own_stack) = (context.facts, &context.request.owner.stack);
+    // A search by physical id finds only one stack, and another resource may share the name.
+    let by_tag = held.tags.get(NATIVE_STACK_TAG).map(StackId::new);
+    let by_id = facts.holders.ask(&held.name.to_owned())?.clone();
+    let stacks: BTreeSet<_> = [Some(own_stack.clone()), by_tag, by_id].into_iter().flatten().collect();
+
+    let holds_it = |each: &&Listed| is_native(&each.type_name) && each.physical_id.eq_ignore_ascii_case(held.name);
+    for stack in stacks {
+        for Listed { logical_id, type_name, .. } in facts.resources.ask(&stack)?.iter().filter(holds_it) {
+            let obstacle = match facts.templates.ask(&stack)?.get(logical_id) {
+                Ok(Some(declared)) if declared.is_retained => continue,
+                Ok(_) => "which CloudFormation would delete when it leaves the template".into(),
+                Err(reason) => format!("whose template cannot be read ({reason})"),
+            };
+            let holder = Owner { stack: stack.clone(), logical_id: logical_id.clone() }.seen_from(own_stack);
+            draft.refuse(
+                Refusal::new(
+                    format!("{} is the {type_name} {holder}, {obstacle}", held.name),
+                    format!("Keep {logical_id} for this deployment, with DeletionPolicy: Retain."),
+                )
+                .may_be_stale(),
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! A Delete: remove, keep or hand back.
+
+use super::rollback::unseen_writes;
+use crate::model::Unanswered;
+use crate::planning::ownership::{Origin, Ownership};
+use crate::planning::{Departure, Draft, Kind, Mode, Request, Situation};
+use crate::properties::OnDelete;
+
+pub(super) fn plan<K: Kind>(
+    situation: &Situation<'_, K>,
+    departure: Departure,
+    live: Option<&K::Live>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let (request, spec) = (situation.request, &situation.request.spec);
+    let context = situation.meeting(spec, spec, Mode::Update);
+    let is_rollback = departure == Departure::CreateRolledBack;
+    let subject = format!("The {} {}", K::NOUN, situation.name);
+
+    let found = live.map(|live| (live, K::database(live).tagged().ownership(request)));
+    let Some((live, Ownership::Ours { origin, is_new })) = found else {
+        if is_rollback && spec.problems.is_empty() && situation.may_miss_what_it_undoes() {
+            draft.wait(unseen_writes(situation));
+        }
+        match live {
+            None => K::confirm_deletion(&context, draft)?,
+            Some(_) if situation.journal.has_attempted() => {
+                draft.note(format!("{subject} was handed back, and is kept."))
+            }
+            Some(_) => {
+                draft.note(format!("{subject} does not belong to {}, and was left alone.", request.owner.logical_id))
+            }
+        }
+        return Ok(());
+    };
+
+    let kept_because = if !spec.problems.is_empty() {
+        "its properties cannot be read"
+    } else if is_rollback && !is_new {
+        let claimed = K::parts(live).into_iter().filter(|part| part.ownership(request).is_newly(Origin::Adopted));
+        draft.retag(claimed.filter_map(|part| part.hand_back()));
+        K::remove_new_parts(&context, live, draft);
+        "it is older than the Create that is rolling back, whose changes to its settings stay"
+    } else if origin == Origin::Adopted && (spec.adopts() || is_rollback) {
+        K::delete(&context, live, OnDelete::Retain, draft);
+        hand_back::<K>(request, live, draft);
+        "it goes back to whoever had it"
+    } else {
+        let how =
+            if spec.adopts() { OnDelete::Retain } else { spec.on_delete().unwrap_or(K::default_on_delete(departure)) };
+        K::delete(&context, live, how, draft);
+        match (how, spec.on_delete()) {
+            (OnDelete::Snapshot | OnDelete::Delete, _) => return Ok(()),
+            _ if spec.adopts() => "Adopt is true",
+            (_, Some(_)) => "OnDelete is Retain",
+            (_, None) => "OnDelete does not say to remove it",
+        }
+    };
+    draft.note(format!("{subject} is kept, since {kept_because}. It costs money until you delete it."));
+    Ok(())
+}
+
+/// The database goes last, so that a retry still finds it ours and finishes its parts.
+pub(super) fn hand_back<K: Kind>(request: &Request, live: &K::Live, draft: &mut Draft) {
+    let all = K::parts(live).into_iter().chain([K::database(live).tagged()]);
+    draft.retag(all.filter(|each| each.ownership(request).is_ours()).filter_map(|each| each.hand_back()));
+}

@@ -1,0 +1,152 @@
+//! Two ways in which the rest of a template can lose a database's data: a renamed resource, and a deleted key.
+
+use crate::model::stack::{Listed, NESTED_STACK_TYPE, StackId};
+use crate::model::{Owner, Refusal, Unanswered, WaitReason, key};
+use crate::planning::{Context, Draft, Intent, Kind};
+use crate::properties::OnDelete;
+
+/// The template does not change during an operation, so one look is enough.
+const TEMPLATE_CHECKED: &str = "template-checked";
+const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
+
+pub(super) fn check<K: Kind>(
+    context: &Context<'_, K>,
+    live: Option<&K::Live>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    if context.journal.has_mark(TEMPLATE_CHECKED) {
+        return Ok(());
+    }
+    let known = draft.refusals.len();
+    let mut is_sure = true;
+    if matches!(context.request.intent, Intent::Create) && !context.spec.adopts() {
+        check_for_rename(context, draft)?;
+        is_sure = !may_miss_a_move(context)?;
+    }
+    if !is_sure && draft.refusals.is_empty() {
+        draft.wait(WaitReason::OperationNotShown);
+    }
+    let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
+    let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
+    if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) {
+        check_key_is_retained(context, key, draft)?;
+    }
+    if draft.refusals.len() == known && is_sure {
+        draft.mark(TEMPLATE_CHECKED);
+    }
+    Ok(())
+}
+
+/// A renamed database arrives as a Create and a Delete, which would swap it for an empty one. So does one whose nested
+/// stack is renamed, or one that moves to another stack under the same root.
+fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
+    let owner = &context.request.owner;
+    for Held { resource, physical_id, parents } in databases_under_the_root(context)? {
+        let seen = resource.seen_from(&owner.stack);
+        if resource != *owner
+            && let Some(leaves) = departure(context, &[parents, vec![resource]].concat())?
+        {
+            let name = context.spec.resource_type.name_property();
+            let refusal = Refusal::new(
+                format!(
+                    "{} would be a new, empty {} in the deployment in which {seen} ({physical_id}) {leaves}",
+                    owner.logical_id,
+                    K::NOUN,
+                ),
+                format!(
+                    "If this is a rename, set {name} to {physical_id} and Adopt to true. Otherwise use two deployments."
+                ),
+            );
+            draft.refuse(refusal.decided_by(["Adopt", name]));
+        }
+    }
+    Ok(())
+}
+
+/// Whether another nested stack has a database, and may still show the template from before this deployment.
+fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
+    let is_elsewhere = |held: &Held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack;
+    Ok(context.facts.root.is_some()
+        && context.journal.may_read_the_past(context.now)
+        && databases_under_the_root(context)?.iter().any(is_elsewhere))
+}
+
+/// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.
+pub(super) fn leaves_with_its_stack<K: Kind>(context: &Context<'_, K>, owner: &Owner) -> Result<bool, Unanswered> {
+    let held = databases_under_the_root(context)?.into_iter().filter(|held| held.resource == *owner);
+    for Owner { stack, logical_id } in held.flat_map(|held| held.parents) {
+        if matches!(context.facts.templates.ask(&stack)?.get(&logical_id), Ok(None)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A database that a stack lists.
+struct Held {
+    resource: Owner,
+    physical_id: String,
+    /// The nested stacks that lead to it from the root, as resources of their parents.
+    parents: Vec<Owner>,
+}
+
+/// Those of this kind, native or not.
+fn databases_under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Vec<Held>, Unanswered> {
+    let root = context.facts.root.as_ref().unwrap_or(&context.request.owner.stack);
+    let (mut stacks, mut databases) = (vec![(root.clone(), Vec::new())], Vec::new());
+    while let Some((stack, parents)) = stacks.pop() {
+        for Listed { logical_id, type_name, physical_id } in context.facts.resources.ask(&stack)? {
+            let resource = Owner { stack: stack.clone(), logical_id: logical_id.clone() };
+            if type_name == NESTED_STACK_TYPE {
+                stacks.push((StackId::new(physical_id), [parents.clone(), vec![resource]].concat()));
+            } else if K::INFO.has_type(type_name) {
+                databases.push(Held { resource, physical_id: physical_id.clone(), parents: parents.clone() });
+            }
+        }
+    }
+    Ok(databases)
+}
+
+/// How the database at the end of `path` leaves, by itself or with a nested stack before it. `None` if it stays.
+fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option<String>, Unanswered> {
+    for (depth, Owner { stack, logical_id }) in (1..).zip(path) {
+        let template =
+            if depth == path.len() { "the template".into() } else { format!("the template of {}", stack.name()) };
+        let along = if depth == path.len() { String::new() } else { format!(" with the nested stack {logical_id}") };
+        return Ok(Some(match context.facts.templates.ask(stack)?.get(logical_id) {
+            Ok(Some(declared)) if declared.may_be_absent => format!(
+                "may be leaving {template}{along}, by a condition that cannot be read until its text is all ASCII"
+            ),
+            Ok(Some(_)) => continue,
+            Ok(None) => format!("leaves {template}{along}"),
+            Err(reason) => format!("may be leaving {template}, which cannot be read ({reason})"),
+        }));
+    }
+    Ok(None)
+}
+
+/// A snapshot, and a retained database, die with their key.
+fn check_key_is_retained<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
+    let (facts, stack) = (context.facts, &context.request.owner.stack);
+    for listed in facts.resources.ask(stack)?.iter().filter(|each| KEY_TYPES.contains(&each.type_name.as_str())) {
+        let resolved = if key::is_alias(key) { facts.keys.ask(&key.to_owned())?.as_deref() } else { Some(key) };
+        if resolved.is_none_or(|key| key::id_in(key) != key::id_in(&listed.physical_id)) {
+            continue;
+        }
+        let danger = match facts.templates.ask(stack)?.get(&listed.logical_id) {
+            Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
+            Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
+            Ok(_) => continue,
+        };
+        let refusal = Refusal::new(
+            format!(
+                "The {}'s KMS key, {}, {danger}, and no copy of the data could then be read",
+                K::NOUN,
+                listed.logical_id
+            ),
+            format!("Give {} DeletionPolicy: Retain, or set OnDelete to Delete.", listed.logical_id),
+        );
+        draft.refuse(refusal.decided_by(["OnDelete"]));
+    }
+    Ok(())
+}

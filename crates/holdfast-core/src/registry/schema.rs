@@ -1,0 +1,97 @@
+//! Resource schemas for `cfn-lint --registry-schemas`, written from the declarations.
+//!
+//! A schema never rejects what the provider accepts. What it cannot express is left to `holdfast check`.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::model::Value;
+use crate::properties::{Change, Property, RELAY_TYPE, ResourceType, Shape, relay};
+
+/// The provider has no use for it, but CloudFormation needs it.
+const SERVICE_TOKEN: &str = "ServiceToken";
+
+/// The name and the text of each file in `schemas/`.
+pub fn schemas() -> Vec<(String, String)> {
+    let databases = ResourceType::all().iter().map(|each| (each.name, each.properties.as_slice()));
+    let file = |(name, properties): (&str, &[Property])| {
+        let mut schema = object(properties);
+        schema["typeName"] = name.into();
+        schema["description"] = "Generated. Run `UPDATE_DOCS=1 cargo test -p holdfast-core` to refresh.".into();
+        schema.sort_all_objects();
+        (format!("{}.json", name.replace("::", "-").to_lowercase()), format!("{schema:#}\n"))
+    };
+    databases.chain([(RELAY_TYPE, relay::properties())]).map(file).collect()
+}
+
+fn object(properties: &[Property]) -> Json {
+    let accepted = properties.iter().filter_map(|property| Some((property.name.to_owned(), of_property(property)?)));
+    let mut schema = json!({ "type": "object", "properties": Map::from_iter(accepted), "additionalProperties": false });
+    let required = properties.iter().filter(|property| property.is_required || property.name == SERVICE_TOKEN);
+    let required: Vec<_> = required.map(|property| property.name).collect();
+    if !required.is_empty() {
+        schema["required"] = required.into();
+    }
+    schema
+}
+
+/// `None` for a property that is refused whatever its value.
+fn of_property(property: &Property) -> Option<Json> {
+    let mut schema = of_shape(&property.shape);
+    if let Change::Refused(_) = property.change
+        && let Value::Boolean(only) = property.default.as_ref()?
+    {
+        schema["enum"] = json!([only]);
+    }
+    if !property.remark.is_empty() {
+        schema["description"] = property.remark.into();
+    }
+    Some(schema)
+}
+
+fn of_shape(shape: &Shape) -> Json {
+    match shape {
+        Shape::Boolean => json!({ "type": "boolean" }),
+        Shape::Integer(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
+        Shape::Number(range) => json!({ "type": "number", "minimum": range.start(), "maximum": range.end() }),
+        // cfn-lint's own keyword, which wants lower case. An empty string counts as undeclared.
+        Shape::Choice(choices) => {
+            let choices: Vec<_> = choices.iter().chain(&[""]).map(|choice| choice.to_lowercase()).collect();
+            json!({ "type": "string", "enumCaseInsensitive": choices })
+        }
+        Shape::Text | Shape::Formatted(_) | Shape::Version(_) | Shape::Key | Shape::UserName | Shape::Password => {
+            json!({ "type": "string" })
+        }
+        Shape::Policy => json!({ "type": ["object", "string"] }),
+        Shape::Set(item) | Shape::OpenSet(item) => json!({ "type": "array", "items": of_shape(item) }),
+        Shape::Map { keys: [], entry } => json!({ "type": "object", "additionalProperties": of_shape(entry) }),
+        Shape::Map { keys, entry } => {
+            let entries: Json = keys.iter().map(|key| (*key, of_shape(entry))).collect();
+            json!({ "type": "object", "properties": entries, "additionalProperties": false })
+        }
+        Shape::Object(properties) => object(properties),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn the_files_are_what_the_declarations_give() {
+        let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../schemas");
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            schemas().into_iter().for_each(|(name, text)| fs::write(directory.join(name), text).unwrap());
+        }
+        let files = fs::read_dir(directory).unwrap().map(Result::unwrap);
+        let files =
+            files.map(|file| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap()));
+        assert!(
+            BTreeMap::from_iter(files) == BTreeMap::from_iter(schemas()),
+            "schemas/ is stale; run with UPDATE_DOCS=1"
+        );
+    }
+}
