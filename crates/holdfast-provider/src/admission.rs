@@ -2,7 +2,7 @@
 
 use holdfast_aws::stacks::{self, is_running};
 use holdfast_aws::{Aws, Error};
-use holdfast_core::Departure;
+use holdfast_core::{Departure, Request};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::continuation::{Admission, Role};
@@ -53,6 +53,7 @@ pub(crate) async fn admit(
         Ruling::NoOperation => return Ok(ruling),
         Ruling::Excused(_) if event.is_for_relay() => SignedDuration::ZERO,
         Ruling::Proceed(admission) if !has_idle_root => lag::before_admission(aws, event, admission, age).await?,
+        Ruling::Proceed(Admission { role: Role::Delete(_), .. }) => lag::BEFORE_A_NESTED_DELETE,
         _ => lag::longest(event),
     };
     Ok(if can_wait && age < believable_at { Ruling::TooSoonToTell(believable_at) } else { ruling })
@@ -67,7 +68,8 @@ async fn rule(aws: &Aws, event: &Event, stack: StackState, seen: Timestamp) -> R
         (Some(RequestType::Delete), Phase::Advancing | Phase::CleaningUp)
             if is_still_wanted(aws, event, &stack).await? =>
         {
-            let kept = event.physical_id.as_deref().unwrap_or(&event.logical_id);
+            let name = event.physical_id.as_ref().filter(|id| !id.starts_with(Request::NOT_CREATED));
+            let kept = name.unwrap_or(&event.logical_id);
             return Ok(Ruling::Excused(format!(
                 "The template still declares this resource, so {kept} was not deleted."
             )));

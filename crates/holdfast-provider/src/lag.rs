@@ -27,6 +27,10 @@ const START_OF_OPERATION: SignedDuration = SignedDuration::from_secs(10);
 /// A second look that comes this long after a write, or after a first look, commonly shows what that one could not.
 pub(crate) const SECOND_LOOK: SignedDuration = STALE_READ;
 
+/// A root that shows no operation makes the Delete before a retry look like the removal of the nested stack. That
+/// mistake would lose data, so no `ServiceTimeout` shortens this wait.
+pub(crate) const BEFORE_A_NESTED_DELETE: SignedDuration = LONGEST_STALE_READ;
+
 /// Whether even a read with no more than the common lag may show the time before a request of this age.
 pub(crate) fn is_young(age: SignedDuration) -> bool {
     age < STALE_READ

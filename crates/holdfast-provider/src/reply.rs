@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use holdfast_core::{ResourceType, name};
+use holdfast_core::{Request, ResourceType, name};
 use serde::Serialize;
 
 use crate::Continuation;
@@ -67,11 +67,11 @@ pub(crate) fn body(state: &Continuation, verdict: &Verdict) -> String {
 /// It never changes, since another id would make CloudFormation delete the first.
 fn physical_id(state: &Continuation, verdict: &Verdict) -> String {
     let event = &state.request;
-    // A refused Create must not point at the database whose name was taken. No database's name has a capital.
+    // A refused Create must not point at the database whose name was taken.
     let is_made = verdict.is_success || state.may_have_written();
     let database = state.journal.as_ref().and_then(|journal| journal.name.clone()).filter(|_| is_made);
     event.physical_id.clone().or(database).unwrap_or_else(|| {
-        let prefix = if event.is_for_relay() { "Relay" } else { "NotCreated" };
+        let prefix = if event.is_for_relay() { "Relay" } else { Request::NOT_CREATED };
         format!("{prefix}-{}", name::hash(&[event.stack_id.as_str(), &event.logical_id], 10))
     })
 }

@@ -18,6 +18,8 @@ pub struct Refusal {
     /// The top-level properties whose values decide it, as the template spells them.
     #[serde(skip)]
     pub properties: Vec<String>,
+    #[serde(skip)]
+    predicate: Option<String>,
 }
 
 /// What a caller may need to know of a refusal, beyond its words.
@@ -35,18 +37,18 @@ pub enum RefusalKind {
 impl Refusal {
     pub fn new(cause: impl Into<String>, way_forward: impl Into<String>) -> Self {
         let (cause, way_forward) = (cause.into(), way_forward.into());
-        Self { property: None, cause, way_forward, kind: RefusalKind::Other, properties: Vec::new() }
+        Self { property: None, cause, way_forward, kind: RefusalKind::Other, properties: Vec::new(), predicate: None }
     }
 
     /// A refusal whose cause is a sentence about one property: `predicate` follows its name.
     pub fn of(property: &str, predicate: impl fmt::Display, way_forward: impl Into<String>) -> Self {
-        Self { property: Some(property.into()), ..Self::new(format!("{property} {predicate}"), way_forward) }
-            .decided_by([property])
+        let whole = Self::new(format!("{property} {predicate}"), way_forward);
+        Self { property: Some(property.into()), predicate: Some(predicate.to_string()), ..whole }.decided_by([property])
     }
 
-    /// What the cause says of its property, wherever that stands.
+    /// What the cause says of its property, without that property's name.
     pub fn predicate(&self) -> &str {
-        self.property.as_deref().and_then(|property| self.cause.strip_prefix(property)).unwrap_or(&self.cause)
+        self.predicate.as_deref().unwrap_or(&self.cause)
     }
 
     pub(crate) fn kind(self, kind: RefusalKind) -> Self {

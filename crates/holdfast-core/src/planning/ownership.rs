@@ -118,6 +118,11 @@ impl Tagged<'_> {
         Some(claim)
     }
 
+    /// The stack of the resource that it was adopted from, if that is another one.
+    pub(crate) fn former_stack(&self) -> Option<StackId> {
+        self.tags.get(&format!("{WAS}{STACK_ID}")).map(StackId::new)
+    }
+
     /// Leaves the tags as they were before the claim.
     pub(crate) fn hand_back(&self) -> Option<Retag> {
         let earlier = |(key, value): (&String, &String)| Some((key.strip_prefix(WAS)?.to_owned(), value.clone()));

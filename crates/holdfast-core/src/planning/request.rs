@@ -38,6 +38,14 @@ pub enum Departure {
 }
 
 impl Request {
+    /// Begins the physical id of a Create that failed without a write. No database's name has a capital.
+    pub const NOT_CREATED: &str = "NotCreated";
+
+    /// Whether its resource failed to be created, without a write.
+    pub(crate) fn follows_a_refused_create(&self) -> bool {
+        self.physical_id.as_ref().is_some_and(|id| id.starts_with(Self::NOT_CREATED))
+    }
+
     /// The name that the template gives the database, or else the derived one.
     pub fn own_name<K: Kind>(&self) -> String {
         self.spec.name().map_or_else(|| name::derive(&self.owner, K::NAMES), str::to_owned)

@@ -7,7 +7,7 @@ use super::{compare, safeguards, tag_limit, versions};
 use crate::model::stack::{Listed, StackId};
 use crate::model::{Owner, Refusal, Tagged, Unanswered};
 use crate::planning::ownership::Ownership;
-use crate::planning::{Context, Draft, Kind};
+use crate::planning::{Context, Departure, Draft, Kind};
 
 /// CloudFormation puts this on the resources of its own types.
 const NATIVE_STACK_TAG: &str = "aws:cloudformation:stack-id";
@@ -70,6 +70,35 @@ fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft:
     let cause = format!("The {} {} belongs to {}, {obstacle}", K::NOUN, context.name, owner.seen_from(own_stack));
     draft.refuse(Refusal::new(cause, way_forward).may_be_stale());
     Ok(())
+}
+
+/// Whether the resource that a database was adopted from is back in its template, and its stack still lists it.
+///
+/// With rollback disabled, a failed deployment keeps both resources. Going back to the first template then sends only
+/// a Delete for the adopter, which may have dropped `Adopt` by then.
+pub(super) fn is_reverted<K: Kind>(
+    context: &Context<'_, K>,
+    live: &K::Live,
+    departure: Departure,
+) -> Result<bool, Unanswered> {
+    if departure != Departure::LeftTemplate {
+        return Ok(false);
+    }
+    let (facts, adopter, held) = (context.facts, &context.request.owner, K::database(live).tagged());
+    let native_stack = held.tags.get(NATIVE_STACK_TAG).map(StackId::new);
+    let holds_it =
+        |each: &&Listed| K::INFO.has_type(&each.type_name) && each.physical_id.eq_ignore_ascii_case(held.name);
+    for stack in
+        BTreeSet::from_iter([Some(adopter.stack.clone()), held.former_stack(), native_stack].into_iter().flatten())
+    {
+        for Listed { logical_id, .. } in facts.resources.ask(&stack)?.iter().filter(holds_it) {
+            let is_adopter = stack == adopter.stack && *logical_id == adopter.logical_id;
+            if !is_adopter && !matches!(facts.templates.ask(&stack)?.get(logical_id), Ok(None)) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// Refuses to claim something that a stack holds as a native resource, and would delete.

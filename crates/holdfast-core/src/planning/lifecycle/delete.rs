@@ -1,5 +1,6 @@
 //! A Delete: remove, keep or hand back.
 
+use super::adoption;
 use super::rollback::unseen_writes;
 use crate::model::Unanswered;
 use crate::planning::ownership::{Origin, Ownership};
@@ -41,7 +42,11 @@ pub(super) fn plan<K: Kind>(
         draft.retag(claimed.filter_map(|part| part.hand_back()));
         K::remove_new_parts(&context, live, draft);
         "it is older than the Create that is rolling back, whose changes to its settings stay"
-    } else if origin == Origin::Adopted && (spec.adopts() || is_rollback) {
+    } else if request.follows_a_refused_create() && !is_new {
+        "the Create that would have picked it up again was refused"
+    } else if origin == Origin::Adopted
+        && (spec.adopts() || is_rollback || adoption::is_reverted(&context, live, departure)?)
+    {
         K::delete(&context, live, OnDelete::Retain, draft);
         hand_back::<K>(request, live, draft);
         "it goes back to whoever had it"

@@ -7,7 +7,7 @@ use crate::model::{Activity, Refusal, Settings, Unanswered, WaitReason};
 use crate::planning::action::CREATE;
 use crate::planning::ownership::{Origin, Ownership};
 use crate::planning::{Action, Context, Draft, Intent, Kind, Mode, Situation, Wanted};
-use crate::properties::Spec;
+use crate::properties::{Change, Property, Spec};
 
 /// A database can be missing for a moment just after its creation, and while a switchover renames it.
 const LONGEST_ABSENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -63,6 +63,9 @@ pub(super) fn plan<K: Kind>(
     }
     safeguards::check(&update, Some(live), draft)?;
     converge(&update, live, draft)?;
+    if is_create {
+        note_what_a_pick_up_skips(situation, draft);
+    }
     // A stale stack can make a rollback look like an update. A rollback hands back whatever the failed update claimed,
     // where an update would keep a claimed database, and remove a claimed member.
     let differs_from_a_rollback =
@@ -71,6 +74,18 @@ pub(super) fn plan<K: Kind>(
         draft.wait(WaitReason::RollbackNotShown);
     }
     Ok(())
+}
+
+/// A Create that finds its database has no earlier declaration to compare with, so it sends nothing that AWS hides.
+fn note_what_a_pick_up_skips<K: Kind>(situation: &Situation<'_, K>, draft: &mut Draft) {
+    let spec = &situation.request.spec;
+    let is_hidden = |property: &&Property| matches!(property.change, Change::WriteOnly | Change::Origin);
+    let hidden = spec.resource_type.properties.iter().filter(is_hidden);
+    let declared: Vec<_> = hidden.filter(|it| spec.settings.has(it.key)).map(|it| it.name).collect();
+    if !declared.is_empty() {
+        let (name, declared) = (situation.name, declared.join(" and "));
+        draft.note(format!("{name} already existed and was picked up with its data, so {declared} had no effect."));
+    }
 }
 
 /// Plans the way from a database that is ours to its spec.
