@@ -1,7 +1,7 @@
 //! What each kind of database supplies on AWS's side.
 
-use holdfast_core::Request;
 use holdfast_core::forecast::Foreseeable;
+use holdfast_core::{Request, rds};
 
 use crate::{Aws, Error};
 
@@ -9,6 +9,11 @@ use crate::{Aws, Error};
 pub trait Service: Foreseeable {
     /// The database of this name, whoever owns it.
     fn observe(aws: &Aws, request: &Request, name: &str) -> impl Future<Output = Result<Option<Self::Live>, Error>>;
+
+    /// What RDS shows of it, if it is a kind of RDS.
+    fn in_rds(_live: &Self::Live) -> Option<&rds::Live> {
+        None
+    }
 
     /// Answers one of the kind's open questions about that database, and says whether there was one.
     fn answer(aws: &Aws, name: &str, facts: &mut Self::Facts) -> impl Future<Output = Result<bool, Error>>;

@@ -21,7 +21,7 @@ mod registry;
 pub use kinds::{cluster, domain, rds};
 pub use model::{
     Activity, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Reference, Refusal, RefusalKind, Retag,
-    Secret, Tags, Unanswered, Version, WaitReason, name, path, stack,
+    Secret, Tags, Unanswered, Version, WaitReason, key, name, path, stack,
 };
 pub use planning::staleness::STALE_READ;
 pub use planning::{

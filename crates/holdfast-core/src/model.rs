@@ -5,7 +5,7 @@ mod attributes;
 mod database;
 mod facts;
 mod journal;
-pub(crate) mod key;
+pub mod key;
 pub mod name;
 mod parameter_group;
 pub mod path;

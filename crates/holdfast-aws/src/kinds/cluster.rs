@@ -20,6 +20,10 @@ impl Service for Cluster {
         observe::cluster(aws, request, name).await
     }
 
+    fn in_rds(live: &Live) -> Option<&Live> {
+        Some(live)
+    }
+
     async fn answer(aws: &Aws, name: &str, facts: &mut Facts) -> Result<bool, Error> {
         Box::pin(answer::one(aws, (SourceType::DbCluster, name), facts)).await
     }

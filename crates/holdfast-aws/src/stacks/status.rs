@@ -33,6 +33,10 @@ pub fn is_gone(status: &str) -> bool {
     matches!(status, "DELETE_COMPLETE" | "DELETE_SKIPPED")
 }
 
+pub fn is_complete(status: &str) -> bool {
+    status.ends_with("_COMPLETE")
+}
+
 pub fn has_failed(status: &str) -> bool {
     status.ends_with("_FAILED")
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use holdfast_aws::stacks::{self, Stack};
 use holdfast_aws::{Aws, Error};
+use holdfast_core::Arn;
 use holdfast_core::stack::Listed;
 use holdfast_template::{Environment, Inputs, Template, Value};
 
@@ -71,10 +72,10 @@ impl Deployed {
 impl Environment for Deployed {
     fn resource(&self, logical_id: &str, attribute: Option<&str>) -> Result<Option<Value>, String> {
         let Some(Listed { type_name, physical_id, .. }) = self.listed(logical_id) else { return Ok(None) };
-        Ok(match self.stack.id.as_str().split(':').collect::<Vec<_>>()[..] {
+        Ok(match Arn::parse(self.stack.id.as_str()) {
             _ if reads_the_id(type_name, attribute) => Some(physical_id.as_str().into()),
-            [_, partition, _, region, account, ..] if KEY_TYPES.contains(&&**type_name) && attribute == Some("Arn") => {
-                Some(format!("arn:{partition}:kms:{region}:{account}:key/{physical_id}").into())
+            Some(stack) if KEY_TYPES.contains(&&**type_name) && attribute == Some("Arn") => {
+                Some(Arn { service: "kms", resource: &format!("key/{physical_id}"), ..stack }.to_string().into())
             }
             _ => None,
         })

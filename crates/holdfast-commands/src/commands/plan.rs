@@ -159,7 +159,7 @@ fn flag_duplicate_names(edit: &Edit<'_>, entries: &mut [Entry]) {
         let is_claim = entry.verdict == Verdict::Create && class.is_custom() && !update.condition.is_switched_off;
         // Resources under unknown conditions are skipped, since their conditions may exclude each other.
         if let Some(name) = entry.name.clone().filter(|_| is_claim && update.condition.remark.is_none()) {
-            claims.entry((class.is_domain(), name)).or_default().push(entry);
+            claims.entry((class.kind(), name)).or_default().push(entry);
         }
     }
     for entry in claims.into_values().filter(|claimants| claimants.len() > 1).flatten() {

@@ -1,11 +1,10 @@
 //! Classifies the resource types that the commands deal with.
 
 use holdfast_core::cluster::Cluster;
-use holdfast_core::domain::Domain;
-use holdfast_core::{Kind, KindId, RELAY_TYPE, ResourceType};
+pub(crate) use holdfast_core::key::TYPES as KEY_TYPES;
+use holdfast_core::{Kind, KindId, KindInfo, RELAY_TYPE, ResourceType};
 
 pub(crate) const INSTANCE_TYPE: &str = "AWS::RDS::DBInstance";
-pub(crate) const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
 pub(crate) const ALIAS_TYPE: &str = "AWS::KMS::Alias";
 /// An instance with one of these is a member or a replica, whose data lives elsewhere.
 pub(crate) const DEPENDENCY_PROPERTIES: [&str; 3] =
@@ -57,12 +56,8 @@ impl ResourceClass {
         self.resource_type().map(|resource_type| resource_type.kind)
     }
 
-    pub(crate) fn is_domain(self) -> bool {
-        self.kind() == Some(KindId::Domain)
-    }
-
-    /// The path of the KMS key that encrypts its data.
-    pub(crate) fn storage_key(self) -> &'static str {
-        if self.is_domain() { Domain::STORAGE_KEY } else { Cluster::STORAGE_KEY }
+    /// What is known of its kind. RDS encrypts, upgrades and deletes an instance as it does a cluster.
+    pub(crate) fn info(self) -> &'static KindInfo {
+        self.resource_type().map_or(Cluster::INFO, |resource_type| resource_type.info)
     }
 }

@@ -1,6 +1,7 @@
 //! Which of a template's KMS keys encrypt a database.
 //! Without its key, neither a database nor its snapshots can be read.
 
+use holdfast_core::path;
 use holdfast_template::{Evaluator, Node, Resource, Value};
 
 use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, ResourceClass};
@@ -20,7 +21,7 @@ impl<'e, 't> Keys<'e, 't> {
 
     /// The keys that may encrypt the database, on either side of any condition.
     pub(crate) fn of(&self, database: Resource<'_>, class: ResourceClass) -> Vec<Resource<'t>> {
-        let property = class.storage_key().split('.').next().unwrap_or_default();
+        let property = path::top(class.info().storage_key);
         database.property(property).map(|node| self.behind(node)).unwrap_or_default()
     }
 

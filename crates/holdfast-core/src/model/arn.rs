@@ -1,5 +1,7 @@
 //! Amazon Resource Names: `arn:partition:service:region:account:resource`.
 
+use std::fmt;
+
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Arn<'a> {
     pub partition: &'a str,
@@ -34,6 +36,13 @@ impl<'a> Arn<'a> {
 
     fn split(self) -> (&'a str, &'a str) {
         self.resource.split_once([':', '/']).unwrap_or(("", self.resource))
+    }
+}
+
+impl fmt::Display for Arn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { partition, service, region, account, resource } = self;
+        write!(f, "arn:{partition}:{service}:{region}:{account}:{resource}")
     }
 }
 

@@ -2,18 +2,21 @@
 
 use super::Arn;
 
+/// The types of AWS's own that make a key.
+pub const TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
+
 /// Only KMS can tell which key an alias stands for.
-pub(crate) fn is_alias(key: &str) -> bool {
+pub fn is_alias(key: &str) -> bool {
     without_account(key).starts_with("alias/")
 }
 
 /// No template can delete such a key.
-pub(crate) fn is_managed_by_aws(key: &str) -> bool {
+pub fn is_managed_by_aws(key: &str) -> bool {
     without_account(key).starts_with("alias/aws/")
 }
 
 /// The id in a key's ARN. Anything else is returned as it is.
-pub(crate) fn id_in(key: &str) -> &str {
+pub fn id_in(key: &str) -> &str {
     Arn::parse(key).filter(|arn| arn.resource_type() == "key").map_or(key, Arn::name)
 }
 

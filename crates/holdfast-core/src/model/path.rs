@@ -21,7 +21,13 @@ pub fn last(path: &str) -> &str {
 
 /// What follows the top-level property and its index, if anything does.
 pub fn below_top(path: &str) -> Option<&str> {
-    path.split_once('.').map(|(_, rest)| rest)
+    // An index may be a tag's key, which can hold dots.
+    path.split_once("].").or(path.split_once('.')).map(|(_, rest)| rest)
+}
+
+/// The path of the object or list that holds it. `None` at the top.
+pub fn parent(path: &str) -> Option<&str> {
+    path.rfind(['.', '[']).map(|end| &path[..end])
 }
 
 /// The path inside the list item that it leads through, or else the whole path.

@@ -1,6 +1,6 @@
 //! Which databases can move.
 
-use holdfast_core::{KindId, ResourceType};
+use holdfast_core::ResourceType;
 use holdfast_template::{Node, Resource, Truth, Value};
 
 use super::members::Membership;
@@ -47,10 +47,8 @@ fn obstacle(source: &Source<'_>, native: Resource<'_>, resource_type: &ResourceT
     if is_made_by_macro(native) {
         return Some("a macro supplies part of it".into());
     }
-    match resource_type.kind {
-        KindId::Cluster => cluster_obstacle(source, native),
-        KindId::Domain => None,
-    }
+    let (_, obstacle) = OBSTACLES.iter().find(|(type_name, _)| *type_name == resource_type.native)?;
+    obstacle(source, native)
 }
 
 pub(super) fn is_made_by_macro(resource: Resource<'_>) -> bool {
@@ -58,6 +56,11 @@ pub(super) fn is_made_by_macro(resource: Resource<'_>) -> bool {
         |node: &Node| node.entries().any(|entry| entry.key().starts_with("Fn::") || entry.key() == "Ref");
     computes_keys(resource.node()) || resource.properties().is_some_and(computes_keys)
 }
+
+type Obstacle = fn(&Source<'_>, Resource<'_>) -> Option<String>;
+
+/// The native types that also make databases which Holdfast does not manage.
+const OBSTACLES: [(&str, Obstacle); 1] = [("AWS::RDS::DBCluster", cluster_obstacle)];
 
 /// An unknown engine or mode does not stop the move.
 /// If it turns out to be unsupported, the provider refuses the first deployment and changes nothing.

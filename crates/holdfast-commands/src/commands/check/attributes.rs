@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 
-use holdfast_core::KindId;
 use holdfast_core::property::nearest;
 use holdfast_template::{Node, Resource};
 
@@ -42,7 +41,7 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
 
 fn attributes(resource: Resource<'_>, class: ResourceClass) -> Option<Attributes> {
     let (own, has_members) = match class {
-        ResourceClass::Holdfast(resource_type) => (resource_type.attributes, resource_type.kind == KindId::Cluster),
+        ResourceClass::Holdfast(resource_type) => (resource_type.attributes, resource_type.info.members.is_some()),
         ResourceClass::Relay => (&["Notes", OPERATION][..], false),
         ResourceClass::Native(_) | ResourceClass::Instance => return None,
     };

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use holdfast_core::path;
 use holdfast_template::Node;
 
 /// Conditions by name, and whether each is taken to hold.
@@ -23,7 +24,7 @@ pub(super) fn sides(node: &Node) -> Vec<&Node> {
 /// Every node that may stand at a path with dots.
 pub(super) fn sides_at<'t>(node: Option<&'t Node>, path: &str) -> Vec<&'t Node> {
     let start = node.map(sides).unwrap_or_default();
-    path.split('.').fold(start, |nodes, key| nodes.iter().filter_map(|node| node.get(key)).flat_map(sides).collect())
+    path::keys(path).fold(start, |nodes, key| nodes.iter().filter_map(|node| node.get(key)).flat_map(sides).collect())
 }
 
 /// Collects one case for each side of each `Fn::If` in a node: the conditions that must hold to reach that side.

@@ -1,5 +1,6 @@
 //! KMS keys that are deleted with the stack. Without its key, no copy of a database's data can be read.
 
+use holdfast_core::path;
 use holdfast_template::{Node, Resource, Value};
 
 use super::branches::sides_at;
@@ -11,9 +12,9 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
     let keys = Keys::new(&context.evaluator);
     let mut diagnostics = Vec::new();
     for (database, class) in context.resources().filter(|&(database, class)| leaves_a_copy(context, database, class)) {
-        let path = class.storage_key();
+        let path = class.info().storage_key;
         let properties = context.value(database.properties());
-        let in_effect = properties.as_ref().and_then(|all| path.split('.').try_fold(all, |value, key| value.get(key)));
+        let in_effect = properties.as_ref().and_then(|all| path::keys(path).try_fold(all, |value, key| value.get(key)));
         for side in sides_at(database.properties(), path) {
             let is_in_effect =
                 context.exists(database) == Some(true) && context.value(Some(side)).as_ref() == in_effect;

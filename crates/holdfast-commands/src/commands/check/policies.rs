@@ -5,6 +5,7 @@ use holdfast_template::{Node, Offline, Resource};
 use super::branches::sides;
 use super::{Context, Diagnostic, ResourceClass, Rule};
 use crate::resources::class::{DEPENDENCY_PROPERTIES, RESTORE_PROPERTIES};
+use crate::resources::native::{NativeType, Trigger};
 
 const DELETION: &str = "DeletionPolicy";
 const REPLACEMENT: &str = "UpdateReplacePolicy";
@@ -15,7 +16,7 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
         let mut found = refused_snapshots(context, resource, class);
         if !class.is_custom() {
             found.extend(unsaved_data(context, resource, class));
-            found.extend(replaced_on_upgrade(context, resource, class));
+            found.extend(replaced_on_upgrade(context, resource));
             found.extend(unevaluable(context, resource));
         }
         diagnostics.extend(found.into_iter().map(|diagnostic| diagnostic.about(resource)));
@@ -33,16 +34,17 @@ pub(super) fn holds_data(resource: Resource<'_>, class: ResourceClass) -> bool {
 /// The values of a native resource's `DeletionPolicy` that leave no copy of its data.
 /// `None` stands for no policy, under which RDS's types take a snapshot and a domain does not.
 pub(super) fn deleting_policies(class: ResourceClass) -> &'static [Option<&'static str>] {
-    if class.is_domain() { &[Some("Delete"), None] } else { &[Some("Delete")] }
+    if class.info().leaves_snapshot { &[Some("Delete")] } else { &[Some("Delete"), None] }
 }
 
 fn refused_snapshots(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Vec<Diagnostic> {
+    let of_its_kind = format!("a {}", class.info().noun);
     let (whose, fix) = match class {
-        ResourceClass::Holdfast(_) if !class.is_domain() => {
+        ResourceClass::Holdfast(_) if class.info().leaves_snapshot => {
             ("a custom resource", "Remove it. The property OnDelete: Snapshot takes a final snapshot.")
         }
         ResourceClass::Holdfast(_) | ResourceClass::Relay => ("a custom resource", "Remove it."),
-        ResourceClass::Native(_) if class.is_domain() => ("a domain", "Use Retain."),
+        ResourceClass::Native(_) if !class.info().leaves_snapshot => (of_its_kind.as_str(), "Use Retain."),
         ResourceClass::Native(_) | ResourceClass::Instance => return Vec::new(),
     };
     let policies = [DELETION, REPLACEMENT].into_iter().filter_map(|name| Some((name, resource.node().get(name)?)));
@@ -58,7 +60,7 @@ fn unsaved_data(context: &Context<'_>, resource: Resource<'_>, class: ResourceCl
     let (deletion, replacement) = (resource.deletion_policy(), resource.update_replace_policy());
     let on_deletion = context.may_be(deletion, deleting_policies(class));
     let on_replacement = context.may_be(replacement, &[Some("Delete"), None]);
-    let keeps = if class.is_domain() { "Retain" } else { "Snapshot" };
+    let keeps = if class.info().leaves_snapshot { "Snapshot" } else { "Retain" };
     let (when, written, policies) = match (on_deletion, on_replacement) {
         _ if !holds_data(resource, class) => return None,
         (false, false) => return None,
@@ -75,8 +77,9 @@ fn unsaved_data(context: &Context<'_>, resource: Resource<'_>, class: ResourceCl
     Some(Diagnostic::warning(Rule::UnsavedData, span, message, format!("Set {policies} to {keeps}.")))
 }
 
-fn replaced_on_upgrade(context: &Context<'_>, resource: Resource<'_>, class: ResourceClass) -> Option<Diagnostic> {
-    let policy = context.value(resource.update_policy()).filter(|_| class.is_domain())?;
+fn replaced_on_upgrade(context: &Context<'_>, resource: Resource<'_>) -> Option<Diagnostic> {
+    NativeType::named(resource.type_name())?.triggers().find(|(_, trigger)| *trigger == Trigger::Version)?;
+    let policy = context.value(resource.update_policy())?;
     let flags = policy.alternatives().into_iter().filter(|side| side.as_unknown().is_none());
     let mut flags = flags.map(|side| side.get("EnableVersionUpgrade"));
     let is_off = flags.any(|flag| {

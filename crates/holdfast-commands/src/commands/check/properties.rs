@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use holdfast_core::path;
 use holdfast_core::property::{UNKNOWN, Unknowns};
 use holdfast_core::{Refusal, RefusalKind, relay};
 use holdfast_template::{Error, Node, Resource, Span};
@@ -48,7 +49,7 @@ fn diagnostics_of(context: &Context<'_>, resource: Resource<'_>, class: Resource
             // One fault can show under different indexes, since an earlier `Fn::If` may add or drop a member.
             // So the index is ignored when repeats are removed.
             let predicate = refusal.predicate().to_owned();
-            let name = refusal.property.as_deref().and_then(|path| path.rsplit(']').next()).map(str::to_owned);
+            let name = refusal.property.as_deref().map(path::within_item).map(str::to_owned);
             if seen.insert((place.map(|place| place.value), name, predicate)) {
                 diagnostics.push(diagnostic(refusal, place, resource, &view.qualifier(&given)));
             }
@@ -166,8 +167,7 @@ impl Reader<'_> {
 
     /// Where the refused property is written, or else the nearest object or list that contains it.
     fn place_of(&self, refusal: &Refusal) -> Option<Place> {
-        let mut paths =
-            std::iter::successors(refusal.property.as_deref(), |path| Some(&path[..path.rfind(['.', '['])?]));
+        let mut paths = std::iter::successors(refusal.property.as_deref(), |path| path::parent(path));
         paths.find_map(|path| self.places.get(path).copied())
     }
 }

@@ -185,9 +185,9 @@ fn says(error: &impl ProvideErrorMetadata, words: &str) -> bool {
 /// The reason in an event that explains a failed deployment. The start of a rollback or a delete counts too, because a
 /// clash of export names fails no resource and shows only there.
 fn cause_of_failure(event: &StackEvent) -> Option<String> {
-    let is_bad = event.status.ends_with("_FAILED")
+    let is_bad = stacks::status::has_failed(&event.status)
         || stacks::is_rolling_back(&event.status)
-        || event.status == "DELETE_IN_PROGRESS";
+        || stacks::status::is_deleting(&event.status);
     let reason = event.reason.as_ref().filter(|reason| is_bad && !reason.ends_with("cancelled"))?;
     Some(format!("{}: {reason}", event.logical_id))
 }

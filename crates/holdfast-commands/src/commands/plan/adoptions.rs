@@ -28,11 +28,11 @@ fn key(name: &Value) -> Option<String> {
 impl<'t> Adoptions<'t> {
     pub(super) fn find(old: &Evaluator<'t>, new: &Evaluator<'t>, stack: Option<&Deployed>) -> Self {
         let mut adoptions = Self::default();
-        let mut holders: HashMap<(bool, String), Vec<Resource<'t>>> = HashMap::new();
+        let mut holders: HashMap<(KindId, String), Vec<Resource<'t>>> = HashMap::new();
         for resource in old.template().resources() {
             let Some(class) = ResourceClass::of_database(resource.type_name()) else { continue };
             match (class.kind(), key(&name(old, resource, stack))) {
-                (Some(kind), Some(key)) => holders.entry((kind == KindId::Domain, key)).or_default().push(resource),
+                (Some(kind), Some(key)) => holders.entry((kind, key)).or_default().push(resource),
                 (None, Some(key)) => drop(adoptions.instances.insert(key, resource.logical_id())),
                 (_, None) => {}
             }
@@ -45,7 +45,7 @@ impl<'t> Adoptions<'t> {
                 continue;
             };
             let own_name = name(side, twin, stack);
-            let namesakes = key(&own_name).and_then(|key| holders.get(&(class.is_domain(), key))).into_iter().flatten();
+            let namesakes = key(&own_name).and_then(|key| holders.get(&(class.info().id, key))).into_iter().flatten();
             let is_added = old.template().resource(twin.logical_id()).is_none();
             let earlier = namesakes.copied().filter(|namesake| is_added || !adopts(old, *namesake));
             // If the old template has both a native resource and its twin, the twin is the current holder.

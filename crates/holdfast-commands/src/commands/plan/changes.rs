@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use holdfast_core::path;
 use holdfast_template::{Cause, Difference, Template, Value};
 
 use crate::resources::dynamic_references;
@@ -25,12 +26,8 @@ pub(super) struct PropertyChange {
 impl PropertyChange {
     /// The top-level property that contains the change.
     pub(super) fn property(&self) -> &str {
-        top_of(&self.path)
+        path::top(&self.path)
     }
-}
-
-pub(super) fn top_of(path: &str) -> &str {
-    path.split(['.', '[']).next().unwrap_or(path)
 }
 
 /// The logical id of the resource whose id or attribute a value is.
@@ -107,7 +104,6 @@ fn parts<'v>(path: &str, value: &'v Value) -> Option<BTreeMap<String, &'v Value>
         let labelled = items.iter().map(|item| Some((format!("{path}[{}]", label(item)?.as_text()?), item)));
         return labelled.collect::<Option<BTreeMap<_, _>>>().filter(|parts| parts.len() == items.len());
     }
-    let dot = if path.is_empty() { "" } else { "." };
-    let entries = value.as_map().map(|map| map.iter().map(|(key, it)| (format!("{path}{dot}{key}"), it)).collect());
+    let entries = value.as_map().map(|map| map.iter().map(|(key, it)| (path::join(path, key), it)).collect());
     entries.or_else(|| value.is_absent().then(BTreeMap::new))
 }

@@ -1,5 +1,6 @@
 //! A resource of one template, with its properties evaluated.
 
+use holdfast_core::path;
 use holdfast_template::{Environment, Evaluator, Node, Resource, Value};
 
 use super::changes::resource_in;
@@ -37,7 +38,7 @@ impl<'t> Declaration<'t> {
     /// The value at a dotted path. If an object on the way is unknown, that unknown is returned.
     pub(super) fn at(&self, path: &str) -> &Value {
         static ABSENT: Value = Value::ABSENT;
-        path.split('.').fold(&self.properties, |value, key| match value.as_unknown() {
+        path::keys(path).fold(&self.properties, |value, key| match value.as_unknown() {
             Some(_) => value,
             None => value.get(key).unwrap_or(&ABSENT),
         })

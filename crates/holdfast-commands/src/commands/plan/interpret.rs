@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use holdfast_core::forecast::DeclaredDatabase;
+use holdfast_core::path;
 use holdfast_core::property::{Change as Mutability, Property, Shape};
 use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
 use holdfast_template::Value;
 
-use super::changes::{PropertyChange, top_of};
+use super::changes::PropertyChange;
 use super::edit::Edit;
 use super::presence::Presence;
 use super::uncertainty::Uncertainty;
@@ -164,7 +165,7 @@ fn holds_opaque(edit: &Edit<'_>, value: &Value) -> bool {
 
 /// Whether any valid value at this path leaves the verdict as it is.
 fn is_always_accepted(properties: &[Property], path: &str) -> bool {
-    let (name, rest) = (top_of(path), path.split_once("].").or(path.split_once('.')).map(|(_, rest)| rest));
+    let (name, rest) = (path::top(path), path::below_top(path));
     let Some(property) = properties.iter().find(|property| property.name == name) else { return true };
     let inner = match &property.shape {
         Shape::Set(item) => item,
@@ -211,7 +212,7 @@ fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], ent
 
 /// Lists drift among the changes, since an update also undoes whatever was changed outside the stack.
 fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
-    let is_edited = |path: &str| update.changes.iter().any(|change| change.property() == top_of(path));
+    let is_edited = |path: &str| update.changes.iter().any(|change| change.property() == path::top(path));
     for difference in plan.differences.iter().filter(|it| update.before.is_some() && !is_edited(&it.path)) {
         entry.changes.push(Change {
             property: difference.path.clone(),

@@ -12,7 +12,7 @@ use crate::resources::class::ResourceClass;
 pub(super) fn check_survival(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     let was_there = !matches!(update.condition.presence, Presence::Absent | Presence::Arrives);
     let Some(before) = update.before.as_ref().filter(|it| was_there && it.holds_data()) else { return };
-    if entry.survivor == Some(Survivor::Nothing) || before.at(class.storage_key()) == &Value::ABSENT {
+    if entry.survivor == Some(Survivor::Nothing) || before.at(class.info().storage_key) == &Value::ABSENT {
         return;
     }
     for key in edit.old_keys.of(before.resource, class) {

@@ -77,9 +77,11 @@ pub(super) fn prepare(
             owner: Some(request.owner.clone()),
             native_members: native_members(edit, update.logical_id),
         }),
-        _ => {
-            Some(DeclaredDatabase { spec: request.spec.clone(), owner: Some(request.owner.clone()), native_members: Vec::new() })
-        }
+        _ => Some(DeclaredDatabase {
+            spec: request.spec.clone(),
+            owner: Some(request.owner.clone()),
+            native_members: Vec::new(),
+        }),
     };
     if is_create && request.spec.adopts() && (edit.stack.is_none() || is_hypothetical) {
         let which = source.map_or_else(|| "exists".into(), |source| format!("is the one of {}", source.logical_id));

@@ -57,8 +57,8 @@ fn describe_new_database(after: &Declaration<'_>) -> &'static str {
 
 fn leave(edit: &Edit<'_>, before: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
     let policy = edit.old.deletion_policy(before.resource);
-    let by_default = if class.is_domain() { Survivor::Nothing } else { Survivor::Snapshot };
-    let survivor = without_domain_snapshot(survivor(&policy, by_default), class);
+    let by_default = if class.info().leaves_snapshot { Survivor::Snapshot } else { Survivor::Nothing };
+    let survivor = without_impossible_snapshot(survivor(&policy, by_default), class);
     entry.survivor = before.holds_data().then_some(survivor);
     entry.verdict = if survivor == Survivor::Database { Verdict::Retain } else { Verdict::Delete };
     match survivor {
@@ -117,8 +117,10 @@ fn replace(
     if !before.holds_data() {
         return entry.reasons.push("It is a member or a replica, and holds no data of its own.".into());
     }
-    let survivor =
-        without_domain_snapshot(survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing), class);
+    let survivor = without_impossible_snapshot(
+        survivor(&edit.new.update_replace_policy(after.resource), Survivor::Nothing),
+        class,
+    );
     let fate = match survivor {
         Survivor::Database => "The old one leaves the stack and keeps running",
         Survivor::Snapshot => "Of the old one, only a final snapshot remains",
@@ -133,16 +135,16 @@ fn replace(
 fn change(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     entry.verdict = Verdict::InPlace;
     update.replacement.uncertainties.iter().for_each(|uncertainty| entry.mark_unknown(uncertainty.explain(edit)));
-    let is_version = |path: &str| matches!(path, "EngineVersion" | "ElasticsearchVersion");
+    let is_version = |path: &str| path == class.resource_type().map_or("EngineVersion", |it| it.version_property());
     if update.changes.iter().any(|change| is_version(&change.path)) {
-        let interruption = if class.is_domain() { "" } else { "interrupts service, and " };
+        let interruption = if class.info().upgrade_interrupts { "interrupts service, and " } else { "" };
         entry.notes.push(format!("A change of version {interruption}must be one that AWS offers as a single upgrade."));
     }
 }
 
 /// A domain leaves no snapshot, whatever its policy says.
-fn without_domain_snapshot(survivor: Survivor, class: ResourceClass) -> Survivor {
-    if class.is_domain() && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
+fn without_impossible_snapshot(survivor: Survivor, class: ResourceClass) -> Survivor {
+    if !class.info().leaves_snapshot && survivor == Survivor::Snapshot { Survivor::Nothing } else { survivor }
 }
 
 /// What a `DeletionPolicy` or an `UpdateReplacePolicy` leaves.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use holdfast_core::path;
 use holdfast_template::{Difference, Evaluator, Value};
 
-use super::changes::{Comparer, top_of};
+use super::changes::Comparer;
 use super::declaration::{Declaration, is_blank};
 use super::uncertainty::Uncertainty;
 use super::unconfirmed;
@@ -29,7 +30,7 @@ impl Replacement {
         let mut replacement = Self::default();
         for (path, trigger) in native.triggers() {
             let (old, new) = (before.at(path), after.at(path));
-            let loss = unconfirmed.contains(top_of(path)).then(unconfirmed::cause);
+            let loss = unconfirmed.contains(path::top(path)).then(unconfirmed::cause);
             let least = if loss.is_some() { Difference::Possible } else { Difference::None };
             let outcome =
                 match (comparer.difference(old, new).max(least), replaces(trigger, old, new, after, policy.as_ref())) {
@@ -56,8 +57,7 @@ impl Replacement {
 
     /// Whether a change at this path is among the causes.
     pub(super) fn covers(&self, path: &str) -> bool {
-        let is_within = |cause| path.strip_prefix(cause).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        self.causes.iter().any(|(cause, _)| is_within(*cause))
+        self.causes.iter().any(|(cause, _)| path::is_within(path, cause))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use aws_sdk_rds::types::Tag;
 use holdfast_aws::{Aws, Service};
+use holdfast_core::Arn;
 use holdfast_core::cluster::{Cluster, Live};
 use holdfast_core::ownership::{Owner, REHEARSAL, REHEARSAL_OF};
 use holdfast_core::stack::OperationStamp;
@@ -37,8 +38,9 @@ impl Identity {
 
     /// The account and the Region, as the stack's ARN gives them.
     pub(super) fn location(&self) -> Location {
-        let field = |index| self.owner.stack.as_str().split(':').nth(index).unwrap_or_default().to_owned();
-        Location { account: field(4), region: field(3) }
+        let (account, region) =
+            Arn::parse(self.owner.stack.as_str()).map(|it| (it.account, it.region)).unwrap_or_default();
+        Location { account: account.into(), region: region.into() }
     }
 
     pub(super) fn member(&self) -> String {

@@ -4,6 +4,7 @@
 //! The fence is a second check that does not rely on that: it reads the names in each write.
 
 use holdfast_aws::{Aws, Write, Written};
+use holdfast_core::Arn;
 use holdfast_core::cluster::{self, Start};
 use holdfast_core::{Action, Journal, Request};
 
@@ -46,7 +47,7 @@ fn stays_within(action: &Action, clone: &Identity) -> bool {
             is_member(member)
         }
         Action::Retag(retags) => {
-            let mut names = retags.iter().map(|retag| retag.arn.rsplit(':').next().unwrap_or_default());
+            let mut names = retags.iter().map(|retag| Arn::name_in(&retag.arn));
             names.all(|name| is_clone(name) || is_member(name))
         }
         _ => false,

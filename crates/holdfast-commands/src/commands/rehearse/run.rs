@@ -5,7 +5,6 @@ use std::pin::pin;
 use futures_util::future::{Either, select};
 use futures_util::{Stream, StreamExt, stream};
 use holdfast_aws::Aws;
-use holdfast_core::staleness::LONGEST_STALE_READ;
 use holdfast_core::{Departure, Intent, Journal, Request};
 use jiff::Timestamp;
 
@@ -75,7 +74,7 @@ impl Rehearsal {
         let began = driver.aws.now();
         // A Create waits while the stack's template does not declare it, in case that read is stale.
         // No template declares the clone, so the journal is backdated past that wait.
-        let mut journal = Journal::new(began - LONGEST_STALE_READ);
+        let mut journal = Journal::beyond_doubt(began);
         let [fresh, upgraded] = [&self.fresh, &self.upgraded].map(|spec| Request {
             stack_tags: self.stack_tags.clone(),
             ..self.clone.request(Intent::Create, spec.clone(), began)

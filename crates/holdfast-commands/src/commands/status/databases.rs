@@ -1,12 +1,11 @@
 //! Compares each database that a stack lists with its declaration in the template.
 
 use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
-use holdfast_core::cluster::{self, Cluster, declared_members};
-use holdfast_core::domain::Domain;
 use holdfast_core::ownership::Owner;
 use holdfast_core::property::{self, Difference};
+use holdfast_core::rds::{self, Status, declared_members, is_custom_group};
 use holdfast_core::stack::{Listed, OperationStamp};
-use holdfast_core::{Activity, Intent, KindId, Request, ResourceType, Spec, Tags};
+use holdfast_core::{Activity, Intent, Request, ResourceType, Spec, Tags, with_kind};
 use holdfast_template::{Evaluator, Value};
 
 use super::{Database, Drift};
@@ -24,16 +23,11 @@ pub(super) async fn of(aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>)
         let Listed { logical_id, type_name, physical_id: name } = listed.clone();
         let mut inspection =
             Inspection { aws, deployed, class, found: Database { logical_id, type_name, name, ..Database::default() } };
-        match class
-            .resource_type()
-            .map(|resource_type| (resource_type.kind, inspection.request(resource_type, template)))
-        {
-            Some((KindId::Cluster, request)) => {
-                if let Some(live) = Box::pin(inspection.inspect::<Cluster>(&request)).await? {
-                    inspection.inspect_cluster(&request.spec, &live);
-                }
+        match class.resource_type() {
+            Some(resource_type) => {
+                let request = inspection.request(resource_type, template);
+                with_kind!(resource_type.kind, K => Box::pin(inspection.inspect::<K>(&request)).await?);
             }
-            Some((KindId::Domain, request)) => drop(Box::pin(inspection.inspect::<Domain>(&request)).await?),
             None => inspection.inspect_instance().await?,
         }
         databases.push(inspection.found);
@@ -69,14 +63,13 @@ impl Inspection<'_> {
         }
     }
 
-    /// Records the version, running work and drift. Returns the live database if Holdfast manages it.
-    async fn inspect<K: Service>(&mut self, request: &Request) -> Result<Option<K::Live>, Error> {
+    async fn inspect<K: Service>(&mut self, request: &Request) -> Result<(), Error> {
         let found = &mut self.found;
         // A Create that made nothing leaves a physical id that is not a valid database name.
         let is_name = K::NAMES.check(&found.name).is_ok();
         let Some(live) = (if is_name { K::observe(self.aws, request, &found.name).await? } else { None }) else {
             found.problems.push(if is_name { GONE.into() } else { "It was never created.".into() });
-            return Ok(None);
+            return Ok(());
         };
         let database = K::database(&live);
         found.version = Some(database.version.to_string());
@@ -86,7 +79,7 @@ impl Inspection<'_> {
             activity => found.running.extend(activity.description().map(Into::into)),
         }
         if !self.class.is_custom() {
-            return Ok(None);
+            return Ok(());
         }
         if !database.tagged().ownership(request).is_ours() {
             found
@@ -108,10 +101,13 @@ impl Inspection<'_> {
             let template = wanted.as_text().map_or_else(|| wanted.clone(), |text| as_returned(text).into()).to_string();
             list.push(Drift { property: as_returned(&path), live: live.map(|live| live.to_string()), template });
         }
-        Ok(Some(live))
+        if let Some(live) = K::in_rds(&live) {
+            self.inspect_members_and_green(&request.spec, live);
+        }
+        Ok(())
     }
 
-    fn inspect_cluster(&mut self, spec: &Spec, live: &cluster::Live) {
+    fn inspect_members_and_green(&mut self, spec: &Spec, live: &rds::Live) {
         const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
         let found = &mut self.found;
         if let Some(deployment) = live.deployment.as_ref().filter(|deployment| deployment.holds_green()) {
@@ -142,9 +138,8 @@ impl Inspection<'_> {
             }
         }
         for (holder, attached, declared) in groups {
-            let is_custom = |group: &&str| !group.starts_with("default.");
             if let Some(group) =
-                attached.filter(is_custom).filter(|it| declared != Some(it) && !holds(self.deployed, it))
+                attached.filter(|it| is_custom_group(it)).filter(|it| declared != Some(it) && !holds(self.deployed, it))
             {
                 found.notes.push(format!(
                     "{holder} uses the parameter group {group}, which the stack neither holds nor names. A rollback \
@@ -159,7 +154,7 @@ impl Inspection<'_> {
         match inventory::instance(self.aws, &found.name).await? {
             None => found.problems.push(GONE.into()),
             Some(instance) => {
-                let is_busy = instance.status != "available";
+                let is_busy = !Status::new(&instance.status).is_available();
                 found.running.extend(is_busy.then(|| format!("{} is {}", found.name, instance.status)));
                 found.version = Some(instance.version);
             }

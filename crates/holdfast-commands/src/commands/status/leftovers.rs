@@ -11,7 +11,7 @@ use holdfast_core::cluster::{GreenStatus, Status};
 use holdfast_core::ownership::{NAME, Owner};
 use jiff::{SignedDuration, Timestamp};
 
-use super::needs::{self, Namespace, Needs};
+use super::needs::{self, CLUSTERS, DOMAINS, Namespace, Needs};
 use super::roles::{Inventory, Role, belongs_to};
 use super::{Leftover, LeftoverKind, Withheld, removal};
 use crate::conventions::clones::ENDED_TAG;
@@ -32,15 +32,14 @@ pub(super) async fn of(
     let domains: Vec<_> = inventory.domains.iter().filter(is_own).collect();
 
     let mut listed = HashSet::new();
-    let of_clusters = clusters.iter().map(|(it, _)| (Namespace::Clusters, it.name.as_str(), &it.tags));
-    for (namespace, name, tags) in of_clusters.chain(domains.iter().map(|it| (Namespace::Domains, &*it.name, &it.tags)))
-    {
+    let of_clusters = clusters.iter().map(|(it, _)| (CLUSTERS, it.name.as_str(), &it.tags));
+    for (namespace, name, tags) in of_clusters.chain(domains.iter().map(|it| (DOMAINS, &*it.name, &it.tags))) {
         if needs.lists(namespace, name) || is_listed_elsewhere(aws, namespace, name, tags).await? {
             listed.insert((namespace, name));
         }
     }
 
-    let unlisted = clusters.iter().filter(|(it, _)| !listed.contains(&(Namespace::Clusters, it.name.as_str())));
+    let unlisted = clusters.iter().filter(|(it, _)| !listed.contains(&(CLUSTERS, it.name.as_str())));
     for member in Vec::from_iter(unlisted.flat_map(|(it, _)| &it.members)) {
         if is_listed_elsewhere(aws, Namespace::Instances, member, &Tags::new()).await? {
             listed.insert((Namespace::Instances, member));
@@ -98,7 +97,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn cluster(&self, cluster: &Cluster, role: Role<'_>) -> Option<Found> {
         let name = &cluster.name;
-        if self.is_listed(Namespace::Clusters, name) {
+        if self.is_listed(CLUSTERS, name) {
             return None;
         }
         let verdict = self.judge(cluster, role);
@@ -115,7 +114,7 @@ impl Search<'_> {
 
     fn judge(&self, cluster: &Cluster, role: Role<'_>) -> Result<(LeftoverKind, Vec<String>), String> {
         let owner = Owner::named_in(&cluster.tags).filter(|_| matches!(role, Role::Own));
-        self.check_unneeded(Namespace::Clusters, &cluster.name, owner.as_ref())?;
+        self.check_unneeded(CLUSTERS, &cluster.name, owner.as_ref())?;
         if let Some(member) = cluster.members.iter().find(|member| self.is_listed(Namespace::Instances, member)) {
             return Err(format!("a stack lists its member {member}"));
         }
@@ -124,7 +123,7 @@ impl Search<'_> {
             Role::Own => (LeftoverKind::RetainedCluster, None, false),
             Role::Clone { source } => (LeftoverKind::Clone, None, exists(source)),
             Role::Green(deployment) => (LeftoverKind::Green, Some(deployment), exists(&deployment.source)),
-            Role::Blue { original } if self.needs.lists(Namespace::Clusters, original) && !exists(original) => {
+            Role::Blue { original } if self.needs.lists(CLUSTERS, original) && !exists(original) => {
                 return Err(format!("no cluster has taken its place as {original}"));
             }
             Role::Blue { .. } => (LeftoverKind::Blue, self.inventory.switched_from(&cluster.name), false),
@@ -138,10 +137,10 @@ impl Search<'_> {
     }
 
     fn domain(&self, Domain { name, tags }: &Domain) -> Option<Found> {
-        if self.is_listed(Namespace::Domains, name) {
+        if self.is_listed(DOMAINS, name) {
             return None;
         }
-        let unneeded = self.check_unneeded(Namespace::Domains, name, Owner::named_in(tags).as_ref());
+        let unneeded = self.check_unneeded(DOMAINS, name, Owner::named_in(tags).as_ref());
         let description = match unneeded {
             Ok(()) => "a retained domain, of which a delete leaves no snapshot",
             Err(_) => "a domain that the stack does not list",
@@ -196,7 +195,7 @@ impl Search<'_> {
         let BlueGreen { source, status, .. } = deployment;
         let wants_no_upgrade =
             self.inventory.cluster(source).is_some_and(|it| self.needs.wants_no_upgrade(source, &it.version));
-        if self.is_listed(Namespace::Clusters, source) && !wants_no_upgrade {
+        if self.is_listed(CLUSTERS, source) && !wants_no_upgrade {
             return Err(format!("the template waits for it. To remove it, declare the live version of {source}"));
         }
         match status {

@@ -6,7 +6,7 @@ use holdfast_aws::{Aws, Error, stacks};
 use holdfast_core::cluster::{self, Cluster};
 use holdfast_core::ownership::Owner;
 use holdfast_core::stack::Listed;
-use holdfast_core::{Kind, Version};
+use holdfast_core::{Arn, Kind, KindId, Version};
 use holdfast_template::{Evaluator, Resource};
 
 use crate::application::deployed::Deployed;
@@ -15,9 +15,9 @@ use crate::resources::spec::spec_of;
 
 /// The properties by which a database or a member names what it is, belongs to, or is restored from.
 const NAMING_PROPERTIES: [(&str, Namespace); 5] = [
-    ("DBClusterIdentifier", Namespace::Clusters),
-    ("SourceDBClusterIdentifier", Namespace::Clusters),
-    ("DomainName", Namespace::Domains),
+    ("DBClusterIdentifier", CLUSTERS),
+    ("SourceDBClusterIdentifier", CLUSTERS),
+    ("DomainName", DOMAINS),
     ("SnapshotIdentifier", Namespace::Snapshots),
     ("DBClusterSnapshotIdentifier", Namespace::Snapshots),
 ];
@@ -25,11 +25,13 @@ const NAMING_PROPERTIES: [(&str, Namespace); 5] = [
 /// A cluster, an instance, a domain and a snapshot may all have the same name.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(super) enum Namespace {
-    Clusters,
+    Databases(KindId),
     Instances,
-    Domains,
     Snapshots,
 }
+
+pub(super) const CLUSTERS: Namespace = Namespace::Databases(KindId::Cluster);
+pub(super) const DOMAINS: Namespace = Namespace::Databases(KindId::Domain);
 
 /// The default needs nothing, and stands for a deleted stack.
 #[derive(Debug, Default)]
@@ -70,8 +72,7 @@ impl Needs {
         for (property, namespace) in NAMING_PROPERTIES {
             let value = resource.property(property).and_then(|node| template.evaluate_in(node, deployed).ok());
             for text in value.iter().flat_map(|it| it.alternatives()).filter_map(|it| it.as_text()) {
-                // An ARN ends in the name.
-                let name = text.rsplit(':').next().unwrap_or(text).to_ascii_lowercase();
+                let name = Arn::name_in(text).to_ascii_lowercase();
                 self.named.insert((namespace, name), logical_id.clone());
             }
         }
@@ -108,11 +109,7 @@ impl Needs {
 /// Whether a stack's resources include this cluster, instance or domain, as a native resource or as Holdfast's.
 pub(super) fn lists(resources: &[Listed], namespace: Namespace, name: &str) -> bool {
     let namespace_of = |listed: &Listed| {
-        Some(match ResourceClass::of_database(&listed.type_name)? {
-            ResourceClass::Instance => Namespace::Instances,
-            class if class.is_domain() => Namespace::Domains,
-            _ => Namespace::Clusters,
-        })
+        Some(ResourceClass::of_database(&listed.type_name)?.kind().map_or(Namespace::Instances, Namespace::Databases))
     };
     resources.iter().any(|it| it.physical_id.eq_ignore_ascii_case(name) && namespace_of(it) == Some(namespace))
 }

@@ -7,7 +7,6 @@ use crate::properties::OnDelete;
 
 /// The template does not change during an operation, so one look is enough.
 const TEMPLATE_CHECKED: &str = "template-checked";
-const KEY_TYPES: [&str; 2] = ["AWS::KMS::Key", "AWS::KMS::ReplicaKey"];
 
 pub(super) fn check<K: Kind>(
     context: &Context<'_, K>,
@@ -128,7 +127,7 @@ fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option
 /// A snapshot, and a retained database, die with their key.
 fn check_key_is_retained<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
     let (facts, stack) = (context.facts, &context.request.owner.stack);
-    for listed in facts.resources.ask(stack)?.iter().filter(|each| KEY_TYPES.contains(&each.type_name.as_str())) {
+    for listed in facts.resources.ask(stack)?.iter().filter(|each| key::TYPES.contains(&each.type_name.as_str())) {
         let resolved = if key::is_alias(key) { facts.keys.ask(&key.to_owned())?.as_deref() } else { Some(key) };
         if resolved.is_none_or(|key| key::id_in(key) != key::id_in(&listed.physical_id)) {
             continue;

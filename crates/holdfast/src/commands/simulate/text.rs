@@ -2,6 +2,8 @@
 
 use anstyle::Style;
 
+use holdfast_aws::stacks::status;
+
 use super::databases::Contents;
 use super::report::{NO_DATABASES, NO_UPDATES, Report};
 use super::timeline::{Kind, Line};
@@ -53,9 +55,9 @@ fn timeline_rows(line: &Line) -> Vec<String> {
 
 fn status_style(status: &str) -> Style {
     match status {
-        _ if status.ends_with("FAILED") => BAD,
-        _ if status.contains("ROLLBACK") => WARNING,
-        _ if status.ends_with("COMPLETE") => GOOD,
+        _ if status::has_failed(status) => BAD,
+        _ if status::is_rollback(status) => WARNING,
+        _ if status::is_complete(status) => GOOD,
         _ => Style::new(),
     }
 }
