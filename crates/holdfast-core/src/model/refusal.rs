@@ -43,7 +43,8 @@ impl Refusal {
     /// A refusal whose cause is a sentence about one property: `predicate` follows its name.
     pub fn of(property: &str, predicate: impl fmt::Display, way_forward: impl Into<String>) -> Self {
         let whole = Self::new(format!("{property} {predicate}"), way_forward);
-        Self { property: Some(property.into()), predicate: Some(predicate.to_string().into()), ..whole }.decided_by([property])
+        Self { property: Some(property.into()), predicate: Some(predicate.to_string().into()), ..whole }
+            .decided_by([property])
     }
 
     /// What the cause says of its property, without that property's name.

@@ -95,7 +95,7 @@ fn losses(case: &Case<'_>) -> Vec<Violation> {
     }
     let lost = last_seen.into_iter().filter(|(data, _)| evidence.account.holders(*data).is_empty());
     lost.filter(|(data, (_, live))| !was_given_up(case, *data) && !was_deleted_by_others(case, live.name()))
-        .filter(|(_, (_, live))| !was_warned_of(case, *live))
+        .filter(|(_, (_, live))| !was_warned_of(case, *live) && !lost_its_key_in_a_retry(case, *live))
         .map(|(_, (at, live))| DataIsKept.broken(at, format!("the data of {} is gone after this", live.name())))
         .collect()
 }
@@ -109,6 +109,18 @@ fn was_given_up(case: &Case<'_>, data: Data) -> bool {
             case.evidence.moments.iter().any(|moment| delete.made(&moment.call) && holds(&moment.account))
         },
     )
+}
+
+/// The retry of a nested stack that failed to be created deletes that stack's key, whatever Holdfast answers. The
+/// database is as new as the key, and only `OnDelete: Delete` lets a template leave the key unretained.
+fn lost_its_key_in_a_retry(case: &Case<'_>, live: Live<'_>) -> bool {
+    let is_kept = Live::all(&case.evidence.account).any(|it| it.data() == live.data());
+    let consents = |it: &Asked<'_>| {
+        case.precedes_a_retry(it)
+            && it.properties()["OnDelete"] == "Delete"
+            && case.database_name(it) == Some(live.name())
+    };
+    is_kept && live.key().is_some() && case.requests.iter().any(consents)
 }
 
 /// An edit that only takes `Retain` off a key sends no request, so there is only `check` to name it.

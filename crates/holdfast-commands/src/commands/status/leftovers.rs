@@ -106,7 +106,7 @@ impl Search<'_> {
             Role::Own => "a cluster that the stack does not list".into(),
             Role::Clone { source } => format!("a rehearsal's clone of {source}"),
             Role::Green(deployment) => format!("a green cluster of {}", deployment.source),
-            Role::Blue { original } => format!("the former cluster behind {original}, kept after a switchover"),
+            Role::Blue { original } => format!("the former cluster behind {original}"),
             Role::Unknown { original } => format!("a cluster with the tags of {original}"),
         };
         Some(Found { name: name.clone(), description, is_of_this_stack: true, verdict })
@@ -123,10 +123,10 @@ impl Search<'_> {
             Role::Own => (LeftoverKind::RetainedCluster, None, false),
             Role::Clone { source } => (LeftoverKind::Clone, None, exists(source)),
             Role::Green(deployment) => (LeftoverKind::Green, Some(deployment), exists(&deployment.source)),
-            Role::Blue { original } if self.needs.lists(CLUSTERS, original) && !exists(original) => {
-                return Err(format!("no cluster has taken its place as {original}"));
+            Role::Blue { original } => {
+                self.check_serving(original)?;
+                (LeftoverKind::Blue, self.inventory.switched_from(&cluster.name), false)
             }
-            Role::Blue { .. } => (LeftoverKind::Blue, self.inventory.switched_from(&cluster.name), false),
             Role::Unknown { .. } => return Err("it may be a former blue, or somebody's own copy".into()),
         };
         match role {
@@ -158,6 +158,7 @@ impl Search<'_> {
         let verdict = (self.check_unneeded(Namespace::Snapshots, name, None))
             .and_then(|()| check_at_rest(name, status))
             .and_then(|()| self.inventory.cluster_behind(snapshot).map_or(Ok(()), |it| self.check_unused(it)))
+            .and_then(|()| self.check_serving(cluster))
             .map(|()| (LeftoverKind::Snapshot, removal::of_snapshot(name)));
         let description = format!("{what} of {cluster}{whose}{when}");
         Some(Found { name: name.clone(), description, is_of_this_stack, verdict })
@@ -171,6 +172,19 @@ impl Search<'_> {
         let needed_by = self.needs.needed_by(namespace, name, owner);
         let declared = needed_by.map(|logical_id| format!("{logical_id} in the template needs it"));
         declared.or_else(|| self.needs.operation.clone()).map_or(Ok(()), Err)
+    }
+
+    /// The cluster that the stack lists under this name must be well. Until then, any copy may be the last good one.
+    fn check_serving(&self, name: &str) -> Result<(), String> {
+        match self.inventory.cluster(name) {
+            _ if !self.needs.lists(CLUSTERS, name) => Ok(()),
+            None => Err(format!("the stack lists {name}, which does not exist")),
+            Some(cluster) if !cluster.status.is_available() => Err(format!("{name} is {}", cluster.status)),
+            Some(cluster) if cluster.tags.get(NAME) != Some(&cluster.name) => {
+                Err(format!("{name} has not been adopted"))
+            }
+            Some(_) => Ok(()),
+        }
     }
 
     /// Fails with the reason if an upgrade, a blue/green deployment, a rehearsal or other work is using this cluster.

@@ -140,6 +140,15 @@ fn not_while_an_upgrade_outlasts_its_stack_operation() {
 }
 
 #[test]
+fn not_the_last_copy_of_a_cluster_that_is_gone() {
+    let mut watch = Watch::with("shop", &example("patch-upgrade/1-before"));
+    watch.deploy(&example("patch-upgrade/2-after"));
+    let delete = json!({ "DBClusterIdentifier": "shop", "DeleteDBInstances": true, "SkipFinalSnapshot": true });
+    watch.call("DeleteDBCluster", delete);
+    assert!(withheld_in(&[watch.status()]).contains("a snapshot from before an upgrade"));
+}
+
+#[test]
 fn at_no_step_of_a_held_green_and_blue_keeps_its_snapshot_in_a_stack_that_is_called_green() {
     let mut watch = Watch::with("shop-green", &unnamed("blue-green/1-before"));
     assert!(watch.follow(&unnamed("blue-green/2-hold")).contains("a green cluster"));
