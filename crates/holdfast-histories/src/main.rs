@@ -35,7 +35,7 @@ fn main() -> io::Result<ExitCode> {
             failures.iter().try_for_each(|failure| write!(out, "{failure}"))?;
             writeln!(out, "{} of {count} histories failed.", failures.len())?;
             if let Some(first) = failures.first() {
-                writeln!(out, "Replay one with: cargo run --bin holdfast-histories -- replay {}", first.seed)?;
+                writeln!(out, "Replay one with: cargo run -p holdfast-histories -- replay {}", first.seed)?;
             }
             failures.is_empty()
         }

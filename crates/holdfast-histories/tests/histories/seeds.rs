@@ -10,7 +10,7 @@ fn the_promise_holds_through_varied_histories() {
     let threads = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let Campaign { coverage, failures } = Campaign::run(0..HISTORIES, threads);
     let failures: String = failures.iter().map(ToString::to_string).collect();
-    assert!(failures.is_empty(), "{failures}Replay one with: cargo run --bin holdfast-histories -- replay SEED");
+    assert!(failures.is_empty(), "{failures}Replay one with: cargo run -p holdfast-histories -- replay SEED");
 
     for (group, name) in [
         ("edit", "adopt a native database"),

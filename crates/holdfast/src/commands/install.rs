@@ -10,7 +10,7 @@ use crate::exit::{self, Outcome};
 use crate::output::{self, Markdown, Plain, style};
 
 const HOW_TO_GET_A_FUNCTION: &str = "Pass --function with the holdfast-lambda of this version's release archive, \
-    or build one in a checkout:\n  cargo zigbuild --release --target x86_64-unknown-linux-gnu.2.34 --bin holdfast-lambda";
+    or build one in a checkout:\n  cargo zigbuild --profile dist --target x86_64-unknown-linux-gnu.2.34 --bin holdfast-lambda";
 
 /// Create or update the provider, once for each account and region
 #[derive(Debug, clap::Args)]
