@@ -7,7 +7,7 @@
 //! 3. `application`: what is deployed, as a whole.
 //! 4. `commands`: one module for each command.
 
-mod application;
+pub mod application;
 mod commands;
 mod conventions;
 mod resources;

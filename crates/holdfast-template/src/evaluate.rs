@@ -27,6 +27,7 @@ pub struct Evaluator<'t> {
     template: &'t Template,
     parameters: HashMap<&'t str, Value>,
     pseudo_parameters: BTreeMap<String, String>,
+    passed: BTreeMap<String, Value>,
     conditions: HashMap<&'t str, Result<Truth, Error>>,
     candidates: Candidates,
     /// Whether something unevaluated may declare names that the template does not show.
@@ -41,6 +42,7 @@ impl<'t> Evaluator<'t> {
             template,
             parameters: template.parameters().map(|parameter| (parameter.name(), inputs.value_of(parameter))).collect(),
             pseudo_parameters: inputs.pseudo_parameters.clone(),
+            passed: inputs.passed.clone(),
             conditions: HashMap::new(),
             candidates: Candidates::default(),
             is_open: template.unevaluated().iter().any(|part| part.kind != crate::UnevaluatedKind::NestedStack),

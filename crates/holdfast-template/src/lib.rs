@@ -27,11 +27,12 @@
 //! # Ok::<(), holdfast_template::Error>(())
 //! ```
 //!
-//! Each module imports only those before it: `span`, `error`, `syntax`, `value`, `read`, `template`, and last
-//! `evaluate` and `rewrite`, which do not import each other.
+//! Each module imports only those before it: `span`, `error`, `syntax`, `value`, `read`, `template`, `evaluate`,
+//! and last `expand` and `rewrite`, which do not import each other.
 
 mod error;
 mod evaluate;
+mod expand;
 mod read;
 mod rewrite;
 mod span;
@@ -41,7 +42,8 @@ mod value;
 
 pub use error::{Error, ErrorKind};
 pub use evaluate::{Environment, Evaluator, Inputs, Offline, Truth};
-pub use read::{Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, decode};
+pub use expand::Include;
+pub use read::{Format, MAX_BYTES, MAX_DEPTH, MAX_NODES, Size, decode};
 pub use rewrite::{Child, Draft, Target};
 pub use span::Span;
 pub use syntax::{Entry, Node, Reference, ReferenceKind, Scalar, ScalarKind};

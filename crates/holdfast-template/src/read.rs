@@ -2,12 +2,12 @@
 
 mod encoding;
 mod json;
-mod limits;
+pub(crate) mod limits;
 mod yaml;
 pub(crate) mod yaml_extent;
 
 pub use encoding::decode;
-pub use limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
+pub use limits::{MAX_BYTES, MAX_DEPTH, MAX_NODES, Size};
 
 use crate::syntax::node::Entries;
 use crate::{Entry, Error, ErrorKind, Node};
@@ -32,6 +32,13 @@ impl Format {
     }
 }
 
+/// The text without its byte order mark.
+/// Line numbers count line feeds, so a file with only carriage returns is converted.
+pub(crate) fn normalised(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
+}
+
 pub(crate) fn document(text: &str) -> Result<(Node, Format), Error> {
     limits::check_length(text.len())?;
     if Format::of(text) == Format::Json {
@@ -50,7 +57,7 @@ fn stops_at_yaml(text: &str, error: &Error) -> bool {
     error.kind == ErrorKind::Syntax && rest.is_some_and(|rest| rest.starts_with(['!', '&', '*', '#']))
 }
 
-fn insert_unique(entries: &mut Entries, entry: Entry) -> Result<(), Error> {
+pub(crate) fn insert_unique(entries: &mut Entries, entry: Entry) -> Result<(), Error> {
     let span = entry.key_span;
     entries.insert(entry.key.clone(), entry).map_or(Ok(()), |first| {
         let message = format!("duplicate key {:?}, first used on line {}", first.key, first.key_span.line);

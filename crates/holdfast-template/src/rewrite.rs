@@ -54,7 +54,7 @@ enum Role {
 }
 
 impl Template {
-    /// An editable copy of the whole document.
+    /// An editable copy of the whole document, as it is written.
     pub fn draft(&self) -> Draft {
         capture::document(self)
     }

@@ -8,13 +8,18 @@ pub use parameter::Parameter;
 pub use resource::{Output, Resource};
 pub use unevaluated::{Unevaluated, UnevaluatedKind};
 
+use std::sync::Arc;
+
 use crate::{Entry, Error, ErrorKind, Format, Node, Reference, read};
 
 /// A CloudFormation template and its text.
 #[derive(Clone, Debug)]
 pub struct Template {
-    source: String,
+    source: Arc<str>,
     format: Format,
+    /// The tree that the text holds.
+    written: Node,
+    /// The same, unless includes or loops were expanded.
     root: Node,
     unevaluated: Vec<Unevaluated>,
 }
@@ -22,12 +27,17 @@ pub struct Template {
 impl Template {
     /// Reads YAML or JSON, whichever the text is.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let source = text.trim_start_matches('\u{feff}');
-        // Line numbers count line feeds, so a file with only carriage returns is converted.
-        let source = if source.contains('\n') { source.to_owned() } else { source.replace('\r', "\n") };
+        let source = read::normalised(text);
         let (root, format) = read::document(&source)?;
         check_structure(&root)?;
-        Ok(Self { source, format, unevaluated: unevaluated::find(&root), root })
+        Ok(Self { source: source.into(), format, unevaluated: unevaluated::find(&root), written: root.clone(), root })
+    }
+
+    /// The same text, standing for another tree.
+    pub(crate) fn expanded_to(&self, root: Node) -> Result<Self, Error> {
+        check_structure(&root)?;
+        let (source, written) = (Arc::clone(&self.source), self.written.clone());
+        Ok(Self { source, format: self.format, unevaluated: unevaluated::find(&root), written, root })
     }
 
     /// Reads a file's content, in UTF-8 or UTF-16.
@@ -48,6 +58,16 @@ impl Template {
     /// The whole document.
     pub fn root(&self) -> &Node {
         &self.root
+    }
+
+    /// The document as its text has it, before includes and loops are expanded.
+    pub fn written(&self) -> &Node {
+        &self.written
+    }
+
+    /// Whether the `Transform` section names this transform.
+    pub fn has_transform(&self, name: &str) -> bool {
+        self.written.get("Transform").map_or(&[][..], Node::one_or_many).iter().any(|it| it.as_text() == Some(name))
     }
 
     /// The resources, in order. A `Fn::ForEach` or `Fn::Transform` among them is listed by [`Self::unevaluated`].
@@ -105,6 +125,12 @@ fn is_declaration(entry: &Entry) -> bool {
 
 fn check_structure(root: &Node) -> Result<(), Error> {
     let Some(resources) = root.get("Resources") else {
+        if root.get("service").is_some() && root.get("provider").is_some() {
+            return Err(ErrorKind::Structure.of_file(
+                "this is a configuration of the Serverless Framework, not a template\nRun `serverless package`, and \
+                 pass .serverless/cloudformation-template-update-stack.json.",
+            ));
+        }
         return Err(ErrorKind::Structure.of_file("this is not a CloudFormation template: it has no Resources section"));
     };
     for name in ["Parameters", "Mappings", "Conditions", "Resources", "Outputs"] {

@@ -17,6 +17,16 @@ pub enum Truth {
 }
 
 impl Truth {
+    /// Whether both hold.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::False, _) | (_, Self::False) => Self::False,
+            (Self::True, truth) | (truth, Self::True) => truth,
+            (ours, theirs) => Self::Unknown(Unknown::call("Fn::And", &[ours.into(), theirs.into()], None)),
+        }
+    }
+
     /// The answer, if there is one.
     pub fn known(&self) -> Option<bool> {
         match self {

@@ -17,6 +17,9 @@ pub struct Inputs {
     pub pseudo_parameters: BTreeMap<String, String>,
     /// The parameters to treat as `NoEcho`, beside those that are.
     pub secrets: BTreeSet<String>,
+    /// What a parent passes to its nested stack, by the name of the parameter or pseudo parameter. Unlike the texts
+    /// above, which win over these, they may be unknown or secret.
+    pub passed: BTreeMap<String, Value>,
 }
 
 impl Inputs {
@@ -62,7 +65,7 @@ impl Inputs {
 
     /// The template's parameters that have neither a value nor a default.
     pub fn missing<'t>(&self, template: &'t Template) -> Vec<Parameter<'t>> {
-        template.parameters().filter(|parameter| self.text_of(*parameter).is_none()).collect()
+        template.parameters().filter(|parameter| self.given(*parameter).is_none()).collect()
     }
 
     /// The names given that the template does not declare.
@@ -92,27 +95,43 @@ impl Inputs {
     /// What a `Ref` to the parameter gives.
     pub(super) fn value_of(&self, parameter: Parameter<'_>) -> Value {
         let name = parameter.name();
-        let is_secret = parameter.no_echo() || self.secrets.contains(name);
-        let known = |text: &str| if parameter.is_list() { comma_separated(text) } else { text.into() };
-        let text = self.text_of(parameter).filter(|text| !(is_secret && text == MASK));
-        let value = match (text, self.resolved.get(name)) {
-            (_, Some(resolved)) if parameter.is_ssm() => known(resolved),
-            (key, _) if parameter.is_ssm() => {
-                let key = key.map_or_else(|| Value::unknown(Cause::Parameter(name.to_owned())), Value::from);
-                Unknown::call("ParameterStore", &[key], Some(Cause::SsmParameter(name.to_owned()))).into()
-            }
-            (Some(text), _) => known(&text),
-            (None, _) => Value::unknown(Cause::Parameter(name.to_owned())),
+        let given = self.given(parameter);
+        let is_secret =
+            parameter.no_echo() || self.secrets.contains(name) || given.as_ref().is_some_and(Value::is_secret);
+        let given = given.filter(|value| !(is_secret && value.as_text() == Some(MASK)));
+        let given = given.unwrap_or_else(|| Value::unknown(Cause::Parameter(name.to_owned())));
+        let typed = |value: Value| match value.as_text() {
+            Some(text) if parameter.is_list() => comma_separated(text),
+            None if parameter.is_list() => split_unknown(&value).unwrap_or(value),
+            _ => value,
+        };
+        let value = match self.resolved.get(name) {
+            _ if !parameter.is_ssm() => typed(given),
+            Some(resolved) => typed(resolved.as_str().into()),
+            None => Unknown::call("ParameterStore", &[given], Some(Cause::SsmParameter(name.to_owned()))).into(),
         };
         value.secret_if(is_secret)
     }
 
-    fn text_of(&self, parameter: Parameter<'_>) -> Option<String> {
-        self.parameters.get(parameter.name()).cloned().or_else(|| {
+    /// The value that the parameter is given, or else its default.
+    fn given(&self, parameter: Parameter<'_>) -> Option<Value> {
+        let text = self.parameters.get(parameter.name()).map(|text| text.as_str().into());
+        text.or_else(|| self.passed.get(parameter.name()).cloned()).or_else(|| {
             let items: Option<Vec<_>> = parameter.default()?.one_or_many().iter().map(Node::as_text).collect();
-            Some(items?.join(","))
+            Some(items?.join(",").into())
         })
     }
+}
+
+/// The list that a parent joined from resources' ids, such as its subnets', to pass it down.
+/// Any other unknown may hold commas of its own, so the items cannot be told apart.
+fn split_unknown(joined: &Value) -> Option<Value> {
+    let is_id = |part: &Value| {
+        matches!(part.as_unknown().and_then(Unknown::as_cause), Some(Cause::Resource { attribute: None, .. }))
+    };
+    let items = joined.parts().split(|part| part.as_text().map(str::trim) == Some(","));
+    let ids = items.map(|item| item.first().filter(|first| item.len() == 1 && is_id(first)).cloned());
+    ids.collect::<Option<Vec<_>>>().map(Value::list)
 }
 
 /// CloudFormation trims each item of a list parameter.

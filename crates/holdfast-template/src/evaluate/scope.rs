@@ -133,9 +133,10 @@ impl Scope<'_> {
             ("AWS::NotificationARNs", Some("")) => Some(Value::list([])),
             ("AWS::NotificationARNs", Some(arns)) => Some(comma_separated(arns)),
             (_, Some(value)) => Some(value.into()),
-            (_, None) => {
-                PSEUDO_PARAMETERS.contains(&name).then(|| Value::unknown(Cause::PseudoParameter(name.to_owned())))
-            }
+            (_, None) => PSEUDO_PARAMETERS.contains(&name).then(|| {
+                let passed = self.evaluator.passed.get(name).cloned();
+                passed.unwrap_or_else(|| Value::unknown(Cause::PseudoParameter(name.to_owned())))
+            }),
         }
     }
 
@@ -143,7 +144,8 @@ impl Scope<'_> {
         let usage = || invalid(call, "Fn::Sub takes a string, or a list of a string and a mapping");
         let (pattern, variables) = substitution::arguments(argument).ok_or_else(usage)?;
         // Only a transform can turn a function into the string.
-        if pattern.is_map() && self.evaluator.is_open {
+        if pattern.is_map() && (self.evaluator.is_open || self.evaluator.template.written().get("Transform").is_some())
+        {
             return Ok(self.foreign("Fn::Sub", call));
         }
         let variables =

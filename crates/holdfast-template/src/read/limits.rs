@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use saphyr_parser::Parser;
 
-use crate::{Error, ErrorKind, Span};
+use crate::{Error, ErrorKind, Node, Span};
 
 /// The largest file read: sixteen times what CloudFormation itself accepts.
 pub const MAX_BYTES: usize = 16 << 20;
@@ -22,7 +22,7 @@ pub(super) fn check_length(bytes: usize) -> Result<(), Error> {
     Ok(())
 }
 
-pub(super) fn check_depth(depth: usize, span: Span) -> Result<(), Error> {
+pub(crate) fn check_depth(depth: usize, span: Span) -> Result<(), Error> {
     if depth > MAX_DEPTH {
         return Err(too_deep(span));
     }
@@ -54,24 +54,44 @@ pub(super) fn check_yaml_lookahead(text: &str) -> Result<(), Error> {
 }
 
 /// How much has been read, with aliases expanded.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
     nodes: usize,
     bytes: usize,
 }
 
 impl Size {
-    pub(super) fn node(bytes: usize) -> Self {
+    /// The size of a tree, keys included.
+    pub fn of(node: &Node) -> Self {
+        let keys = node.entries().map(|entry| entry.key().len()).sum::<usize>();
+        node.children().map(Self::of).fold(Self::node(keys + node.as_text().map_or(0, str::len)), Self::plus)
+    }
+
+    /// The size of both together.
+    #[must_use]
+    pub fn plus(self, other: Self) -> Self {
+        Self { nodes: self.nodes + other.nodes, bytes: self.bytes + other.bytes }
+    }
+
+    /// Whether it is within [`MAX_NODES`] and [`MAX_BYTES`].
+    pub fn is_allowed(self) -> bool {
+        self.nodes <= MAX_NODES && self.bytes <= MAX_BYTES
+    }
+
+    pub(crate) fn node(bytes: usize) -> Self {
         Self { nodes: 1, bytes }
+    }
+
+    pub(crate) fn text(bytes: usize) -> Self {
+        Self { nodes: 0, bytes }
     }
 
     pub(super) fn since(self, earlier: Self) -> Self {
         Self { nodes: self.nodes - earlier.nodes, bytes: self.bytes - earlier.bytes }
     }
 
-    pub(super) fn grow(&mut self, by: Self, span: Span) -> Result<(), Error> {
-        self.nodes += by.nodes;
-        self.bytes += by.bytes;
+    pub(crate) fn grow(&mut self, by: Self, span: Span) -> Result<(), Error> {
+        *self = self.plus(by);
         if self.nodes > MAX_NODES {
             return Err(ErrorKind::Limit.at(span, TOO_MANY_NODES));
         }

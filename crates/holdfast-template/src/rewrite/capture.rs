@@ -8,7 +8,7 @@ use crate::{Entry, Node, Template};
 
 pub(super) fn document(template: &Template) -> Draft {
     let mut capture = Capture { text: template.source(), at: 0 };
-    let mut root = capture.value(template.root(), None);
+    let mut root = capture.value(template.written(), None);
     if let Some(Layout { form: Form::Collection(frame), .. }) = &mut root.layout {
         frame.closing += &capture.take_to(template.source().len());
     }

@@ -37,10 +37,10 @@ impl<'d> Printer<'d> {
             let key = node?.entries().next()?.key_span();
             source[..key.start].rsplit('\n').next().filter(|before| before.trim().is_empty())
         };
-        let (outer, inner) = (indent_of(Some(template.root())), indent_of(template.root().get("Resources")));
+        let (outer, inner) = (indent_of(Some(template.written())), indent_of(template.written().get("Resources")));
         let unit = inner.and_then(|inner| inner.strip_prefix(outer?)).filter(|unit| !unit.is_empty());
-        let has_short_form = has(template.root(), &|node| node.style == Style::Tag);
-        let has_call = has(template.root(), &|node| node.as_function().is_some());
+        let has_short_form = has(template.written(), &|node| node.style == Style::Tag);
+        let has_call = has(template.written(), &|node| node.as_function().is_some());
         Self {
             format: template.format(),
             newline: if source.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" },

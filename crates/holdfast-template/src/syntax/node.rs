@@ -161,6 +161,11 @@ impl Node {
         }
     }
 
+    /// The same node with other content.
+    pub(crate) fn with(&self, content: Content) -> Self {
+        Self::new(self.span, content, self.style)
+    }
+
     /// A list's items, or a mapping's values.
     pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
         self.as_list().unwrap_or_default().iter().chain(self.entries().map(Entry::value))

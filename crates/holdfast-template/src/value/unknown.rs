@@ -169,6 +169,15 @@ impl Unknown {
 }
 
 impl Value {
+    /// A mapping's value for `key`, which is unknown if the mapping is.
+    #[must_use]
+    pub fn member(&self, key: &str) -> Value {
+        match self.as_unknown() {
+            Some(_) => Unknown::call("Member", &[self.clone(), key.into()], None).into(),
+            None => self.get(key).cloned().unwrap_or(Value::ABSENT),
+        }
+    }
+
     /// The known and unknown pieces of a text that is partly unknown, or else the value itself.
     pub fn parts(&self) -> &[Value] {
         match self.as_unknown().map(|unknown| &unknown.0.shape) {
