@@ -6,6 +6,6 @@ mod parameters;
 mod template;
 
 pub use aws::{AwsArguments, load_stack};
-pub use format::{Format, FormatArguments};
+pub use format::{Format, FormatArguments, ReviewFormat, ReviewFormatArguments};
 pub use parameters::{ParameterArguments, load_parameters};
 pub use template::read_template;

@@ -4,6 +4,7 @@
 //! wrote through [`Plain`] or [`Markdown`].
 
 mod escape;
+pub mod sarif;
 pub mod style;
 
 use std::fmt::Display;
