@@ -25,7 +25,7 @@ impl Engine {
                 "8.0.mysql_aurora.3.10.0",
                 "8.4.mysql_aurora.8.4.7",
             ],
-            Self::PostgreSql => &["14.15", "15.3", "15.12", "16.8", "16.10", "17.5"],
+            Self::PostgreSql => &["14.15", "15.3", "15.12", "16.8", "16.10", "17.6"],
             Self::OpenSearch => {
                 &["OpenSearch_1.2", "OpenSearch_1.3", "OpenSearch_2.9", "OpenSearch_2.19", "OpenSearch_3.1"]
             }

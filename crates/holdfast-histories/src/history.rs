@@ -365,6 +365,8 @@ fn is_halted(status: StackStatus) -> bool {
 fn prepare(cloud: &mut Cloud, shared: Arc<Mutex<Shared>>) {
     let secret = json!({ "Name": SECRET_NAME, "SecretString": format!("{PASSWORD_MARK}-in-a-secret") });
     cloud.call(Service::SecretsManager, "CreateSecret", secret).expect("the account is empty");
+    // So that some routes of PostgreSQL take two hops.
+    cloud.account.rds.without_major_upgrades.insert("15.3".to_owned());
     cloud.intercept(move |call, account| {
         let mut shared = lock(&shared);
         let matters = call.service.holds_databases() || call.service == Service::S3;

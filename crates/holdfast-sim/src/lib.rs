@@ -3,7 +3,8 @@
 //! A [`Simulation`] lends the SDK an HTTP client and a clock, and is handed the custom resource function as a
 //! JSON-to-JSON callback. It speaks AWS's wire protocols, so the code under test is the code that ships. It is written
 //! from AWS's documents and API models, shares no rule with the planner, and is as awkward as AWS: statuses show late,
-//! lists come in pages, and a failed upgrade ends in `available`. Routes and durations are illustrative.
+//! lists come in pages, and a failed upgrade ends in `available`. Routes follow AWS's upgrade
+//! tables. Durations are illustrative.
 //!
 //! The same seed and the same steps give the same run.
 //!

@@ -39,7 +39,7 @@ impl Model {
     fn of(resource: &StackResource) -> Self {
         use supporting::Kind;
         let properties = Input(&resource.properties);
-        let is_aurora = properties.text("Engine").and_then(Engine::parse).is_some();
+        let is_aurora = properties.text("Engine").and_then(Engine::parse_aurora).is_some();
         match resource.resource_type.as_str() {
             "AWS::RDS::DBCluster" if is_aurora => Self::Database(databases::Kind::Cluster),
             "AWS::RDS::DBInstance" if is_aurora => Self::Database(databases::Kind::Member),

@@ -3,7 +3,7 @@
 //! - The files in `rds/` hold what every kind of database shares: instances, statuses, properties, classes, parameter
 //!   groups, versions, upgrades, snapshots, events, credentials and blue/green deployments. They see a database only
 //!   through the trait [`Database`].
-//! - Each kind of database has a folder, which builds on those files. [`aurora`] is the only one.
+//! - Each kind of database has a folder, which builds on those files. They are [`aurora`] and [`standalone`].
 //! - This file lists the kinds: their engines, where they are stored, and which of them takes an action. [`tagging`]
 //!   lists them too, by the type in an ARN.
 
@@ -21,9 +21,11 @@ mod fields;
 mod instance;
 mod listing;
 mod parameter_groups;
+mod postgresql;
 mod properties;
 mod restart;
 mod snapshots;
+mod standalone;
 mod status;
 mod tagging;
 mod upgrade;
@@ -49,15 +51,24 @@ pub enum Engine {
     MySql,
     /// Aurora PostgreSQL.
     PostgreSql,
+    /// RDS for MySQL.
+    RdsMySql,
+    /// RDS for PostgreSQL.
+    RdsPostgreSql,
+    /// RDS for MariaDB.
+    MariaDb,
 }
 
 impl Engine {
-    const ALL: [Self; 2] = [Self::MySql, Self::PostgreSql];
+    const ALL: [Self; 5] = [Self::MySql, Self::PostgreSql, Self::RdsMySql, Self::RdsPostgreSql, Self::MariaDb];
 
     fn facts(self) -> &'static EngineFacts {
         match self {
             Self::MySql => &aurora::engines::MYSQL,
             Self::PostgreSql => &aurora::engines::POSTGRESQL,
+            Self::RdsMySql => &standalone::engines::MYSQL,
+            Self::RdsPostgreSql => &standalone::engines::POSTGRESQL,
+            Self::MariaDb => &standalone::engines::MARIADB,
         }
     }
 }
@@ -83,6 +94,8 @@ pub struct Rds {
     pub sold_out: BTreeSet<String>,
     /// The ARNs of roles that RDS cannot assume. They can be associated, and then show as `INVALID`.
     pub unusable_roles: BTreeSet<String>,
+    /// The names of versions for which this Region offers only minor upgrades, whatever AWS's tables say.
+    pub without_major_upgrades: BTreeSet<String>,
     /// How many deleted clusters have left their automated backups.
     retained_backups: usize,
     clusters: BTreeMap<Serial, Cluster>,

@@ -17,7 +17,7 @@ fn results(report: &Report) -> Vec<HopResult> {
     report.hops.iter().map(|hop| hop.result).collect()
 }
 
-/// 15.2 has no major upgrade of its own, so the route has two hops.
+/// The stage offers 15.2 no major upgrade, so the route has two hops.
 fn before_two_hops() -> (Stage, String) {
     (Stage::with(&postgresql("15.2", 15)), postgresql("17.6", 17))
 }

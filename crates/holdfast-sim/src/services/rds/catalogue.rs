@@ -1,22 +1,23 @@
-//! Which versions exist, and which lead to which. The names are AWS's; the routes are illustrative.
+//! Which versions exist, and which lead to which. Each engine has its own rule for major upgrades.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
+use super::engine::MajorUpgrade;
 use super::errors::bad_combination;
 use super::listing::{filter_allows, listing};
-use super::version::Major;
-use super::{Engine, Version};
+use super::{Engine, Rds, Version};
 use crate::api::{Answer, ApiError, Input};
 use crate::cloud::{Account, Cloud};
 
-/// The versions that exist on AWS, oldest first.
-static REAL: LazyLock<Vec<Version>> = LazyLock::new(|| {
-    let versions =
-        |engine: Engine| engine.facts().versions.lines().filter_map(move |name| Version::parse(engine, name));
-    Engine::ALL.into_iter().flat_map(versions).collect()
+/// The versions that exist on AWS.
+static REAL: LazyLock<Catalogue> = LazyLock::new(|| {
+    let versions = |engine: Engine| {
+        engine.facts().versions.split_whitespace().filter_map(move |name| Version::parse(engine, name))
+    };
+    Catalogue(Arc::new(Engine::ALL.into_iter().flat_map(versions).collect()))
 });
 
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub(super) struct Catalogue(Arc<BTreeSet<Version>>);
 
 impl Default for Catalogue {
     fn default() -> Self {
-        Self(Arc::new(REAL.iter().cloned().collect()))
+        REAL.clone()
     }
 }
 
@@ -45,18 +46,20 @@ impl Catalogue {
         (of_engine().find(|version| version.name() == name).or_else(default).cloned())
             .ok_or_else(|| bad_combination(format!("Cannot find version {name} for {}", engine.name())))
     }
+}
 
-    /// The versions that one upgrade reaches: any newer release of the same major version, and any release of as many
-    /// later major versions as the engine allows. The oldest third of a major version's releases need a minor upgrade
-    /// first.
-    pub(super) fn targets<'a>(&'a self, from: &'a Version) -> impl Iterator<Item = &'a Version> {
-        let newer = move || self.0.range(from..).filter(move |to| to.engine == from.engine && *to != from);
-        let line: Vec<_> = REAL.iter().filter(|real| (real.engine, real.major) == (from.engine, from.major)).collect();
-        let needs_minor_step = line.get(line.len() / 3).is_some_and(|oldest_direct| from < oldest_direct);
-        let reach = if needs_minor_step { 0 } else { from.engine.facts().majors_per_upgrade };
-        let later: BTreeSet<Major> = newer().map(|to| to.major).filter(|major| *major != from.major).collect();
-        let furthest = later.into_iter().take(reach).next_back().unwrap_or(from.major);
-        newer().take_while(move |to| to.major <= furthest)
+impl Rds {
+    /// The versions that one upgrade reaches: any newer release of the same major version, and those of later major
+    /// versions that the engine allows.
+    pub(super) fn upgrade_targets<'a>(&'a self, from: &'a Version) -> impl Iterator<Item = &'a Version> {
+        let newer =
+            self.catalogue.0.range(from..).take_while(|to| to.engine == from.engine).filter(move |to| *to != from);
+        let next_major = newer.clone().map(|to| to.major).find(|major| *major != from.major);
+        let has_major_upgrades = !self.without_major_upgrades.contains(from.name());
+        newer.filter(move |to| {
+            let upgrade = MajorUpgrade { from, to, skips_a_major: Some(to.major) != next_major };
+            to.major == from.major || has_major_upgrades && (from.engine.facts().allows)(upgrade)
+        })
     }
 }
 
@@ -108,7 +111,7 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
             "MajorEngineVersion": version.major_name(),
             "DBParameterGroupFamily": version.family(),
             "Status": status(version),
-            "ValidUpgradeTarget": catalogue.targets(version).map(target).collect::<Value>(),
+            "ValidUpgradeTarget": account.rds.upgrade_targets(version).map(target).collect::<Value>(),
         })
     })
 }

@@ -64,7 +64,7 @@ impl Upgrade {
         cloud.assume_rds_version(from.engine, target);
         let rds = &cloud.account.rds;
         let target = rds.catalogue.resolve(from.engine, Some(target))?;
-        if !rds.catalogue.targets(from).any(|reachable| *reachable == target) {
+        if !rds.upgrade_targets(from).any(|reachable| *reachable == target) {
             return Err(bad_combination(format!("Cannot upgrade {} from {from} to {target}", from.engine.name())));
         }
         let is_major = target.major != from.major;

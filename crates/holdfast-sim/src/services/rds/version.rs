@@ -17,15 +17,6 @@ pub(super) fn numbers(text: &str) -> Option<Vec<u32>> {
     text.split('.').map(|number| number.parse().ok()).collect()
 }
 
-/// Reads a version of PostgreSQL, whose major version had two numbers before 10.
-pub(super) fn parse_postgresql(name: &str) -> Option<(Major, Release)> {
-    match *numbers(name)? {
-        [9, second, minor] => Some(([9, second], [minor, 0, 0, 0])),
-        [major @ 10..=u32::MAX, minor] => Some(([major, 0], [minor, 0, 0, 0])),
-        _ => None,
-    }
-}
-
 /// A full version of an engine. Older ones sort first.
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct Version {

@@ -104,6 +104,7 @@ fn a_rollback_does_not_say_that_a_cluster_stays_on_a_version_while_it_upgrades()
     let mut orders = Orders::with(
         json!({"EngineVersion": "11.9", "Instances": members("a", json!({"DBInstanceClass": "db.r5.large"}))}),
     );
+    orders.simulation.cloud().account.rds.without_major_upgrades.insert("11.9".to_owned());
     orders.simulation.cloud().settings.durations = Durations::default().with_upgrades_of(Duration::from_mins(40));
     let outcome = orders.deploy(json!({"EngineVersion": "16.10", "AllowMajorVersionUpgrade": true}));
     let notes = outcome.failed("Time ran out").notes();

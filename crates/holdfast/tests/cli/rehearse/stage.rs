@@ -77,6 +77,7 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn with(template: &str) -> Self {
         let mut simulation = holdfast::simulation::with_provider(Settings::default());
+        simulation.cloud().account.rds.without_major_upgrades.insert("15.2".to_owned());
         let status = simulation.deploy(Deployment::new("shop", Template::parse(template).unwrap()));
         assert_eq!(status, Ok(StackStatus::CreateComplete));
         simulation.settle();

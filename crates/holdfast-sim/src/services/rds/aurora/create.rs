@@ -21,7 +21,7 @@ const FOR_LIMITLESS_COPIES: [&str; 5] = [
 ];
 
 pub(super) fn empty(cloud: &mut Cloud, input: Input<'_>) -> Answer {
-    let engine = Engine::parse(input.required("Engine")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
+    let engine = Engine::parse_aurora(input.required("Engine")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
     let version = requested_version(cloud, engine, input)?;
     if input.has("KmsKeyId") && !input.is_on("StorageEncrypted") {
         return Err(bad_combination("You cannot specify a KMS key for an unencrypted cluster."));
@@ -56,7 +56,7 @@ pub(super) fn from_snapshot(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     }
     // Without a version, AWS takes the Region's default and not the snapshot's.
     let mut version = requested_version(cloud, source.version.engine, input)?;
-    let is_reachable = cloud.account.rds.catalogue.targets(&source.version).any(|target| *target == version);
+    let is_reachable = cloud.account.rds.upgrade_targets(&source.version).any(|target| *target == version);
     if version != source.version && !is_reachable {
         if input.text("EngineVersion").is_some_and(|name| name != source.version.major_name()) {
             return Err(bad_combination(format!("Cannot restore a snapshot of {} as {version}.", source.version)));

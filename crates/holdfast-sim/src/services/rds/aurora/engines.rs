@@ -1,7 +1,11 @@
 //! Aurora's two engines. The lists of versions are those of cfn-lint 1.64, without Limitless.
 
 use crate::services::rds::engine::{Dialect, EngineFacts};
-use crate::services::rds::version::{Major, Release, numbers, parse_postgresql};
+use crate::services::rds::postgresql;
+use crate::services::rds::version::{Major, Release, numbers};
+
+/// AWS's release notes offer version 3 to the supported releases of version 2, of which 2.07 was the oldest.
+const OLDEST_WITH_A_MAJOR_UPGRADE: (Major, Release) = ([5, 7], [2, 7, 0, 0]);
 
 pub(in crate::services::rds) const MYSQL: EngineFacts = EngineFacts {
     name: "aurora-mysql",
@@ -11,7 +15,9 @@ pub(in crate::services::rds) const MYSQL: EngineFacts = EngineFacts {
     parse_version: parse_mysql,
     default_major: "8.0",
     oldest_available: ([5, 7], [2, 11, 0, 0]),
-    majors_per_upgrade: 1,
+    allows: |upgrade| {
+        !upgrade.skips_a_major && (upgrade.from.major, upgrade.from.release) >= OLDEST_WITH_A_MAJOR_UPGRADE
+    },
     recent_classes_from: [8, 0],
     has_serverless: true,
     storage_type: "aurora",
@@ -24,10 +30,10 @@ pub(in crate::services::rds) const POSTGRESQL: EngineFacts = EngineFacts {
     alias: None,
     dialect: Dialect::PostgreSql,
     versions: include_str!("aurora-postgresql.txt"),
-    parse_version: parse_postgresql,
+    parse_version: postgresql::parse,
     default_major: "17",
     oldest_available: ([11, 0], [0; 4]),
-    majors_per_upgrade: 2,
+    allows: postgresql::allows,
     recent_classes_from: [13, 0],
     has_serverless: true,
     storage_type: "aurora",

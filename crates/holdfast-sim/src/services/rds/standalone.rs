@@ -1,0 +1,3 @@
+//! What is particular to instances that belong to no cluster.
+
+pub(super) mod engines;
