@@ -1,11 +1,14 @@
 //! Changes members one at a time: new ones, the readers, one failover, the former writer, and last those that leave.
 
-use super::{Action, Cluster, Context, members};
+use super::{Action, Cluster, Context, DeclaredMember, members};
 use crate::kinds::rds::events;
 use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::roster::{MemberPlan, Roster};
-use crate::model::Unanswered;
+use crate::model::{Settings, Unanswered};
 use crate::planning::Draft;
+
+/// The `PromotionTier` that RDS gives a member which declares none.
+const DEFAULT_TIER: u8 = 1;
 
 /// Plans all the work that the roster holds. `families` tells which groups a new member can start on.
 pub(super) fn plan(
@@ -17,7 +20,7 @@ pub(super) fn plan(
     let mut newcomers = Vec::new();
     for declared in std::mem::take(&mut roster.additions) {
         draft.act(members::addition(context, &declared, families.suits_member(&declared)?));
-        newcomers.push(declared.id);
+        newcomers.push(declared);
     }
     change(context, &roster.members, &newcomers, draft)
 }
@@ -26,7 +29,7 @@ pub(super) fn plan(
 pub(super) fn change(
     context: &Context<'_>,
     members: &[MemberPlan<'_>],
-    newcomers: &[String],
+    newcomers: &[DeclaredMember<'_>],
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let (writers, readers): (Vec<_>, Vec<_>) = members.iter().partition(|plan| plan.member.is_writer);
@@ -36,9 +39,9 @@ pub(super) fn change(
     let mut stays_writer = true;
     for writer in &writers {
         if writer.is_leaving || writer.needs_reboot || writer.changes.interrupts() {
-            match successor(&readers).or(newcomers.first()) {
+            match successor(&readers, newcomers) {
                 Some(successor) => {
-                    draft.act(Action::Failover { cluster: context.name.into(), to: successor.clone() });
+                    draft.act(Action::Failover { cluster: context.name.into(), to: successor.into() });
                     stays_writer = false;
                 }
                 None if writer.is_leaving => draft.note(format!("{} is left without a writer.", context.name)),
@@ -75,13 +78,15 @@ fn work_on(context: &Context<'_>, plan: &MemberPlan<'_>, is_writer: bool, draft:
 }
 
 /// A declared reader if there is one, and among those the one that Aurora itself would promote.
-fn successor<'a>(readers: &[&MemberPlan<'a>]) -> Option<&'a String> {
-    let staying = readers.iter().filter(|plan| !plan.is_leaving && !plan.member.is_autoscaled());
-    let rank = |plan: &&&MemberPlan<'a>| {
-        let settings =
-            plan.declared.as_ref().map(|declared| declared.settings).into_iter().chain([&plan.member.settings]);
-        let tier = settings.filter_map(|settings| settings.integer::<u8>("PromotionTier")).next();
-        (plan.declared.is_none(), tier, &plan.member.id)
-    };
-    staying.min_by_key(rank).map(|plan| &plan.member.id)
+/// A newcomer ranks as it will once it exists, so that a plan names the member that the deployment then picks.
+fn successor<'a>(readers: &[&'a MemberPlan<'_>], newcomers: &'a [DeclaredMember<'_>]) -> Option<&'a str> {
+    let tier = |settings: &Settings| settings.integer::<u8>("PromotionTier");
+    let staying = readers.iter().filter(|plan| !plan.is_leaving && !plan.member.is_autoscaled()).map(|plan| {
+        let declared = plan.declared.as_ref().and_then(|declared| tier(declared.settings));
+        (plan.declared.is_none(), declared.or_else(|| tier(&plan.member.settings)), plan.member.id.as_str())
+    });
+    let arriving = newcomers.iter().map(|declared| (false, tier(declared.settings), declared.id.as_str()));
+    let ranked =
+        staying.chain(arriving).map(|(is_undeclared, tier, id)| (is_undeclared, tier.unwrap_or(DEFAULT_TIER), id));
+    ranked.min().map(|(.., id)| id)
 }
