@@ -10,3 +10,4 @@ pub(crate) mod passwords;
 pub(crate) mod policies;
 pub(crate) mod secure_parameters;
 pub mod spec;
+pub(crate) mod stores;

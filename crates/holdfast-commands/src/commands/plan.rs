@@ -6,12 +6,15 @@
 mod adoptions;
 mod changes;
 mod declaration;
+mod directory;
 mod edit;
+mod effects;
 mod interpret;
-mod keys;
 mod managed;
+mod members;
 mod names;
 mod native;
+mod needs;
 mod presence;
 mod references;
 mod replacement;
@@ -143,7 +146,8 @@ fn judge_by_templates(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass
 
 fn report(edit: &Edit<'_>, mut resources: Vec<Entry>) -> Report {
     for (entry, (update, class)) in resources.iter_mut().zip(edit.databases()) {
-        keys::check_survival(edit, update, class, entry);
+        needs::check(edit, update, class, entry);
+        effects::describe(edit, update, class, entry);
         // A condition keeps this resource out of the stack before and after, so it puts nothing at risk.
         entry.is_safe |= update.condition.is_switched_off && edit.stack.is_some();
     }

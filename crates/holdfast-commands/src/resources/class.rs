@@ -6,9 +6,12 @@ use holdfast_core::{Kind, KindId, KindInfo, RELAY_TYPE, ResourceType};
 
 pub(crate) const INSTANCE_TYPE: &str = "AWS::RDS::DBInstance";
 pub(crate) const ALIAS_TYPE: &str = "AWS::KMS::Alias";
+/// The property by which a member names its cluster.
+pub(crate) const CLUSTER_PROPERTY: &str = "DBClusterIdentifier";
+/// The property by which a replica names the instance that it follows.
+pub(crate) const SOURCE_PROPERTY: &str = "SourceDBInstanceIdentifier";
 /// An instance with one of these is a member or a replica, whose data lives elsewhere.
-pub(crate) const DEPENDENCY_PROPERTIES: [&str; 3] =
-    ["DBClusterIdentifier", "SourceDBInstanceIdentifier", "SourceDBClusterIdentifier"];
+pub(crate) const DEPENDENCY_PROPERTIES: [&str; 3] = [CLUSTER_PROPERTY, SOURCE_PROPERTY, "SourceDBClusterIdentifier"];
 /// An instance with one of these was restored from its source, and so holds data of its own.
 pub(crate) const RESTORE_PROPERTIES: [&str; 2] = ["RestoreTime", "UseLatestRestorableTime"];
 
@@ -42,6 +45,10 @@ impl ResourceClass {
 
     pub(crate) fn is_custom(self) -> bool {
         matches!(self, Self::Holdfast(_) | Self::Relay)
+    }
+
+    pub(crate) fn is_domain(self) -> bool {
+        self.kind() == Some(KindId::Domain)
     }
 
     /// The Holdfast type that can parse this resource's properties.

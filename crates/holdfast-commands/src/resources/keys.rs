@@ -21,8 +21,14 @@ impl<'e, 't> Keys<'e, 't> {
 
     /// The keys that may encrypt the database, on either side of any condition.
     pub(crate) fn of(&self, database: Resource<'_>, class: ResourceClass) -> Vec<Resource<'t>> {
-        let property = path::top(class.info().storage_key);
-        database.property(property).map(|node| self.behind(node)).unwrap_or_default()
+        self.at(database, class.info().storage_key)
+    }
+
+    /// The keys that a resource may name at this path.
+    pub(crate) fn at(&self, resource: Resource<'_>, path: &str) -> Vec<Resource<'t>> {
+        // Where a function makes all the properties, any key in it may be the one.
+        let function = resource.properties().filter(|all| all.as_function().is_some());
+        function.or_else(|| resource.property(path::top(path))).map(|node| self.behind(node)).unwrap_or_default()
     }
 
     /// The keys that a `KmsKeyId`, or the object around one, names: directly or through an alias.

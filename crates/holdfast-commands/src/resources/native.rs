@@ -3,7 +3,10 @@
 //! The properties are the create-only ones of AWS's resource schemas. Where a schema says "sometimes", the rule is
 //! that of AWS's published handler for RDS, and of the template reference for domains.
 
-use self::Trigger::{Always, Engine, OnceSet, Sometimes, UnlessAdded, UnlessDropped, Version, WhenDropped, Zone};
+use self::Trigger::{
+    Always, Engine, OnceSet, Sometimes, UnlessAdded, UnlessAddedWith, UnlessDropped, Version, WhenDropped, Zone,
+};
+use super::stores::{ATTACHMENT_TYPE, SECRET_TYPE};
 
 /// Whether a change to a property replaces the resource.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -15,6 +18,8 @@ pub(crate) enum Trigger {
     UnlessDropped,
     /// A change replaces the resource, but adding the property does not.
     UnlessAdded,
+    /// A change replaces the resource, unless the property is added together with this other one.
+    UnlessAddedWith(&'static str),
     /// A change replaces the resource once the property is set. AWS does not say whether first setting it does.
     OnceSet,
     /// Removing the property replaces the resource. AWS does not say whether adding it does.
@@ -49,6 +54,9 @@ pub(crate) const ENGINE_SUCCESSORS: [(&str, &str); 5] = [
 
 pub(crate) const CLUSTER_GROUP_TYPE: &str = "AWS::RDS::DBClusterParameterGroup";
 pub(crate) const MEMBER_GROUP_TYPE: &str = "AWS::RDS::DBParameterGroup";
+pub(crate) const OPTION_GROUP_TYPE: &str = "AWS::RDS::OptionGroup";
+pub(crate) const SUBNET_GROUP_TYPE: &str = "AWS::RDS::DBSubnetGroup";
+pub(crate) const SUBNET_TYPE: &str = "AWS::EC2::Subnet";
 
 const TYPES: &[NativeType] = &[
     NativeType::new("AWS::RDS::DBCluster", &[
@@ -82,7 +90,8 @@ const TYPES: &[NativeType] = &[
     NativeType::new("AWS::OpenSearchService::Domain", &[
         (Always, "EngineMode"),
         (Version, "EngineVersion"),
-        (UnlessAdded, "EncryptionAtRestOptions.Enabled EncryptionAtRestOptions.KmsKeyId"),
+        (UnlessAdded, "EncryptionAtRestOptions.Enabled"),
+        (UnlessAddedWith("EncryptionAtRestOptions.Enabled"), "EncryptionAtRestOptions.KmsKeyId"),
         (OnceSet, "AdvancedSecurityOptions.Enabled"),
         (WhenDropped, "VPCOptions"),
     ])
@@ -99,10 +108,10 @@ const TYPES: &[NativeType] = &[
     NativeType::new(MEMBER_GROUP_TYPE, &[(Always, "Description Family")])
         .named_by("DBParameterGroupName")
         .identified_by("DBParameterGroupName"),
-    NativeType::new("AWS::RDS::DBSubnetGroup", &[]).named_by("DBSubnetGroupName"),
+    NativeType::new(SUBNET_GROUP_TYPE, &[]).named_by("DBSubnetGroupName"),
     NativeType::new("AWS::RDS::GlobalCluster", &[(Always, "Engine SourceDBClusterIdentifier StorageEncrypted")])
         .named_by("GlobalClusterIdentifier"),
-    NativeType::new("AWS::RDS::OptionGroup", &[(Always, "EngineName MajorEngineVersion OptionGroupDescription")])
+    NativeType::new(OPTION_GROUP_TYPE, &[(Always, "EngineName MajorEngineVersion OptionGroupDescription")])
         .named_by("OptionGroupName"),
     // CloudFormation fails a change to a key's fixed properties, and so never replaces one.
     NativeType::new("AWS::KMS::Key", &[]).identified_by("KeyId"),
@@ -110,7 +119,7 @@ const TYPES: &[NativeType] = &[
     NativeType::new("AWS::KMS::Alias", &[]).named_by("AliasName"),
     NativeType::new("AWS::EC2::SecurityGroup", &[(Always, "GroupDescription GroupName VpcId")])
         .identified_by("GroupId"),
-    NativeType::new("AWS::EC2::Subnet", &[
+    NativeType::new(SUBNET_TYPE, &[
         (
             Always,
             "AvailabilityZone AvailabilityZoneId CidrBlock Ipv4IpamPoolId Ipv4NetmaskLength Ipv6IpamPoolId Ipv6Native \
@@ -127,7 +136,8 @@ const TYPES: &[NativeType] = &[
     NativeType::new("AWS::IAM::InstanceProfile", &[(Always, "Path")]).named_by("InstanceProfileName"),
     NativeType::new("AWS::IAM::Role", &[(Always, "Path")]).named_by("RoleName"),
     NativeType::new("AWS::Logs::LogGroup", &[]).named_by("LogGroupName"),
-    NativeType::new("AWS::SecretsManager::Secret", &[(Always, "Name")]).identified_by("Id"),
+    NativeType::new(SECRET_TYPE, &[(Always, "Name")]).identified_by("Id"),
+    NativeType::new(ATTACHMENT_TYPE, &[(Always, "SecretId")]).identified_by("Id"),
 ];
 
 impl NativeType {

@@ -15,7 +15,7 @@ mod version;
 pub use crate::planning::action::domain::Action;
 pub use facts::{Attempt, Facts, Progress};
 pub use live::{ChangeStatus, ConfigChange, Live, Phase};
-pub use version::live_version;
+pub use version::{live_version, may_be_one_hop};
 
 use crate::model::name::NameRule;
 use crate::model::{Activity, Attributes, Database, Unanswered, WaitReason};

@@ -27,7 +27,7 @@ pub use live::{Deployment, Green, GreenStatus, Live, Member, Pending};
 pub use roster::{DeclaredMember, declared_members};
 pub use snapshot::Purpose;
 pub use status::Status;
-pub use version::{is_major_upgrade, live_version};
+pub use version::{changes_major, engine_version, fits_family, is_major_upgrade, live_version};
 
 use self::green::GreenStep;
 pub use crate::model::{Group, Level};

@@ -29,6 +29,11 @@ impl Version {
         &self.numbers
     }
 
+    /// Whether its notation was understood. One that was not has no place in the order of versions.
+    pub fn is_readable(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
     /// Whether this version is `wanted`, or `wanted` is a short form of it, as `15` is of `15.12`.
     pub fn satisfies(&self, wanted: &Self) -> bool {
         self.numbers.starts_with(&wanted.numbers)

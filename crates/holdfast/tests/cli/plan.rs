@@ -1,5 +1,6 @@
 //! `holdfast plan`: its output, and its predictions against what the provider then does.
 
+mod live_verdicts;
 mod lost_text;
 
 use holdfast_commands::plan::{Report, Verdict};

@@ -4,7 +4,7 @@ use holdfast_core::path;
 use holdfast_template::{Environment, Evaluator, Node, Resource, Value};
 
 use super::changes::resource_in;
-use crate::resources::class::{DEPENDENCY_PROPERTIES, RESTORE_PROPERTIES, ResourceClass};
+use crate::resources::class::{CLUSTER_PROPERTY, DEPENDENCY_PROPERTIES, RESTORE_PROPERTIES, ResourceClass};
 
 #[derive(Clone, Debug)]
 pub(super) struct Declaration<'t> {
@@ -44,6 +44,16 @@ impl<'t> Declaration<'t> {
         })
     }
 
+    /// Whether it is an instance that surely belongs to a cluster.
+    pub(super) fn is_member(&self) -> bool {
+        !self.holds_data() && is_blank(self.at(CLUSTER_PROPERTY)) == Some(false)
+    }
+
+    /// Whether it is an instance that surely follows a source.
+    pub(super) fn is_replica(&self) -> bool {
+        !self.holds_data() && !self.is_member()
+    }
+
     /// Whether the resource may hold data of its own. A member or a replica does not.
     pub(super) fn holds_data(&self) -> bool {
         let is_surely_set = |key: &&str| is_blank(self.at(key)) == Some(false);
@@ -58,7 +68,7 @@ pub(super) fn is_blank(value: &Value) -> Option<bool> {
     let of_one = |value: &Value| match value.as_unknown() {
         Some(_) if value.parts().iter().any(|part| resource_in(part).is_some()) => Some(false),
         Some(_) => value.parts().iter().any(|part| part.as_text().is_some()).then_some(false),
-        None => Some(value.is_absent() || matches!(value.as_text(), Some("" | "false"))),
+        None => Some(value.is_absent() || value.as_text() == Some("") || value.as_bool() == Some(false)),
     };
     value.alternatives().into_iter().map(of_one).reduce(|a, b| a.filter(|_| a == b)).flatten()
 }

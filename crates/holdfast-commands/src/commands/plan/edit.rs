@@ -8,11 +8,12 @@ use holdfast_template::{Evaluator, Resource, UnevaluatedKind};
 use super::adoptions::Adoptions;
 use super::changes::Comparer;
 use super::declaration::{Declaration, is_blank};
+use super::directory::Directory;
 use super::names;
 use super::presence::{Condition, Presence};
 use super::references::{After, Before};
 use super::replacement::Replacement;
-use super::stores::ChangedStores;
+use super::stores;
 use super::uncertainty::Uncertainty;
 use super::unconfirmed;
 use super::update::Update;
@@ -28,7 +29,7 @@ pub(super) struct Edit<'t> {
     pub adoptions: Adoptions<'t>,
     pub old_keys: Keys<'t, 't>,
     pub new_keys: Keys<'t, 't>,
-    stores: ChangedStores<'t>,
+    pub directory: Directory<'t>,
     /// The databases, and whatever they refer to.
     updates: HashMap<&'t str, Update<'t>>,
     /// The logical ids of nested stacks. Each gets a warning, and its outputs are assumed not to change.
@@ -36,8 +37,6 @@ pub(super) struct Edit<'t> {
     /// The native databases that are created, and the databases of any class that leave the stack.
     arrivals: Vec<&'t str>,
     departures: Vec<&'t str>,
-    /// The native members of the old template, by the logical id that their cluster first had.
-    members: HashMap<String, Vec<&'t str>>,
 }
 
 impl<'t> Edit<'t> {
@@ -50,13 +49,13 @@ impl<'t> Edit<'t> {
             adoptions: Adoptions::find(old, new, stack),
             old_keys: Keys::new(old),
             new_keys: Keys::new(new),
-            stores: ChangedStores::new(old, new),
+            directory: Directory::default(),
             updates: HashMap::new(),
             nested_stacks: nested_stacks.map(|part| part.name.as_str()).collect(),
             arrivals: Vec::new(),
             departures: Vec::new(),
-            members: HashMap::new(),
         };
+        edit.directory = Directory::of(&edit);
         for logical_id in edit.in_order_of_deployment() {
             let update = edit.compare(logical_id);
             edit.index(&update);
@@ -91,7 +90,7 @@ impl<'t> Edit<'t> {
         new.resources().chain(dropped).filter_map(class)
     }
 
-    fn compare(&self, logical_id: &'t str) -> Update<'t> {
+    pub(super) fn compare(&self, logical_id: &'t str) -> Update<'t> {
         let condition = Condition::of(logical_id, self.old, self.new, self.stack);
         let before = self.old.template().resource(logical_id).map(|it| Declaration::new(self.old, it, &Before(self)));
         let after = self.new.template().resource(logical_id).map(|it| Declaration::new(self.new, it, &After(self)));
@@ -108,7 +107,7 @@ impl<'t> Edit<'t> {
                 if !changes.is_empty() || !unconfirmed.is_empty() {
                     replacement = Replacement::judge(native, (before, after), &unconfirmed, comparer, self.new);
                 }
-                replacement.uncertainties.extend(self.stores.uncertainties(native, after));
+                replacement.uncertainties.extend(stores::uncertainties(self, native, after));
             }
             for change in changes.iter().filter(|change| change.path.starts_with("Fn::")) {
                 let outcome = format!("What {} adds to its properties may change", change.property());
@@ -129,13 +128,6 @@ impl<'t> Edit<'t> {
             }
             Presence::Leaves if holds_data => self.departures.push(logical_id),
             _ => {}
-        }
-        let member = update.before.as_ref().filter(|_| matches!(class, ResourceClass::Instance) && !holds_data);
-        for cluster in
-            member.and_then(|it| it.resource.property("DBClusterIdentifier")).iter().flat_map(|it| it.references())
-        {
-            let (cluster, _) = self.adoptions.original(self.old, cluster.target, None);
-            self.members.entry(cluster.into()).or_default().push(logical_id);
         }
     }
 
@@ -166,11 +158,6 @@ impl<'t> Edit<'t> {
         let is_alike =
             move |it: &&Update<'_>| ResourceClass::of(it.type_name()).is_some_and(|it| it.kind() == class.kind());
         ids.iter().filter_map(|logical_id| self.update(logical_id)).filter(is_alike)
-    }
-
-    pub(super) fn native_members(&self, cluster: &str) -> impl Iterator<Item = &Update<'t>> {
-        let (cluster, _) = self.adoptions.original(self.old, cluster, None);
-        self.members.get(cluster).into_iter().flatten().filter_map(|member| self.update(member))
     }
 
     /// The database's name before the deployment, or else the one that it gets, if that is known and no secret.

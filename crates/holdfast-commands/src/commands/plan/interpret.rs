@@ -45,7 +45,7 @@ pub(super) fn conclude(
         _ => unknown_properties = conclude_update(edit, update, request, actions, &mut entry),
     }
     if edit.stack.is_some() {
-        list_drift(update, &plan, &mut entry);
+        list_drift(update, request, (&plan, actions), &mut entry);
     }
     if was_unknown {
         entry.verdict = Verdict::Unknown;
@@ -137,17 +137,16 @@ fn conclude_update(
 /// Under `Switchover: Hold`, the old template may declare the version of a waiting green cluster, while the live
 /// cluster is still on an older one. Offline, there is no telling.
 fn allow_for_a_held_green(request: &Request, unknown_properties: &mut BTreeSet<String>, entry: &mut Entry) {
-    let holds = |spec: &Spec| spec.settings.text("Switchover") == Some("Hold");
     let Intent::Update { previous } = &request.intent else { return };
     match request.spec.version().cmp(&previous.version()) {
-        _ if !holds(previous) => {}
+        _ if !holds_its_green(previous) => {}
         Ordering::Less => {
             unknown_properties.insert("EngineVersion".into());
             entry.mark_unknown(
                 "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
             );
         }
-        Ordering::Equal if !holds(&request.spec) && entry.steps.is_empty() => {
+        Ordering::Equal if !holds_its_green(&request.spec) && entry.steps.is_empty() => {
             let switchover = Action::from(cluster::Action::SwitchOver { deployment: String::new() });
             (entry.verdict, entry.steps) = (Verdict::InPlace, vec![step(&switchover, request)]);
             entry.assumptions.push("a green cluster waits; otherwise nothing is written".into());
@@ -155,6 +154,10 @@ fn allow_for_a_held_green(request: &Request, unknown_properties: &mut BTreeSet<S
         _ if entry.steps.is_empty() => {}
         _ => entry.assumptions.push("no green cluster waits; while one does, this is refused".into()),
     }
+}
+
+fn holds_its_green(spec: &Spec) -> bool {
+    spec.settings.text("Switchover") == Some("Hold")
 }
 
 /// Whether part of the value is withheld from the planner, as unknown or secret.
@@ -211,16 +214,26 @@ fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], ent
 }
 
 /// Lists drift among the changes, since an update also undoes whatever was changed outside the stack.
-fn list_drift(update: &Update<'_>, plan: &Plan, entry: &mut Entry) {
+/// What a held green already has is no drift: it is listed as a plain change, once the deployment switches over.
+fn list_drift(update: &Update<'_>, request: &Request, (plan, actions): (&Plan, &[Action]), entry: &mut Entry) {
+    let version = request.spec.resource_type.version_property();
+    let has_green = matches!(&request.intent, Intent::Update { previous } if holds_its_green(previous))
+        && plan.differences.iter().any(|difference| difference.path == version);
+    let switches = actions.iter().any(|it| matches!(it, Action::Cluster(cluster::Action::SwitchOver { .. })));
     let is_edited = |path: &str| update.changes.iter().any(|change| change.property() == path::top(path));
     for difference in plan.differences.iter().filter(|it| update.before.is_some() && !is_edited(&it.path)) {
+        let comes_with_green =
+            has_green && (difference.path == version || difference.path.ends_with("ParameterGroupName"));
+        if comes_with_green && !switches {
+            continue;
+        }
         entry.changes.push(Change {
             property: difference.path.clone(),
             old: difference.live.as_ref().map_or_else(|| Value::ABSENT.to_string(), ToString::to_string),
             new: difference.wanted.to_string(),
             is_certain: true,
             replaces: false,
-            is_drift: true,
+            is_drift: !comes_with_green,
         });
     }
 }

@@ -1,14 +1,19 @@
 //! What CloudFormation does to a cluster, an instance or a domain of its own types.
 
+mod groups;
+mod settings;
+mod upgrade;
+
 use holdfast_template::{Error, Value};
 
 use super::declaration::{Declaration, is_blank};
+use super::directory::spelling;
 use super::edit::Edit;
 use super::presence::Presence;
 use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor, Verdict};
-use crate::resources::class::ResourceClass;
+use crate::resources::class::{INSTANCE_TYPE, ResourceClass};
 use crate::resources::native::Trigger;
 use crate::resources::policies;
 
@@ -28,12 +33,19 @@ pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, 
             replace(edit, update, (before, after), class, entry);
         }
         _ if update.changes.is_empty() && update.replacement.uncertainties.is_empty() => {}
-        _ => change(edit, update, class, entry),
+        (_, Some(before), Some(after)) => InPlace { edit, update, class, before, after }.judge(entry),
+        _ => {}
     }
 }
 
 fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
     entry.verdict = Verdict::Create;
+    if let Some(holder) = holder_of_name(edit, update, after).filter(|_| !after.holds_data()) {
+        return entry.refuse(format!(
+            "Its name is taken by {holder}, so CloudFormation fails the deployment. Keep the logical id, or \
+             give it another name."
+        ));
+    }
     let mut replaced = edit.departures(class).filter(|other| !edit.adoptions.is_adopted(other.logical_id));
     if let Some(other) = replaced.next().filter(|_| after.holds_data() && !update.condition.is_switched_off) {
         let shares_name = entry.name.is_some() && entry.name == edit.name_of(other.logical_id);
@@ -48,6 +60,15 @@ fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, class: 
             other.logical_id
         ));
     }
+}
+
+/// The deployed instance whose name a new one declares.
+fn holder_of_name<'t>(edit: &Edit<'t>, update: &Update<'_>, after: &Declaration<'_>) -> Option<&'t str> {
+    let namesakes = edit.directory.in_old(&spelling(after.at("DBInstanceIdentifier")));
+    let mut instances =
+        namesakes.filter_map(|it| edit.update(it.logical_id())).filter(|it| it.type_name() == INSTANCE_TYPE);
+    let holder = instances.find(|it| it.was_deployed() && it.condition.remark.is_none())?;
+    (!update.condition.is_switched_off).then_some(holder.logical_id)
 }
 
 fn describe_new_database(after: &Declaration<'_>) -> &'static str {
@@ -132,14 +153,48 @@ fn replace(
     entry.mark_unsafe(format!("{replacement} replacement puts {} in its place. {fate}.", describe_new_database(after)));
 }
 
-fn change(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
-    entry.verdict = Verdict::InPlace;
-    update.replacement.uncertainties.iter().for_each(|uncertainty| entry.mark_unknown(uncertainty.explain(edit)));
-    let is_version = |path: &str| path == class.resource_type().map_or("EngineVersion", |it| it.version_property());
-    if update.changes.iter().any(|change| is_version(&change.path)) {
-        let interruption = if class.info().upgrade_interrupts { "interrupts service, and " } else { "" };
-        entry.notes.push(format!("A change of version {interruption}must be one that AWS offers as a single upgrade."));
+/// A native database that changes, and is not known to be replaced.
+struct InPlace<'e, 't> {
+    edit: &'e Edit<'t>,
+    update: &'e Update<'t>,
+    class: ResourceClass,
+    before: &'e Declaration<'t>,
+    after: &'e Declaration<'t>,
+}
+
+impl InPlace<'_, '_> {
+    fn judge(&self, entry: &mut Entry) {
+        entry.verdict = Verdict::InPlace;
+        let uncertainties = &self.update.replacement.uncertainties;
+        if !uncertainties.is_empty() {
+            return uncertainties.iter().for_each(|uncertainty| entry.mark_unknown(uncertainty.explain(self.edit)));
+        }
+        if self.class.is_domain() {
+            upgrade::check_domain(self, entry);
+            settings::check_domain(self, entry);
+        } else {
+            upgrade::check_rds(self, entry);
+            settings::check_rds(self, entry);
+        }
+        if entry.verdict == Verdict::Refused {
+            entry.assumptions.clear();
+        }
     }
+
+    /// The old and the new value at this path, if they may differ.
+    fn of(&self, path: &str) -> Option<(&Value, &Value)> {
+        Some((self.before.at(path), self.after.at(path))).filter(|(old, new)| old != new)
+    }
+
+    /// Makes the verdict `unknown`, for an `outcome` that depends on the unknown parts of `values`.
+    fn doubt<'v>(&self, outcome: String, values: impl IntoIterator<Item = &'v Value>, entry: &mut Entry) {
+        entry.mark_unknown(Uncertainty::new(outcome, values).explain(self.edit));
+    }
+}
+
+/// Whether a resource of the old template keeps running once it leaves the stack.
+pub(super) fn is_retained(edit: &Edit<'_>, before: &Declaration<'_>) -> bool {
+    survivor(&edit.old.deletion_policy(before.resource), Survivor::Nothing) == Survivor::Database
 }
 
 /// A domain leaves no snapshot, whatever its policy says.

@@ -32,19 +32,21 @@ impl Replacement {
             let (old, new) = (before.at(path), after.at(path));
             let loss = unconfirmed.contains(path::top(path)).then(unconfirmed::cause);
             let least = if loss.is_some() { Difference::Possible } else { Difference::None };
-            let outcome =
-                match (comparer.difference(old, new).max(least), replaces(trigger, old, new, after, policy.as_ref())) {
-                    (Difference::None, _) | (_, Some(false)) => continue,
-                    (Difference::Certain, Some(true)) => {
-                        replacement.causes.push((path, trigger));
-                        continue;
-                    }
-                    (Difference::Possible, Some(true)) => format!("{path} may change, which would replace it"),
-                    (Difference::Certain, None) => format!("{path} changes, for which CloudFormation may replace it"),
-                    (Difference::Possible, None) => {
-                        format!("{path} may change, for which CloudFormation may replace it")
-                    }
-                };
+            let outcome = match (
+                comparer.difference(old, new).max(least),
+                replaces(trigger, path, (before, after), policy.as_ref()),
+            ) {
+                (Difference::None, _) | (_, Some(false)) => continue,
+                (Difference::Certain, Some(true)) => {
+                    replacement.causes.push((path, trigger));
+                    continue;
+                }
+                (Difference::Possible, Some(true)) => format!("{path} may change, which would replace it"),
+                (Difference::Certain, None) => format!("{path} changes, for which CloudFormation may replace it"),
+                (Difference::Possible, None) => {
+                    format!("{path} may change, for which CloudFormation may replace it")
+                }
+            };
             let depends_on = policy.iter().filter(|_| trigger == Trigger::Version);
             replacement.uncertainties.push(Uncertainty::new(outcome, depends_on.chain([old, new]).chain(&loss)));
         }
@@ -61,27 +63,33 @@ impl Replacement {
     }
 }
 
-/// Whether the change from `old` to `new` replaces the resource, if that is known.
+/// Whether the change at `path` replaces the resource, if that is known.
 fn replaces(
     trigger: Trigger,
-    old: &Value,
-    new: &Value,
-    after: &Declaration<'_>,
+    path: &str,
+    (before, after): (&Declaration<'_>, &Declaration<'_>),
     policy: Option<&Value>,
 ) -> Option<bool> {
+    let (old, new) = (before.at(path), after.at(path));
     let is_set = |value: &Value| (value.is_absent() || !value.may_be_absent()).then(|| !value.is_absent());
     match trigger {
         Trigger::Always => Some(true),
         Trigger::Sometimes => None,
         Trigger::UnlessDropped => is_blank(new).map(|is_dropped| !is_dropped),
+        Trigger::UnlessAdded if old.as_text() == Some("") => Some(false),
         Trigger::UnlessAdded => is_set(old),
+        Trigger::UnlessAddedWith(other) => Some(is_set(old)? || is_set(before.at(other))?),
         Trigger::OnceSet => (is_blank(old) == Some(false)).then_some(true),
         Trigger::WhenDropped => is_set(old)?.then_some(!is_set(new)?),
         Trigger::Engine => Some(!ENGINE_SUCCESSORS.contains(&(old.as_text()?, new.as_text()?))),
         Trigger::Zone => Some(!is_blank(new)? || is_blank(after.at("MultiAZ"))?),
         Trigger::Version => match policy {
             Some(policy) if policy.as_unknown().is_some() => None,
-            _ => policy.and_then(|policy| policy.get("EnableVersionUpgrade")).map_or(Some(true), is_blank),
+            _ => match policy.and_then(|policy| policy.get("EnableVersionUpgrade")) {
+                Some(flag) if flag.as_bool() == Some(true) => Some(false),
+                Some(flag) => is_blank(flag).filter(|is_off| *is_off),
+                None => Some(true),
+            },
         },
     }
 }

@@ -104,7 +104,7 @@ impl Verdict {
 
 impl Change {
     /// Masks a value if it, or the property's name, suggests a password.
-    fn new(change: &PropertyChange, replaces: bool) -> Self {
+    pub(super) fn new(change: &PropertyChange, replaces: bool) -> Self {
         let shown = |value: &Value| {
             let text = value.to_string();
             let is_password = [&change.path, &text].iter().any(|it| suggests_secret(it));

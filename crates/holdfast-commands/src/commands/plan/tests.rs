@@ -1,7 +1,10 @@
 //! Offline plans. Each test edits the text of a template.
 
+mod doomed;
+mod effects;
 mod managed;
 mod native;
+mod needs;
 
 use holdfast_template::{Inputs, Template};
 

@@ -31,3 +31,18 @@ pub fn live_version(text: &str) -> Version {
 pub(super) fn is_major_upgrade(from: &Version, to: &Version) -> bool {
     from.numbers().get(..2) != to.numbers().get(..2)
 }
+
+/// False if AWS's table of upgrade paths has no single upgrade between the two. Only AWS can tell for certain that it has.
+pub fn may_be_one_hop(from: &Version, to: &Version) -> bool {
+    match (from.numbers(), to.numbers()) {
+        ([0, ..5, _], _) => false,
+        ([0, 5, 6], [0, 6, _])
+        | ([0, 6, 8], [0, 7, _] | [1, 1, _])
+        | ([0, 7, _], [1, 1, _])
+        | ([1, 1, 3], [1, 2, _])
+        | ([1, 2, 19], [1, 3, _])
+        // The table ends at OpenSearch 3.
+        | ([1, 3, _], _) => true,
+        _ => !is_major_upgrade(from, to),
+    }
+}

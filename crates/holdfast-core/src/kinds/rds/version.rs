@@ -16,11 +16,41 @@ pub fn live_version(text: &str) -> Version {
     Version::new(text, text.split('-').next().and_then(numbers).unwrap_or_default())
 }
 
-/// Whether the two belong to different major versions, as far as their numbers tell.
+/// A version of any engine of RDS, such as Oracle's `19.0.0.0.ru-2024-01.rur-2024-01.r1`. Its numbers order it.
+pub fn engine_version(engine: &str, text: &str) -> Version {
+    if engine.starts_with("aurora") || text.contains(AURORA_MYSQL) {
+        return live_version(text);
+    }
+    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    Version::new(text, numbers.collect())
+}
+
+/// Whether two versions of Aurora belong to different major versions, as far as their numbers tell.
 pub fn is_major_upgrade(from: &Version, to: &Version) -> bool {
-    // Before PostgreSQL 10, and in MySQL, a major version has two numbers.
-    let length = if from.numbers().first().is_some_and(|first| *first < 10) { 2 } else { 1 };
-    from.numbers().iter().zip(to.numbers()).take(length).any(|(a, b)| a != b)
+    changes_major("", from, to)
+}
+
+/// The same for any engine of RDS.
+pub fn changes_major(engine: &str, from: &Version, to: &Version) -> bool {
+    from.numbers().iter().zip(to.numbers()).take(length_of_major(engine, from)).any(|(a, b)| a != b)
+}
+
+/// Whether a version belongs to a family such as `postgres16` or `sqlserver-se-15.0`, if the family's name tells.
+pub fn fits_family(engine: &str, version: &Version, family: &str) -> Option<bool> {
+    let end = family.rsplit(|letter: char| !letter.is_ascii_digit() && letter != '.').next()?;
+    let major = Version::new(end, Version::numbers_in(end)?);
+    Some(!changes_major(engine, version, &major))
+}
+
+/// How many of a version's numbers name its major version.
+fn length_of_major(engine: &str, version: &Version) -> usize {
+    let first_with_one = match engine.split('-').next() {
+        Some("mariadb" | "mysql" | "sqlserver" | "db2") => return 2,
+        Some("oracle") => 18,
+        // PostgreSQL, whose numbers Aurora MySQL has not reached.
+        _ => 10,
+    };
+    if version.numbers().first().is_some_and(|first| *first < first_with_one) { 2 } else { 1 }
 }
 
 fn numbers(text: &str) -> Option<Vec<u32>> {

@@ -89,7 +89,7 @@ fn a_fixed_name_makes_the_replacement_fail() {
 
 #[test]
 fn a_replaced_subnet_group_or_key_replaces_the_cluster() {
-    plan(SHOP, &[("[a, b]", "[a, c]")]).expect("Cluster", Unchanged, true);
+    plan(SHOP, &[("[a, b]", "[a, b, c]")]).expect("Cluster", Unchanged, true);
     plan(SHOP, &[("Description: shop", "Description: shop, DBSubnetGroupName: !Ref Other")])
         .expect("Cluster", Replace, false);
     plan(SHOP, &[("Subnets", "Private")]).expect("Cluster", Replace, false);
