@@ -14,6 +14,7 @@ mod status;
 pub use deployment::{Deployment, OnFailure, Rejection};
 pub(crate) use deployment::{delete, deploy};
 pub(crate) use resources::custom::receive_reply;
+pub use resources::opaque::OpaqueDatabase;
 pub use stack::{Stack, StackResource};
 pub use status::{ResourceStatus, StackStatus};
 

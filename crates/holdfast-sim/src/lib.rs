@@ -55,7 +55,9 @@ pub use cloud::{
     Account, Call, Caller, Cloud, Data, Entry, Event, Fate, Holder, Outage, OutageCause, RateLimit, Record, Reply,
     Request, Script, Served, UpgradeFailure,
 };
-pub use cloudformation::{Deployment, OnFailure, Rejection, ResourceStatus, Stack, StackResource, StackStatus};
+pub use cloudformation::{
+    Deployment, OnFailure, OpaqueDatabase, Rejection, ResourceStatus, Stack, StackResource, StackStatus,
+};
 pub use services::iam::{PROVIDER_TEMPLATE, Role};
 pub use services::kms::Kms;
 pub use services::opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};

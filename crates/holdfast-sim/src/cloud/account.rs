@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use crate::cloudformation::Stack;
+use crate::cloudformation::{OpaqueDatabase, Stack};
 use crate::services::kms::Kms;
 use crate::services::opensearch::{Domain, DomainVersion};
 use crate::services::rds::Rds;
@@ -23,6 +23,8 @@ pub struct Account {
     pub rds: Rds,
     /// By name.
     pub domains: BTreeMap<String, Domain>,
+    /// Oldest first, deleted ones included.
+    pub opaque_databases: Vec<OpaqueDatabase>,
     pub kms: Kms,
     /// By name.
     pub secrets: BTreeMap<String, Secret>,
@@ -43,6 +45,7 @@ pub enum Holder {
     Cluster(String),
     Snapshot(String),
     Domain(String),
+    Instance(String),
 }
 
 impl Account {
@@ -51,6 +54,7 @@ impl Account {
             now,
             rds: Rds::default(),
             domains: BTreeMap::new(),
+            opaque_databases: Vec::new(),
             kms: Kms::default(),
             secrets: BTreeMap::new(),
             parameters: BTreeMap::new(),
@@ -67,10 +71,15 @@ impl Account {
         let clusters = self.rds.clusters().filter(|cluster| holds(cluster.data, cluster.key()));
         let snapshots = self.rds.snapshots().filter(|snapshot| holds(snapshot.of.data, snapshot.of.key()));
         let domains = self.domains.values().filter(|domain| holds(domain.data, domain.key()));
+        let opaque = self.opaque_databases.iter().filter(|it| holds(it.data, it.key.as_deref())).filter_map(|it| {
+            let itself = if it.is_cluster { Holder::Cluster } else { Holder::Instance };
+            if it.is_deleted { it.final_snapshot.clone().map(Holder::Snapshot) } else { Some(itself(it.name.clone())) }
+        });
         clusters
             .map(|cluster| Holder::Cluster(cluster.id.clone()))
             .chain(snapshots.map(|snapshot| Holder::Snapshot(snapshot.id.clone())))
             .chain(domains.map(|domain| Holder::Domain(domain.name.clone())))
+            .chain(opaque)
             .collect()
     }
 }

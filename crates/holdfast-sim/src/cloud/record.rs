@@ -1,5 +1,6 @@
 //! What happened, as data. Times count from the start of the simulation.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -17,6 +18,8 @@ pub struct Record {
     /// Every custom resource request, with its replies.
     pub requests: Vec<Request>,
     pub outages: Vec<Outage>,
+    /// The values and defaults of the `NoEcho` parameters of every deployment, nested and rejected ones included.
+    pub no_echo_values: BTreeSet<String>,
 }
 
 impl Record {

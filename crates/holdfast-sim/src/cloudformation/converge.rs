@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
-use holdfast_template::{Evaluator, Resource};
+use holdfast_template::{Evaluator, Resource, Value};
 
 use super::cleanup::{Leftover, Removal};
 use super::operation::Operation;
@@ -27,6 +27,8 @@ impl Operation {
         let (definition, rolling_back) = self.stack(|stack| (stack.definition.clone(), stack.status.is_rolling_back()));
         let lets_finish = rolling_back || self.stack(|stack| stack.on_failure == OnFailure::DoNothing);
         let evaluator = Evaluator::new(&definition.template, &definition.inputs);
+        // Every resource and output is about to be evaluated, which notes its imports again.
+        self.stack(|stack| stack.imports.clear());
         let mut waiting = evaluation::declared(&definition);
         let mut running = FuturesUnordered::new();
         let mut failed = Vec::new();
@@ -99,15 +101,14 @@ impl Operation {
             attributes: BTreeMap::new(),
             changed: self.world.cloud().account.now,
             deletion_policy: None,
+            replace_policy: None,
+            upgrades_in_place: false,
             dependencies: Vec::new(),
         });
-        let replace_policy = match self.evaluate(evaluator, declared, &mut resource) {
-            Ok(policy) => policy,
-            Err(reason) => {
-                self.report(&resource, failed, Some(reason), true);
-                return false;
-            }
-        };
+        if let Err(reason) = self.evaluate(evaluator, declared, &mut resource) {
+            self.report(&resource, failed, Some(reason), true);
+            return false;
+        }
         let is_retry = is_without_rollback && resource.status == UpdateFailed;
         if old.as_ref().is_some_and(|old| old.properties == resource.properties)
             && !is_retry
@@ -126,28 +127,45 @@ impl Operation {
         if let Some(old) = old.as_ref().filter(|_| is_without_rollback && !outcome.succeeded) {
             resource.properties = old.properties.clone();
         }
-        if let Some(old) = old.filter(|old| old.physical_id != resource.physical_id) {
-            self.replaced.borrow_mut().push((old, replace_policy));
+        if let Some(old) = &old {
+            self.note_replacement(old, &resource);
         }
         let Outcome { succeeded, reason } = outcome;
         self.report(&resource, if succeeded { complete } else { failed }, reason, true);
         succeeded
     }
 
-    /// Fills in `resource` from its declaration, and gives its `UpdateReplacePolicy`.
+    /// Leaves `old` to the cleanup, if `new` is another physical resource.
+    pub(super) fn note_replacement(&self, old: &StackResource, new: &StackResource) {
+        let mut replaced = self.replaced.borrow_mut();
+        let is_noted =
+            replaced.iter().any(|(it, _)| it.logical_id == old.logical_id && it.physical_id == old.physical_id);
+        if old.physical_id != new.physical_id && !is_noted {
+            replaced.push((old.clone(), new.replace_policy));
+        }
+    }
+
+    /// Fills in `resource` from its declaration.
     fn evaluate(
         &self,
         evaluator: &Evaluator<'_>,
         declared: Resource<'_>,
         resource: &mut StackResource,
-    ) -> Result<Option<Policy>, String> {
+    ) -> Result<(), String> {
         let policy =
             |value: Result<_, holdfast_template::Error>| Policy::parse(&value.map_err(|error| error.to_string())?);
-        let replace_policy = policy(evaluator.update_replace_policy(declared))?;
+        resource.replace_policy = policy(evaluator.update_replace_policy(declared))?;
+        let update_policy = declared.update_policy().and_then(|node| evaluator.evaluate(node).ok());
+        resource.upgrades_in_place = update_policy.is_some_and(|policy| {
+            policy
+                .get("EnableVersionUpgrade")
+                .and_then(Value::as_text)
+                .is_some_and(|on| on.eq_ignore_ascii_case("true"))
+        });
         resource.deletion_policy = policy(evaluator.deletion_policy(declared))?;
         resource.dependencies =
             evaluator.dependencies(declared).iter().map(|other| other.logical_id().to_owned()).collect();
         resource.properties = evaluation::properties(&mut self.world.cloud(), self.index, evaluator, declared)?.into();
-        Ok(replace_policy)
+        Ok(())
     }
 }

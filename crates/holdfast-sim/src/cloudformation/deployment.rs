@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdfast_template::{Evaluator, Inputs, Node, Template};
+use holdfast_template::{Evaluator, Inputs, Node, Parameter, Template};
 use serde_json::json;
 
 use super::cleanup::Removal;
@@ -22,7 +22,8 @@ pub struct Deployment {
     pub template: Template,
     pub parameters: BTreeMap<String, String>,
     pub tags: Tags,
-    /// The templates of nested stacks, to any depth, by `TemplateURL`. A nested stack without one is a placeholder.
+    /// The templates of nested stacks, to any depth, by [`Stack::path`] or by `TemplateURL`. A nested stack without
+    /// one is a placeholder.
     pub nested_templates: BTreeMap<String, Template>,
     pub on_failure: OnFailure,
     /// Fails the deployment once every resource is done, as one more resource might.
@@ -89,12 +90,14 @@ pub(crate) fn deploy(
     Ok((operation.stack(|stack| stack.id.clone()), operation.deploy(fail_at_the_end)))
 }
 
-/// Validates a deployment, and puts its stack in progress. For a nested stack, `parent` is the parent's operation.
+/// Validates a deployment, and puts its stack in progress. For a nested stack, `nesting` has the parent's operation and
+/// the stack's path.
 pub(super) fn accept(
     world: &World,
     deployment: Deployment,
-    parent: Option<&Operation>,
+    nesting: Option<(&Operation, String)>,
 ) -> Result<Operation, Rejection> {
+    let (parent, path) = nesting.unzip();
     let (parent, root) = parent
         .map(|parent| parent.stack(|stack| (stack.id.clone(), stack.root.clone().unwrap_or_else(|| stack.id.clone()))))
         .unzip();
@@ -105,7 +108,8 @@ pub(super) fn accept(
         None => arn::stack(&deployment.stack, &cloud.random_uuid()),
     };
     let inputs = inputs(&mut cloud, &deployment, &id)?;
-    let definition = Arc::new(Definition { template: deployment.template, inputs, tags: deployment.tags });
+    let definition =
+        Arc::new(Definition { template: deployment.template.expand(&inputs)?, inputs, tags: deployment.tags });
     check_resources(&definition, existing.as_ref())?;
     if let Some(stack) = &existing {
         if !stack.status.allows_update(deployment.on_failure) {
@@ -116,7 +120,7 @@ pub(super) fn accept(
         }
     }
     // A nested stack gets its warning when its template turns out to be missing.
-    let is_nested = |name: &str| definition.template.resource(name).is_some_and(|it| it.type_name() == nested::TYPE);
+    let is_nested = |name: &str| definition.template.resource(name).is_some_and(|it| nested::is_type(it.type_name()));
     for part in definition.template.unevaluated().iter().filter(|part| !is_nested(&part.name)) {
         cloud.warn(part.to_string());
     }
@@ -137,6 +141,8 @@ pub(super) fn accept(
             exports: BTreeMap::new(),
             parent,
             root,
+            path: path.unwrap_or_default(),
+            imports: BTreeSet::new(),
             reason: None,
             created: now,
             updated: None,
@@ -166,6 +172,10 @@ fn inputs(cloud: &mut Cloud, deployment: &Deployment, stack_id: &str) -> Result<
     let mut inputs = Inputs::new(deployment.parameters.clone())
         .with_stack_id(stack_id)
         .with_pseudo_parameter("AWS::NotificationARNs", "");
+    for parameter in template.parameters().filter(|parameter| parameter.no_echo()) {
+        let given = deployment.parameters.get(parameter.name()).cloned();
+        cloud.record.no_echo_values.extend([default_of(parameter)].into_iter().chain(given));
+    }
     if let Some(name) = inputs.undeclared(template).first() {
         return Err(Rejection::InvalidTemplate(format!("parameter {name} does not exist in the template")));
     }
@@ -179,22 +189,18 @@ fn inputs(cloud: &mut Cloud, deployment: &Deployment, stack_id: &str) -> Result<
         return Err(error.into());
     }
     for parameter in template.parameters() {
-        let default = || {
-            parameter
-                .default()
-                .into_iter()
-                .flat_map(Node::one_or_many)
-                .filter_map(Node::as_text)
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        let value = inputs.parameters.entry(parameter.name().to_owned()).or_insert_with(default);
+        let value = inputs.parameters.entry(parameter.name().to_owned()).or_insert_with(|| default_of(parameter));
         if parameter.is_ssm() {
             let resolved = dynamic_references::parameter(cloud, value, false).map_err(Rejection::InvalidTemplate)?;
+            cloud.record.no_echo_values.extend(parameter.no_echo().then(|| resolved.clone()));
             inputs.resolved.insert(parameter.name().to_owned(), resolved);
         }
     }
     Ok(inputs)
+}
+
+fn default_of(parameter: Parameter<'_>) -> String {
+    Vec::from_iter(parameter.default().into_iter().flat_map(Node::one_or_many).filter_map(Node::as_text)).join(",")
 }
 
 fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<(), Rejection> {

@@ -38,6 +38,7 @@ pub(super) fn declared(definition: &Definition) -> Graph {
 struct StackEnvironment<'a> {
     cloud: &'a Cloud,
     stack: usize,
+    imports: RefCell<Vec<String>>,
     invented_imports: RefCell<Vec<String>>,
 }
 
@@ -52,6 +53,7 @@ impl Environment for StackEnvironment<'_> {
     }
 
     fn import(&self, name: &str) -> Result<Option<Value>, String> {
+        self.imports.borrow_mut().push(name.to_owned());
         match self.cloud.account.stacks.iter().find_map(|stack| stack.exports.get(name)) {
             Some(value) => Ok(Some(value.as_str().into())),
             None if name == SERVICE_TOKEN_EXPORT => Ok(Some(SERVICE_TOKEN.into())),
@@ -80,9 +82,12 @@ fn evaluate(
     stack: usize,
     with: impl FnOnce(&dyn Environment) -> Result<Value, Error>,
 ) -> Result<Value, String> {
-    let environment = StackEnvironment { cloud, stack, invented_imports: RefCell::default() };
+    let environment =
+        StackEnvironment { cloud, stack, imports: RefCell::default(), invented_imports: RefCell::default() };
     let value = with(&environment);
-    for name in environment.invented_imports.into_inner() {
+    let StackEnvironment { imports, invented_imports, .. } = environment;
+    cloud.account.stacks[stack].imports.extend(imports.into_inner());
+    for name in invented_imports.into_inner() {
         cloud.warn(format!("No stack exports {name}. Its value is made up."));
     }
     value.map_err(|error| error.to_string())
@@ -127,6 +132,7 @@ pub(super) fn publish_outputs(cloud: &mut Cloud, stack: usize) -> Result<(), Str
         }
         outputs.insert(output.name().to_owned(), value);
     }
+    cloud.account.check_exports(stack, &exports)?;
     let stack = &mut cloud.account.stacks[stack];
     (stack.outputs, stack.exports) = (outputs, exports);
     Ok(())

@@ -137,7 +137,8 @@ impl Operation {
         for leftover in leftovers.iter_mut().filter(|leftover| retain.contains(&leftover.resource.logical_id)) {
             leftover.resource.deletion_policy = Some(Policy::Retain);
         }
-        let result = self.remove(leftovers, removal).await;
+        let unused = self.world.cloud().account.check_exports(self.index, &BTreeMap::new());
+        let result = if unused.is_ok() { self.remove(leftovers, removal).await } else { unused };
         match &result {
             Ok(()) => {
                 self.stack(|stack| stack.exports.clear());

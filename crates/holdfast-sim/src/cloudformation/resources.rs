@@ -4,13 +4,15 @@ pub(super) mod custom;
 mod databases;
 mod native;
 pub(super) mod nested;
+pub(super) mod opaque;
 mod placeholder;
+mod replacement;
 mod supporting;
 
 use self::native::NativeHandler;
-use super::StackResource;
 use super::cleanup::Removal;
 use super::operation::Operation;
+use super::{OnFailure, ResourceStatus, StackResource};
 use crate::api::Input;
 use crate::services::rds::{Engine, GroupKind};
 
@@ -30,6 +32,7 @@ impl From<Result<(), String>> for Outcome {
 enum Model {
     Holdfast,
     Database(databases::Kind),
+    Opaque,
     Supporting(supporting::Kind),
     Nested,
     Placeholder,
@@ -43,6 +46,8 @@ impl Model {
         match resource.resource_type.as_str() {
             "AWS::RDS::DBCluster" if is_aurora => Self::Database(databases::Kind::Cluster),
             "AWS::RDS::DBInstance" if is_aurora => Self::Database(databases::Kind::Member),
+            "AWS::RDS::DBCluster" => Self::Opaque,
+            "AWS::RDS::DBInstance" if !properties.has("DBClusterIdentifier") => Self::Opaque,
             "AWS::OpenSearchService::Domain" | "AWS::Elasticsearch::Domain" => Self::Database(databases::Kind::Domain),
             "AWS::RDS::DBClusterParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Cluster)),
             "AWS::RDS::DBParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Instance)),
@@ -50,7 +55,9 @@ impl Model {
             "AWS::KMS::Alias" => Self::Supporting(Kind::Alias),
             "AWS::SecretsManager::Secret" => Self::Supporting(Kind::Secret),
             "AWS::SSM::Parameter" => Self::Supporting(Kind::Parameter),
-            nested::TYPE if resource.physical_id.is_none() || nested::is_nested(resource) => Self::Nested,
+            name if nested::is_type(name) && resource.physical_id.is_none() || nested::is_nested(resource) => {
+                Self::Nested
+            }
             _ if custom::is_for_the_function(resource) => Self::Holdfast,
             _ => Self::Placeholder,
         }
@@ -66,14 +73,8 @@ pub(super) async fn provision(
     let native = NativeHandler(operation);
     match (Model::of(old.unwrap_or(resource)), old) {
         (Model::Holdfast, _) => return custom::provision(operation, resource, old).await,
-        (Model::Database(kind), None) => databases::create(native, kind, resource).await,
-        (Model::Database(_), Some(_)) => {
-            let StackResource { logical_id, resource_type, .. } = resource;
-            operation.world.cloud().warn(format!(
-                "{logical_id} is an {resource_type}, and a change to one is not simulated. CloudFormation may replace it."
-            ));
-            Ok(())
-        }
+        (Model::Database(_) | Model::Opaque, None) => create_database(native, resource).await,
+        (Model::Database(_) | Model::Opaque, Some(old)) => update_database(native, resource, old).await,
         (Model::Supporting(kind), _) => supporting::provision(native, kind, resource, old),
         (Model::Nested, _) => nested::provision(operation, resource).await,
         (Model::Placeholder, _) => {
@@ -84,6 +85,52 @@ pub(super) async fn provision(
     .into()
 }
 
+async fn create_database(native: NativeHandler<'_>, resource: &mut StackResource) -> Result<(), String> {
+    match Model::of(resource) {
+        Model::Database(kind) => databases::create(native, kind, resource).await,
+        _ => opaque::create(native, resource).await,
+    }
+}
+
+/// A rollback replaces nothing, because it has already put the original back.
+async fn update_database(
+    native: NativeHandler<'_>,
+    resource: &mut StackResource,
+    old: &StackResource,
+) -> Result<(), String> {
+    let causes = replacement::causes(old, resource);
+    if !causes.is_empty() && !native.is_rolling_back() {
+        let result = replace_database(native, resource, old, &causes.join(" and ")).await;
+        if result.is_err() {
+            resource.properties = old.properties.clone();
+        }
+        return result;
+    }
+    let id = old.physical_id.as_deref().unwrap_or_default();
+    match Model::of(old) {
+        Model::Database(kind) => databases::update(native, kind, resource, old, id).await,
+        _ => opaque::update(native, resource, id).await,
+    }
+}
+
+async fn replace_database(
+    native: NativeHandler<'_>,
+    resource: &mut StackResource,
+    old: &StackResource,
+    causes: &str,
+) -> Result<(), String> {
+    let need = format!("The change of {causes} needs a replacement");
+    if let Some(name) = resource.declared_name().filter(|name| old.physical_id.as_ref() == Some(name)) {
+        return Err(format!("{need}, which CloudFormation cannot make under the same name, {name}."));
+    }
+    if native.0.stack(|stack| stack.on_failure == OnFailure::DoNothing) {
+        return Err(format!("{need}, which CloudFormation does not make while rollback is disabled."));
+    }
+    let reason = format!("{need}, so CloudFormation creates a new one.");
+    native.0.report(resource, ResourceStatus::UpdateInProgress, Some(reason), true);
+    create_database(native, resource).await
+}
+
 pub(super) async fn delete(operation: &Operation, resource: &StackResource, removal: Removal) -> Outcome {
     match (Model::of(resource), &resource.physical_id) {
         (_, None) | (Model::Placeholder, _) => Ok(()).into(),
@@ -92,6 +139,7 @@ pub(super) async fn delete(operation: &Operation, resource: &StackResource, remo
         (Model::Database(kind), Some(id)) => {
             databases::delete(NativeHandler(operation), kind, id, resource.deletion_policy).await.into()
         }
+        (Model::Opaque, Some(id)) => opaque::delete(NativeHandler(operation), resource, id).await.into(),
         (Model::Supporting(kind), Some(id)) => supporting::delete(NativeHandler(operation), kind, id).into(),
     }
 }

@@ -1,6 +1,6 @@
 //! A stack, and its record of each resource.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -25,6 +25,10 @@ pub struct Stack {
     /// The ids of the stack that declares it and of the top of its nesting, if it is nested.
     pub parent: Option<String>,
     pub root: Option<String>,
+    /// The logical ids that lead to it from its root, each after a slash, as in `/Data/Replica`. Empty for a root.
+    pub path: String,
+    /// The names of the exports that it uses.
+    pub(super) imports: BTreeSet<String>,
     pub(super) reason: Option<String>,
     pub(super) created: SystemTime,
     pub(super) updated: Option<SystemTime>,
@@ -62,7 +66,22 @@ pub struct StackResource {
     pub attributes: BTreeMap<String, String>,
     pub(super) changed: SystemTime,
     pub(super) deletion_policy: Option<Policy>,
+    pub(super) replace_policy: Option<Policy>,
+    /// Whether its `UpdatePolicy` has `EnableVersionUpgrade`.
+    pub(super) upgrades_in_place: bool,
     pub(super) dependencies: Vec<String>,
+}
+
+impl StackResource {
+    /// The name that the template gives a native database, in the lower case in which AWS stores it.
+    pub(super) fn declared_name(&self) -> Option<String> {
+        let property = match self.resource_type.as_str() {
+            "AWS::RDS::DBCluster" => "DBClusterIdentifier",
+            "AWS::RDS::DBInstance" => "DBInstanceIdentifier",
+            _ => "DomainName",
+        };
+        self.properties[property].as_str().filter(|name| !name.is_empty()).map(str::to_lowercase)
+    }
 }
 
 /// A `DeletionPolicy` or an `UpdateReplacePolicy`.
@@ -75,6 +94,11 @@ pub(super) enum Policy {
 }
 
 impl Policy {
+    /// A database of RDS leaves a final snapshot unless its policy says otherwise.
+    pub(super) fn takes_snapshot(policy: Option<Self>) -> bool {
+        policy.is_none_or(|policy| policy == Self::Snapshot)
+    }
+
     pub(super) fn parse(value: &holdfast_template::Value) -> Result<Option<Self>, String> {
         Ok(Some(match value.as_text() {
             _ if value.is_absent() => return Ok(None),
@@ -97,6 +121,21 @@ impl Account {
     pub(super) fn is_undoing(&self, stack: &Stack) -> bool {
         let root = stack.root.as_deref().and_then(|root| self.stack(root));
         root.into_iter().chain([stack]).any(|it| it.status.is_rolling_back() || it.is_deleted_on_failure)
+    }
+
+    /// Fails if another stack imports an export of the stack at `index` that `kept` drops or changes.
+    pub(super) fn check_exports(&self, index: usize, kept: &BTreeMap<String, String>) -> Result<(), String> {
+        let exporter = &self.stacks[index];
+        for name in exporter.exports.iter().filter(|(name, value)| kept.get(*name) != Some(value)).map(|it| it.0) {
+            let mut others = self.stacks.iter().filter(|it| it.id != exporter.id && !it.status.is_deleted());
+            if let Some(importer) = others.find(|it| it.imports.contains(name)) {
+                return Err(format!(
+                    "Export {name} cannot be changed or deleted, as it is in use by {}.",
+                    importer.name
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn stack_index(&self, name: &str) -> Option<usize> {

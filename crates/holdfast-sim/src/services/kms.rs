@@ -8,12 +8,13 @@ use crate::api::{Answer, ApiError, Input, arn};
 use crate::cloud::{Account, Cloud, Handler, uuid};
 use crate::settings::ACCOUNT_ID;
 
-/// The aliases that were created and the keys that were deleted. Every other key exists and is enabled.
+/// The aliases that were created and the keys that were deleted or disabled. Every other key exists and is enabled.
 #[derive(Clone, Debug, Default)]
 pub struct Kms {
     /// Key ARNs by alias.
     aliases: BTreeMap<String, String>,
     deleted: BTreeSet<String>,
+    disabled: BTreeSet<String>,
 }
 
 impl Kms {
@@ -40,7 +41,7 @@ impl Kms {
     }
 
     pub(crate) fn usable(&self, name: &str) -> Option<String> {
-        self.resolve(name).filter(|arn| !self.deleted.contains(arn))
+        self.resolve(name).filter(|arn| !self.deleted.contains(arn) && !self.disabled.contains(arn))
     }
 }
 
@@ -56,6 +57,16 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
             Ok(json!({}))
         }),
         "DescribeKey" => Handler::Read(describe),
+        "DisableKey" => Handler::Write(|cloud, input| {
+            let key = find(&cloud.account, input.required("KeyId")?)?;
+            cloud.account.kms.disabled.insert(key);
+            Ok(json!({}))
+        }),
+        "EnableKey" => Handler::Write(|cloud, input| {
+            let key = find(&cloud.account, input.required("KeyId")?)?;
+            cloud.account.kms.disabled.remove(&key);
+            Ok(json!({}))
+        }),
         "ScheduleKeyDeletion" => Handler::Write(|cloud, input| {
             let key = find(&cloud.account, input.required("KeyId")?)?;
             cloud.account.kms.deleted.insert(key.clone());
@@ -72,6 +83,8 @@ fn find(account: &Account, name: &str) -> Result<String, ApiError> {
 fn describe(account: &Account, input: Input<'_>) -> Answer {
     let key = find(account, input.required("KeyId")?)?;
     let enabled = account.kms.is_usable(&key);
+    let unusable = if account.kms.deleted.contains(&key) { "PendingDeletion" } else { "Disabled" };
+    let state = if enabled { "Enabled" } else { unusable };
     let managed_by_aws = ["rds", "es", "secretsmanager"]
         .iter()
         .any(|service| account.kms.resolve(&format!("alias/aws/{service}")).as_ref() == Some(&key));
@@ -80,7 +93,7 @@ fn describe(account: &Account, input: Input<'_>) -> Answer {
         "KeyId": arn::resource_id(&key),
         "Arn": key,
         "Enabled": enabled,
-        "KeyState": if enabled { "Enabled" } else { "PendingDeletion" },
+        "KeyState": state,
         "KeyManager": if managed_by_aws { "AWS" } else { "CUSTOMER" },
     }}))
 }

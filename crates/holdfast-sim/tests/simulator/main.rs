@@ -6,6 +6,7 @@ mod catalogue;
 mod domain_faults;
 mod domains;
 mod executions;
+mod native_databases;
 mod nested_stacks;
 mod query_protocol;
 mod stack_failures;

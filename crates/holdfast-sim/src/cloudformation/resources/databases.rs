@@ -1,9 +1,12 @@
-//! NativeHandler clusters, members and domains, which are created, retained and deleted.
+//! Native Aurora clusters, their members, and domains.
+
+mod update;
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
+pub(super) use self::update::update;
 use super::native::NativeHandler;
 use crate::api::{Answer, Input, Service, Tags, tags, text_of};
 use crate::cloud::Account;
@@ -62,6 +65,23 @@ impl Kind {
         }
     }
 
+    fn is_changing(self, account: &Account, id: &str) -> bool {
+        match self {
+            Self::Cluster => account.rds.cluster(id).is_some_and(|cluster| !cluster.is_idle()),
+            Self::Member => account.rds.instance(id).is_some_and(|member| !member.is_idle()),
+            Self::Domain => account.domains.get(id).is_some_and(|domain| !domain.is_idle()),
+        }
+    }
+
+    /// Gives a resource's properties the names and types that the API has for them.
+    fn translate(self, properties: &mut Value, resource: &StackResource) {
+        match self {
+            Self::Cluster => translate_cluster(properties),
+            Self::Member => {}
+            Self::Domain => translate_domain(properties, resource.resource_type == "AWS::Elasticsearch::Domain"),
+        }
+    }
+
     fn tags<'a>(self, account: &'a mut Account, id: &str) -> Option<&'a mut Tags> {
         match self {
             Self::Cluster => account.rds.cluster_mut(id).map(|cluster| &mut cluster.tags),
@@ -96,10 +116,18 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
     let (stack_id, stack_name, mut all_tags) =
         native.0.stack(|stack| (stack.id.clone(), stack.name.clone(), stack.definition.tags.clone()));
     all_tags.extend(tags::read(Input(&parameters), "Tags"));
+    kind.translate(&mut parameters, resource);
+    let is_given = |name: &str| parameters[name].as_str().is_some_and(|text| !text.is_empty());
     let action = match kind {
-        Kind::Cluster => cluster_call(&mut parameters),
+        Kind::Cluster if is_given("SnapshotIdentifier") => "RestoreDBClusterFromSnapshot",
+        Kind::Cluster if is_given("SourceDBClusterIdentifier") => "RestoreDBClusterToPointInTime",
+        Kind::Cluster => "CreateDBCluster",
         Kind::Member => "CreateDBInstance",
-        Kind::Domain => domain_call(&mut parameters, resource.resource_type == "AWS::Elasticsearch::Domain"),
+        // CreateDomain would overwrite it, so CloudFormation looks first.
+        Kind::Domain if native.0.world.cloud().account.domains.contains_key(&id) => {
+            return Err(format!("{id} already exists."));
+        }
+        Kind::Domain => "CreateDomain",
     };
     let answer = call_when_ready(native, kind, action, &parameters).await.map_err(|error| error.message)?;
 
@@ -110,9 +138,7 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
     }
     resource.attributes =
         ATTRIBUTES.iter().filter_map(|(name, at)| Some(((*name).to_owned(), text_of(answer.pointer(at)?)))).collect();
-    resource.physical_id = Some(id.clone());
-    // The stack must know the id even if it abandons the wait.
-    native.0.stack(|stack| stack.resources.insert(resource.logical_id.clone(), resource.clone()));
+    native.assign_id(resource, id.clone());
     native.0.world.until(|cloud| (kind.is_being_created(&cloud.account, &id) != Some(true)).then_some(())).await;
     Ok(())
 }
@@ -123,19 +149,13 @@ fn rename(parameters: &mut Value, from: &str, to: &str) {
     }
 }
 
-fn cluster_call(parameters: &mut Value) -> &'static str {
+fn translate_cluster(parameters: &mut Value) {
     rename(parameters, "PerformanceInsightsEnabled", "EnablePerformanceInsights");
     rename(parameters, "PerformanceInsightsKmsKeyId", "PerformanceInsightsKMSKeyId");
     parameters["MasterUserSecretKmsKeyId"] = parameters["MasterUserSecret"]["KmsKeyId"].clone();
-    let is_given = |name: &str| parameters[name].as_str().is_some_and(|text| !text.is_empty());
-    match () {
-        () if is_given("SnapshotIdentifier") => "RestoreDBClusterFromSnapshot",
-        () if is_given("SourceDBClusterIdentifier") => "RestoreDBClusterToPointInTime",
-        () => "CreateDBCluster",
-    }
 }
 
-fn domain_call(parameters: &mut Value, is_legacy: bool) -> &'static str {
+fn translate_domain(parameters: &mut Value, is_legacy: bool) {
     if is_legacy {
         rename(parameters, "ElasticsearchClusterConfig", "ClusterConfig");
         parameters["EngineVersion"] =
@@ -150,7 +170,6 @@ fn domain_call(parameters: &mut Value, is_legacy: bool) -> &'static str {
         }
     }
     parameters[BY_NATIVE_HANDLER] = true.into();
-    "CreateDomain"
 }
 
 /// Templates give strings, where OpenSearch's JSON has booleans and numbers.
@@ -176,9 +195,8 @@ pub(super) async fn delete(
 ) -> Result<(), String> {
     let mut parameters = json!({ kind.name_field(): id });
     let action = match kind {
-        Kind::Cluster if policy.is_none_or(|policy| policy == Policy::Snapshot) => {
-            parameters["FinalDBSnapshotIdentifier"] =
-                format!("{id}-snapshot-{}", native.0.world.cloud().random_name(6)).into();
+        Kind::Cluster if Policy::takes_snapshot(policy) => {
+            parameters["FinalDBSnapshotIdentifier"] = native.final_snapshot_name(id).into();
             "DeleteDBCluster"
         }
         Kind::Cluster => {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::api::{Answer, Service};
 use crate::cloud::Caller;
 use crate::cloudformation::operation::Operation;
-use crate::cloudformation::{StackResource, dynamic_references};
+use crate::cloudformation::{ResourceStatus, StackResource, dynamic_references};
 
 #[derive(Clone, Copy)]
 pub(super) struct NativeHandler<'a>(pub(super) &'a Operation);
@@ -20,6 +20,27 @@ impl NativeHandler<'_> {
         let mut properties = Value::clone(&resource.properties);
         dynamic_references::resolve(&mut self.0.world.cloud(), &mut properties, dynamic_references::Secrets::Resolve)?;
         Ok(properties)
+    }
+
+    pub(super) fn is_rolling_back(self) -> bool {
+        self.0.stack(|stack| stack.status.is_rolling_back())
+    }
+
+    /// Gives a new database its id at once. The stack must know the id, and what it replaces, even if it abandons the
+    /// wait for the database.
+    pub(super) fn assign_id(self, resource: &mut StackResource, id: String) {
+        resource.physical_id = Some(id);
+        self.0.stack(|stack| stack.resources.insert(resource.logical_id.clone(), resource.clone()));
+        if let Some(old) = self.0.before.as_ref().and_then(|stack| stack.resources.get(&resource.logical_id))
+            && old.status != ResourceStatus::CreateFailed
+            && old.status != ResourceStatus::DeleteFailed
+        {
+            self.0.note_replacement(old, resource);
+        }
+    }
+
+    pub(super) fn final_snapshot_name(self, database: &str) -> String {
+        format!("{database}-snapshot-{}", self.0.world.cloud().random_name(6))
     }
 
     /// A physical name such as CloudFormation generates, short enough for an identifier in RDS.

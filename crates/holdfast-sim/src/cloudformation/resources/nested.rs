@@ -10,13 +10,16 @@ use crate::cloudformation::deployment::accept;
 use crate::cloudformation::operation::Operation;
 use crate::cloudformation::{Deployment, OnFailure, Rejection, StackResource, StackStatus};
 
-pub(in crate::cloudformation) const TYPE: &str = "AWS::CloudFormation::Stack";
 /// Deeper than any real application. A template that nests itself fails here.
 const DEEPEST: usize = 20;
 
+pub(in crate::cloudformation) fn is_type(name: &str) -> bool {
+    matches!(name, "AWS::CloudFormation::Stack" | "AWS::Serverless::Application")
+}
+
 /// Whether the resource stands for a stack of the account, and is no placeholder.
 pub(in crate::cloudformation) fn is_nested(resource: &StackResource) -> bool {
-    resource.resource_type == TYPE && resource.physical_id.as_deref().is_some_and(arn::is_arn)
+    is_type(&resource.resource_type) && resource.physical_id.as_deref().is_some_and(arn::is_arn)
 }
 
 pub(super) async fn provision(parent: &Operation, resource: &mut StackResource) -> Result<(), String> {
@@ -34,8 +37,10 @@ pub(super) async fn provision(parent: &Operation, resource: &mut StackResource) 
 }
 
 async fn advance(parent: &Operation, resource: &mut StackResource) -> Result<(), String> {
-    let url = Input(&resource.properties).text("TemplateURL").unwrap_or_default();
-    let Some(template) = parent.nested_templates.get(url) else {
+    let properties = Input(&resource.properties);
+    let url = properties.text("TemplateURL").or(properties.text("Location")).unwrap_or_default();
+    let path = parent.stack(|stack| format!("{}/{}", stack.path, resource.logical_id));
+    let Some(template) = parent.nested_templates.get(&path).or(parent.nested_templates.get(url)) else {
         if is_nested(resource) {
             return Err(format!("There is no template at {url}"));
         }
@@ -61,7 +66,7 @@ async fn advance(parent: &Operation, resource: &mut StackResource) -> Result<(),
         on_failure: if on_failure == OnFailure::DoNothing { on_failure } else { OnFailure::RollBack },
         ..Deployment::new(stack, template.clone())
     };
-    let child = match accept(&parent.world, deployment, Some(parent)) {
+    let child = match accept(&parent.world, deployment, Some((parent, path))) {
         Err(Rejection::NoUpdates) => return Ok(()),
         accepted => Rc::new(accepted.map_err(|rejection| rejection.to_string())?),
     };

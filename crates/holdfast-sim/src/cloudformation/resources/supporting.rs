@@ -53,11 +53,7 @@ pub(super) fn provision(
             native.call(Service::Kms, "CreateAlias", alias).map(|_| name)
         }
         Kind::Group(kind) => group(native, kind, &name, &properties, kept),
-        Kind::Key if kept.is_some() => Ok(name),
-        Kind::Key => native.call(Service::Kms, "CreateKey", json!({})).map(|key| {
-            resource.attributes.insert("Arn".to_owned(), text_of(&key["KeyMetadata"]["Arn"]));
-            text_of(&key["KeyMetadata"]["KeyId"])
-        }),
+        Kind::Key => key(native, resource, &properties),
         Kind::Parameter => {
             let parameter = json!({ "Name": name, "Value": properties["Value"], "Overwrite": kept.is_some() });
             native.call(Service::Ssm, "PutParameter", parameter).map(|_| name)
@@ -66,6 +62,19 @@ pub(super) fn provision(
     };
     resource.physical_id = Some(id.map_err(|error| error.message)?);
     Ok(())
+}
+
+fn key(native: NativeHandler<'_>, resource: &mut StackResource, properties: &Value) -> Result<String, ApiError> {
+    let id = match resource.physical_id.clone() {
+        Some(id) => id,
+        None => {
+            let key = &native.call(Service::Kms, "CreateKey", json!({}))?["KeyMetadata"];
+            resource.attributes.insert("Arn".to_owned(), text_of(&key["Arn"]));
+            text_of(&key["KeyId"])
+        }
+    };
+    let is_disabled = Input(properties).text("Enabled").is_some_and(|it| it.eq_ignore_ascii_case("false"));
+    native.call(Service::Kms, if is_disabled { "DisableKey" } else { "EnableKey" }, json!({ "KeyId": id })).map(|_| id)
 }
 
 fn group(

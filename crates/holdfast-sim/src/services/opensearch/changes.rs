@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 use super::domain::{find, invalid};
-use super::{Domain, DomainPhase, options};
+use super::{BY_NATIVE_HANDLER, Domain, DomainPhase, options};
 use crate::api::{Answer, Input, time};
 use crate::cloud::{Account, Cloud, Data};
 
@@ -81,7 +81,9 @@ pub(super) fn update(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let domain = find(&cloud.account, input)?.idle()?;
     let wanted = options::updated(&cloud.account, domain, input)?;
     options::check_change(domain, &wanted)?;
-    options::check_superfluous(domain, &wanted, input)?;
+    if !input.is_on(BY_NATIVE_HANDLER) {
+        options::check_superfluous(domain, &wanted, input)?;
+    }
     if input.is_on("DryRun") {
         let mut answer = domain.show_config();
         answer["DryRunResults"] =
