@@ -1,8 +1,11 @@
 //! `holdfast simulate`.
 
+mod account;
 mod databases;
 mod markdown;
+mod no_echo;
 mod report;
+mod stacks;
 mod text;
 mod timeline;
 
@@ -10,25 +13,24 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
-use holdfast_sim::{Deployment, OnFailure, Rejection, Settings, Simulation, StackStatus};
-use holdfast_template::Node;
+use anyhow::anyhow;
+use holdfast_sim::{OnFailure, Settings};
 
-use self::databases::History;
+use self::account::Account;
+use self::no_echo::Mask;
 use self::report::{DeploymentReport, Report};
-use self::timeline::TimelineReader;
-use crate::arguments::{Format, FormatArguments, ParameterArguments, read_template};
+use self::stacks::Step;
+use crate::arguments::{Format, FormatArguments, ParameterArguments};
 use crate::exit::Outcome;
-use crate::{output, simulation};
+use crate::output;
 
-const STACK: &str = "demo";
 /// Far beyond the 36 hours that an operation may take, and far from any overflow.
 const LONGEST_UPGRADE: Duration = Duration::from_hours(1000);
 
 /// Deploy templates in turn on simulated AWS, with the real provider and no account
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
-    /// The templates, each an edit of the one before
+    /// The templates or cdk.out directories, each an edit of the one before
     #[arg(required = true, value_name = "TEMPLATE")]
     templates: Vec<PathBuf>,
     /// Fail the last deployment after its databases are done, to show what a rollback leaves
@@ -61,89 +63,56 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
         Format::Json => output::print_json(&report)?,
         Format::Markdown => output::print(markdown::render(&report))?,
     }
-    Ok(if report.deployments.iter().all(|deployment| deployment.succeeded) {
-        Outcome::Success
-    } else {
-        Outcome::Failure
-    })
+    Ok(if report.is_success() { Outcome::Success } else { Outcome::Failure })
 }
 
 fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
-    let mut deployments = load(&arguments.templates, &arguments.parameters.load()?)?;
-    if let Some(last) = deployments.last_mut() {
-        last.fail_at_the_end = arguments.fail_last;
+    let mut steps = stacks::load(&arguments.templates, &arguments.parameters.load()?)?;
+    if let Some(last) = steps.last_mut().and_then(|step| step.stacks.last_mut()) {
+        last.deployment.fail_at_the_end = arguments.fail_last;
     }
     if arguments.no_rollback {
-        deployments.iter_mut().for_each(|deployment| deployment.on_failure = OnFailure::DoNothing);
+        let stacks = steps.iter_mut().flat_map(|step| &mut step.stacks);
+        stacks.for_each(|stack| stack.deployment.on_failure = OnFailure::DoNothing);
     }
     let mut settings = Settings::default();
     if let Some(time) = arguments.upgrade_time {
         settings.durations = settings.durations.with_upgrades_of(time);
     }
-    let mut simulation = simulation::with_provider(settings);
-    let mut timeline = TimelineReader::hiding(deployments.iter().flat_map(no_echo_values).collect());
-    let mut history = History::default();
+    let delimiters = no_echo::delimiters(steps.iter().flat_map(Step::templates));
+    let mut accounts = BTreeMap::new();
+    let deployments = deploy(steps, &mut accounts, &settings);
+    let mask = Mask::new(accounts.values().flat_map(Account::no_echo_values), &delimiters);
+    // The context names only files and stacks, and a gap in such a name would give the value away.
+    let hidden = |error: anyhow::Error| anyhow!(mask.hide(&error.root_cause().to_string())).context(error.to_string());
+    let mut report = Report::new(deployments.map_err(hidden)?);
+    for account in accounts.into_values() {
+        let (afterwards, databases) = account.conclude();
+        report.afterwards.extend(afterwards);
+        report.databases.extend(databases);
+    }
+    report.hide(&mask);
+    Ok(report)
+}
+
+/// Each environment of a cloud assembly gets an account of its own, since names repeat between them.
+fn deploy(
+    steps: Vec<Step>,
+    accounts: &mut BTreeMap<Option<String>, Account>,
+    settings: &Settings,
+) -> anyhow::Result<Vec<DeploymentReport>> {
     let mut reports = Vec::new();
-    for (path, deployment) in arguments.templates.iter().zip(deployments) {
-        let start = simulation.cloud().elapsed();
-        let status =
-            deploy(&mut simulation, deployment).with_context(|| format!("cannot deploy {}", path.display()))?;
-        let cloud = simulation.cloud();
-        history.observe(&cloud.account);
-        reports.push(DeploymentReport {
-            template: path.display().to_string(),
-            status: status.map(StackStatus::as_str),
-            succeeded: status.is_none_or(StackStatus::is_success),
-            seconds: (cloud.elapsed() - start).as_secs(),
-            timeline: timeline.catch_up(&cloud.record, start),
-        });
+    for (step, number) in steps.into_iter().zip(1..) {
+        for stack in step.stacks {
+            let account = accounts.entry(stack.environment.clone()).or_insert_with(|| Account::new(settings.clone()));
+            let report = account.deploy(&step.source, number, stack)?;
+            let has_failed = !report.succeeded;
+            reports.push(report);
+            // As `cdk deploy` does.
+            if has_failed {
+                break;
+            }
+        }
     }
-    let start = simulation.cloud().elapsed();
-    simulation.settle();
-    let cloud = simulation.cloud();
-    history.observe(&cloud.account);
-    Ok(Report {
-        note: report::NOTE,
-        deployments: reports,
-        afterwards: timeline.catch_up(&cloud.record, start),
-        databases: history.conclude(&cloud),
-    })
-}
-
-/// Each template gets the parameters that it declares.
-fn load(paths: &[PathBuf], parameters: &BTreeMap<String, String>) -> anyhow::Result<Vec<Deployment>> {
-    let mut deployments = Vec::new();
-    for path in paths {
-        let mut deployment = Deployment::new(STACK, read_template(path)?);
-        deployment.parameters = parameters.clone();
-        deployment.parameters.retain(|name, _| deployment.template.parameter(name).is_some());
-        deployments.push(deployment);
-    }
-    for name in parameters.keys() {
-        ensure!(
-            deployments.iter().any(|it| it.parameters.contains_key(name)),
-            "no template declares the parameter {name}"
-        );
-    }
-    Ok(deployments)
-}
-
-fn no_echo_values(deployment: &Deployment) -> impl Iterator<Item = String> {
-    deployment.template.parameters().filter(|parameter| parameter.no_echo()).filter_map(|parameter| {
-        let default = parameter.default().and_then(Node::as_text).map(str::to_owned);
-        deployment.parameters.get(parameter.name()).cloned().or(default)
-    })
-}
-
-/// Deploys one template, and returns the stack's final status. `None` if there was nothing to update.
-fn deploy(simulation: &mut Simulation, deployment: Deployment) -> anyhow::Result<Option<StackStatus>> {
-    // A stack whose creation failed can only be deleted, which is what the SAM and CDK commands do too.
-    if simulation.cloud().account.stack(STACK).is_some_and(|stack| stack.status == StackStatus::RollbackComplete) {
-        simulation.delete(STACK)?;
-    }
-    match simulation.deploy(deployment) {
-        Err(Rejection::NoUpdates) => Ok(None),
-        Err(missing @ Rejection::MissingParameters(_)) => bail!("{missing}\nPass each as --parameter KEY=VALUE."),
-        status => Ok(Some(status?)),
-    }
+    Ok(reports)
 }

@@ -1,3 +1,6 @@
+mod applications;
+mod no_echo;
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -22,6 +25,25 @@ fn simulate_text(template: &str, options: &[&str]) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, template).unwrap();
     holdfast(&[&["simulate", file.path().to_str().unwrap()], options].concat())
+}
+
+/// Writes the files to a new directory. An argument that is no option is a path in it.
+fn simulate_files(files: &[(&str, &str)], arguments: &[&str]) -> Run {
+    let directory = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let file = directory.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, text).unwrap();
+    }
+    let located =
+        |it: &&str| if it.starts_with('-') { (*it).into() } else { directory.path().join(it).display().to_string() };
+    let arguments = Vec::from_iter(arguments.iter().map(located));
+    holdfast(&Vec::from_iter(["simulate"].into_iter().chain(arguments.iter().map(String::as_str))))
+}
+
+#[test]
+fn native_databases_are_replaced_by_empty_ones() {
+    assert_snapshot!(stdout(example("native-replacement", &[]), 1));
 }
 
 #[test]

@@ -2,15 +2,44 @@
 
 use std::time::Duration;
 
-use holdfast_sim::{Account, Cloud, Data, Holder, OutageCause};
+use holdfast_sim::{Account, Cloud, Data, Holder, OutageCause, StackResource};
 use jiff::SignedDuration;
 use serde::Serialize;
+
+use super::no_echo::Mask;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 enum Kind {
     Cluster,
     Domain,
+    Instance,
+}
+
+impl Kind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Cluster => "cluster",
+            Self::Domain => "domain",
+            Self::Instance => "instance",
+        }
+    }
+
+    fn holder(self, name: &str) -> Holder {
+        match self {
+            Self::Cluster => Holder::Cluster(name.to_owned()),
+            Self::Domain => Holder::Domain(name.to_owned()),
+            Self::Instance => Holder::Instance(name.to_owned()),
+        }
+    }
+
+    fn is_native_type(self, name: &str) -> bool {
+        match self {
+            Self::Cluster => name == "AWS::RDS::DBCluster",
+            Self::Domain => ["AWS::OpenSearchService::Domain", "AWS::Elasticsearch::Domain"].contains(&name),
+            Self::Instance => name == "AWS::RDS::DBInstance",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
@@ -24,7 +53,7 @@ enum Place {
 /// Where the data is that a database had when it was first seen.
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Contents {
+enum Contents {
     Kept,
     Elsewhere,
     Lost,
@@ -44,96 +73,184 @@ pub(super) struct Database {
     /// Its first version, and its version after each deployment that changed that.
     versions: Vec<String>,
     place: Place,
-    pub(super) data: Contents,
+    data: Contents,
+    /// The database that CloudFormation made in its place.
+    replaced_by: Option<String>,
+    /// False if its data is gone, or if it is native and was replaced or deleted. A replica is always safe.
+    pub(super) safe: bool,
     /// Those of its snapshots that can be restored.
     snapshots: Vec<String>,
     writer_away: Vec<Outage>,
+    /// Whether the simulator runs it, and so knows of its outages.
+    #[serde(skip)]
+    is_timed: bool,
+    /// Whether it still has its data, but not the key to it.
+    #[serde(skip)]
+    lacks_key: bool,
 }
 
 struct Observation {
     kind: Kind,
     name: String,
     data: Data,
-    version: String,
+    version: Option<String>,
+    is_replica: bool,
+}
+
+impl Observation {
+    fn is(&self, other: &Self) -> bool {
+        (self.kind, &self.name) == (other.kind, &other.name)
+    }
+
+    /// The resources that stand for it, each with the index of its stack. There are two during an adoption.
+    fn resources<'a>(&self, account: &'a Account) -> impl Iterator<Item = (usize, &'a StackResource)> {
+        let stacks = account.stacks.iter().enumerate();
+        let all = stacks.flat_map(|(index, stack)| stack.resources.values().map(move |resource| (index, resource)));
+        all.filter(|(_, it)| it.physical_id.as_ref() == Some(&self.name))
+            .filter(|(_, it)| self.kind.is_native_type(&it.resource_type) || !it.resource_type.starts_with("AWS::"))
+    }
 }
 
 fn observations(account: &Account) -> impl Iterator<Item = Observation> {
-    let clusters = account.rds.clusters().map(|it| (Kind::Cluster, &it.id, it.data, it.version.to_string()));
-    let domains = account.domains.values().map(|it| (Kind::Domain, &it.name, it.data, it.version.to_string()));
-    clusters.chain(domains).map(|(kind, name, data, version)| Observation { kind, name: name.clone(), data, version })
+    let clusters = account.rds.clusters().map(|it| {
+        (
+            Kind::Cluster,
+            &it.id,
+            it.data,
+            Some(it.version.to_string()),
+            it.fields.contains_key("ReplicationSourceIdentifier"),
+        )
+    });
+    let domains =
+        account.domains.values().map(|it| (Kind::Domain, &it.name, it.data, Some(it.version.to_string()), false));
+    let opaque = account.opaque_databases.iter().filter(|it| !it.is_deleted).map(|it| {
+        let kind = if it.is_cluster { Kind::Cluster } else { Kind::Instance };
+        (kind, &it.name, it.data, it.version.clone(), it.is_replica)
+    });
+    (clusters.chain(domains).chain(opaque)).map(|(kind, name, data, version, is_replica)| Observation {
+        kind,
+        name: name.clone(),
+        data,
+        version,
+        is_replica,
+    })
 }
 
-/// Each database as it was first seen, and the versions that it has had.
+/// A database, from the moment at which it was first seen.
+struct Life {
+    first: Observation,
+    versions: Vec<String>,
+    is_replica: bool,
+    /// The stack's index and the logical id of its native resource, unless Holdfast has taken it over.
+    native: Option<(usize, String)>,
+    replaced_by: Option<String>,
+}
+
+impl Life {
+    fn follow_resource(&mut self, account: &Account) {
+        let resources = Vec::from_iter(self.first.resources(account));
+        if !resources.is_empty() {
+            let native = resources.iter().find(|(_, it)| self.first.kind.is_native_type(&it.resource_type));
+            self.native = native.map(|(stack, resource)| (*stack, resource.logical_id.clone()));
+        } else if let Some((stack, logical_id)) = self.native.as_ref().filter(|_| self.replaced_by.is_none()) {
+            self.replaced_by = account.stacks[*stack].resources.get(logical_id).and_then(|it| it.physical_id.clone());
+        }
+    }
+}
+
 #[derive(Default)]
-pub(super) struct History(Vec<(Observation, Vec<String>)>);
+pub(super) struct History(Vec<Life>);
 
 impl History {
     pub(super) fn observe(&mut self, account: &Account) {
         for now in observations(account) {
-            let version = now.version.clone();
-            match self.0.iter_mut().find(|(first, _)| (first.kind, &first.name) == (now.kind, &now.name)) {
-                Some((_, versions)) if versions.last() == Some(&version) => {}
-                Some((_, versions)) => versions.push(version),
-                None => self.0.push((now, vec![version])),
-            }
+            let (version, is_replica) = (now.version.clone(), now.is_replica);
+            let index = self.0.iter().position(|life| life.first.is(&now)).unwrap_or_else(|| {
+                self.0.push(Life { first: now, versions: Vec::new(), is_replica, native: None, replaced_by: None });
+                self.0.len() - 1
+            });
+            let life = &mut self.0[index];
+            life.is_replica = is_replica;
+            life.versions.extend(version);
+            life.versions.dedup();
         }
+        self.0.iter_mut().for_each(|life| life.follow_resource(account));
     }
 
     pub(super) fn conclude(self, cloud: &Cloud) -> Vec<Database> {
-        let is_renamed_green =
-            |first: &Observation| first.name.contains("-green-") && cloud.account.rds.cluster(&first.name).is_none();
-        let lasting = self.0.into_iter().filter(|(first, _)| first.kind == Kind::Domain || !is_renamed_green(first));
-        lasting.map(|(first, versions)| Database::new(cloud, first, versions)).collect()
+        let is_renamed_green = |Life { first, native, .. }: &Life| {
+            let is_green = first.kind == Kind::Cluster && native.is_none() && first.name.contains("-green-");
+            is_green && cloud.account.rds.cluster(&first.name).is_none()
+        };
+        self.0.into_iter().filter(|life| !is_renamed_green(life)).map(|life| Database::new(cloud, life)).collect()
     }
 }
 
 impl Database {
-    fn new(cloud: &Cloud, Observation { kind, name, data, .. }: Observation, versions: Vec<String>) -> Self {
-        let account = &cloud.account;
-        let holders = account.holders(data);
-        let itself = if kind == Kind::Cluster { Holder::Cluster(name.clone()) } else { Holder::Domain(name.clone()) };
-        let mut resources = account.stacks.iter().flat_map(|stack| stack.resources.values());
-        let snapshots =
-            account.rds.snapshots().filter(|it| it.of.id == name && holders.contains(&Holder::Snapshot(it.id.clone())));
-        let outages = cloud.record.outages.iter().filter(|outage| kind == Kind::Cluster && outage.cluster == name);
+    fn new(cloud: &Cloud, Life { first, versions, is_replica, native, replaced_by }: Life) -> Self {
+        let (account, kind, name) = (&cloud.account, first.kind, &first.name);
+        let holders = account.holders(first.data);
+        let snapshots = account.rds.snapshots().filter(|it| it.of.id == *name).map(|it| &it.id);
+        let final_snapshots = account.opaque_databases.iter().filter(|it| it.name == *name);
+        let snapshots = snapshots.chain(final_snapshots.filter_map(|it| it.final_snapshot.as_ref()));
+        let outages = cloud.record.outages.iter().filter(|outage| kind == Kind::Cluster && outage.cluster == *name);
+        let data = match holders.as_slice() {
+            [] => Contents::Lost,
+            _ if holders.contains(&kind.holder(name)) => Contents::Kept,
+            _ => Contents::Elsewhere,
+        };
+        let now = observations(account).find(|now| now.is(&first));
+        let is_let_go = replaced_by.is_some() || native.is_some() && data != Contents::Kept;
         Self {
+            name: name.clone(),
             kind,
             versions,
-            place: match observations(account).find(|now| (now.kind, &now.name) == (kind, &name)) {
+            place: match now {
                 None => Place::Deleted,
-                Some(_) if resources.any(|resource| resource.physical_id.as_ref() == Some(&name)) => Place::InStack,
+                Some(_) if first.resources(account).next().is_some() => Place::InStack,
                 Some(_) => Place::OutsideStack,
             },
-            data: match holders.as_slice() {
-                [] => Contents::Lost,
-                _ if holders.contains(&itself) => Contents::Kept,
-                _ => Contents::Elsewhere,
-            },
-            snapshots: snapshots.map(|snapshot| snapshot.id.clone()).collect(),
+            data,
+            replaced_by,
+            safe: is_replica || data != Contents::Lost && !is_let_go,
+            snapshots: snapshots.filter(|id| holders.contains(&Holder::Snapshot((*id).clone()))).cloned().collect(),
             writer_away: outages
                 .map(|outage| Outage { cause: outage.cause, seconds: outage.lasting.as_secs() })
                 .collect(),
-            name,
+            lacks_key: data != Contents::Kept && now.is_some_and(|now| now.data == first.data),
+            is_timed: kind == Kind::Cluster && account.rds.cluster(name).is_some(),
         }
     }
 
-    /// Describes the database in sentences, starting with what became of its data.
+    pub(super) fn hide(&mut self, mask: &Mask) {
+        let names = [&mut self.name].into_iter().chain(&mut self.replaced_by).chain(&mut self.snapshots);
+        mask.hide_all(names.chain(&mut self.versions));
+    }
+
+    /// Describes the database in sentences, starting with what became of it.
     pub(super) fn sentences(&self) -> Vec<String> {
-        let noun = if self.kind == Kind::Cluster { "cluster" } else { "domain" };
+        let noun = self.kind.noun();
         let version = match self.versions.as_slice() {
+            [] => "is on its engine's default version".to_owned(),
+            [only] => format!("is on {only}"),
             [first, .., last] => format!("went from {first} to {last}"),
-            versions => format!("is on {}", versions.concat()),
         };
-        let mut sentences = vec![match (self.place, self.data) {
+        let replacement =
+            self.replaced_by.iter().map(|new| format!("CloudFormation replaced it with a new {noun}, {new}."));
+        let mut sentences = Vec::from_iter(replacement);
+        sentences.push(match (self.place, self.data) {
             (Place::Deleted, Contents::Lost) => format!("The {noun} is deleted, and its data is gone."),
             (Place::Deleted, _) => format!("The {noun} is deleted. A copy of its data remains."),
+            _ if self.lacks_key => {
+                format!("The {noun} {version}. Its data cannot be read, since its key is deleted or disabled.")
+            }
             (_, Contents::Kept) => format!("The {noun} {version}, and has its data."),
             (_, Contents::Elsewhere) => format!("The {noun} {version}. Its first data is only in a copy."),
             (_, Contents::Lost) => format!("The {noun} {version}. Its first data is gone."),
-        }];
+        });
         if self.place == Place::OutsideStack {
             sentences.push("It is no resource of the stack, and costs money until it is deleted.".to_owned());
-        } else if self.kind == Kind::Cluster && self.place != Place::Deleted {
+        } else if self.is_timed {
             sentences.push(self.downtime());
         }
         sentences.extend(self.snapshots.iter().map(|snapshot| format!("Snapshot {snapshot} can be restored.")));

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::databases::Database;
+use super::no_echo::Mask;
 use super::timeline::Line;
 
-pub(super) const NOTE: &str = "AWS is simulated here. Upgrade routes and durations are illustrative.";
+const NOTE: &str = "AWS is simulated here. Durations are illustrative.";
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -16,10 +17,16 @@ pub(super) struct Report {
     pub(super) databases: Vec<Database>,
 }
 
-/// One deployment.
+/// The deployment of one top-level stack.
 #[derive(Serialize)]
 pub(super) struct DeploymentReport {
+    /// The place of its template or cloud assembly on the command line, from 1.
+    #[serde(skip)]
+    pub(super) number: usize,
     pub(super) template: String,
+    /// Its path in a cloud assembly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stack: Option<String>,
     /// `None` if there was nothing to update.
     pub(super) status: Option<&'static str>,
     pub(super) succeeded: bool,
@@ -28,12 +35,28 @@ pub(super) struct DeploymentReport {
 }
 
 impl Report {
+    pub(super) fn new(deployments: Vec<DeploymentReport>) -> Self {
+        Self { note: NOTE, deployments, afterwards: Vec::new(), databases: Vec::new() }
+    }
+
+    pub(super) fn is_success(&self) -> bool {
+        self.deployments.iter().all(|deployment| deployment.succeeded) && self.databases.iter().all(|it| it.safe)
+    }
+
+    pub(super) fn hide(&mut self, mask: &Mask) {
+        let lines = self.deployments.iter_mut().flat_map(|it| &mut it.timeline).chain(&mut self.afterwards);
+        lines.for_each(|line| line.hide(mask));
+        self.databases.iter_mut().for_each(|database| database.hide(mask));
+    }
+
     /// Each timeline under its heading.
     pub(super) fn sections(&self) -> impl Iterator<Item = (String, &[Line])> {
-        let count = self.deployments.len();
-        let deployments = self.deployments.iter().zip(1..).map(move |(deployment, number)| {
-            (format!("Deployment {number} of {count}: {}", deployment.template), &deployment.timeline[..])
-        });
+        let count = self.deployments.last().map_or(0, |last| last.number);
+        let deployments =
+            self.deployments.iter().map(move |DeploymentReport { number, template, stack, timeline, .. }| {
+                let stack = stack.as_ref().map(|stack| format!(", stack {stack}")).unwrap_or_default();
+                (format!("Deployment {number} of {count}: {template}{stack}"), &timeline[..])
+            });
         deployments.chain((!self.afterwards.is_empty()).then(|| ("Afterwards".to_owned(), &self.afterwards[..])))
     }
 }

@@ -4,7 +4,6 @@ use anstyle::Style;
 
 use holdfast_aws::stacks::status;
 
-use super::databases::Contents;
 use super::report::{NO_DATABASES, NO_UPDATES, Report};
 use super::timeline::{Kind, Line};
 use crate::output::Plain;
@@ -28,10 +27,7 @@ pub(super) fn render(report: &Report) -> String {
     rows.extend([String::new(), paint(STRONG, "In the end")]);
     rows.extend(report.databases.is_empty().then(|| format!("  {NO_DATABASES}")));
     for database in &report.databases {
-        rows.push(format!(
-            "  {}",
-            paint(if database.data == Contents::Lost { BAD } else { STRONG }, Plain(&database.name))
-        ));
+        rows.push(format!("  {}", paint(if database.safe { STRONG } else { BAD }, Plain(&database.name))));
         rows.extend(database.sentences().iter().map(|sentence| format!("    {}", Plain(sentence))));
     }
     rows.join("\n")

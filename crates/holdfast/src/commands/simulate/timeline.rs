@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use holdfast_sim::{Entry, Event, Record};
-use holdfast_template::MASK;
+use holdfast_sim::{Account, Cloud, Entry, Event};
 use serde::Serialize;
 use serde_json::{Map, Value};
+
+use super::no_echo::Mask;
 
 /// The parameters that are shown for a Create or Restore call, which has too many to show all.
 const SHOWN_PARAMETERS: [&str; 9] = [
@@ -19,9 +20,6 @@ const SHOWN_PARAMETERS: [&str; 9] = [
     "TargetDBParameterGroupName",
     "TargetEngineVersion",
 ];
-/// A shorter `NoEcho` value is not masked.
-/// It would match inside ordinary words, and the gaps in those words would reveal it.
-const SHORTEST_HIDDEN: usize = 4;
 
 #[derive(Clone, Copy, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +37,7 @@ pub(super) struct Line {
     /// The time since its deployment began.
     pub(super) seconds: u64,
     pub(super) kind: Kind,
-    /// The stack, a logical id, or a name in AWS. A warning has none.
+    /// The stack, a logical id after those of the stacks that it is nested in, or a name in AWS. A warning has none.
     pub(super) subject: String,
     /// A status, an action, or a sentence.
     pub(super) event: String,
@@ -48,34 +46,38 @@ pub(super) struct Line {
 }
 
 impl Line {
+    pub(super) fn warning(message: String) -> Self {
+        Self { seconds: 0, kind: Kind::Warning, subject: String::new(), event: message, details: Vec::new() }
+    }
+
+    /// Logical ids, statuses and actions hold no value, and gaps in them would only hint at one.
+    pub(super) fn hide(&mut self, mask: &Mask) {
+        mask.hide_all(&mut self.details);
+        match self.kind {
+            Kind::Stack | Kind::Resource => {}
+            Kind::Write => mask.hide_all([&mut self.subject]),
+            Kind::Aws | Kind::Warning => mask.hide_all([&mut self.subject, &mut self.event]),
+        }
+    }
+
     pub(super) fn clock(&self) -> String {
         format!("{}:{:02}:{:02}", self.seconds / 3600, self.seconds / 60 % 60, self.seconds % 60)
     }
 }
 
+#[derive(Default)]
 pub(super) struct TimelineReader {
-    hidden: Vec<String>,
     entries_read: usize,
 }
 
 impl TimelineReader {
-    pub(super) fn hiding(mut hidden: Vec<String>) -> Self {
-        hidden.retain(|value| value.len() >= SHORTEST_HIDDEN);
-        hidden.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Self { hidden, entries_read: 0 }
-    }
-
     /// What has happened since the last call.
-    pub(super) fn catch_up(&mut self, record: &Record, start: Duration) -> Vec<Line> {
+    pub(super) fn catch_up(&mut self, Cloud { record, account, .. }: &Cloud, start: Duration) -> Vec<Line> {
         let entries = &record.timeline[std::mem::replace(&mut self.entries_read, record.timeline.len())..];
         let next = entries.iter().skip(1).map(Some).chain([None]);
         let shown =
             entries.iter().zip(next).filter(|(entry, next)| !next.is_some_and(|next| is_superseded(entry, next)));
-        let mut lines: Vec<_> = shown.map(|(entry, _)| line(entry, start)).collect();
-        for detail in lines.iter_mut().flat_map(|line| &mut line.details) {
-            *detail = self.hidden.iter().fold(std::mem::take(detail), |detail, value| detail.replace(value, MASK));
-        }
-        lines
+        shown.map(|(entry, _)| line(entry, account, start)).collect()
     }
 }
 
@@ -83,37 +85,39 @@ impl TimelineReader {
 fn is_superseded(entry: &Entry, next: &Entry) -> bool {
     entry.at == next.at
         && match (&entry.event, &next.event) {
-            (Event::Resource { logical_id, status, .. }, Event::Resource { logical_id: other, .. }) => {
-                status.is_in_progress() && logical_id == other
+            (
+                Event::Resource { stack, logical_id, status, reason: None, .. },
+                Event::Resource { stack: other_stack, logical_id: other, .. },
+            ) => status.is_in_progress() && (stack, logical_id) == (other_stack, other),
+            (Event::Stack { stack, status, reason: None }, Event::Stack { stack: other, .. }) => {
+                status.is_in_progress() && stack == other
             }
-            (Event::Stack { status, reason: None, .. }, Event::Stack { .. }) => status.is_in_progress(),
             _ => false,
         }
 }
 
-fn line(entry: &Entry, start: Duration) -> Line {
+fn line(entry: &Entry, account: &Account, start: Duration) -> Line {
+    let path = |name: &str| account.stacks.iter().find(|it| it.name == name).and_then(|it| it.path.strip_prefix('/'));
     let lines = |reason: &Option<String>| reason.iter().flat_map(|reason| reason.lines()).map(str::to_owned).collect();
     let (kind, subject, event, details) = match &entry.event {
-        Event::Stack { status, reason, .. } => (Kind::Stack, "Stack", status.as_str(), lines(reason)),
-        Event::Resource { logical_id, status, reason, .. } => {
-            (Kind::Resource, &**logical_id, status.as_str(), lines(reason))
+        Event::Stack { stack, status, reason } => {
+            let subject = path(stack).map_or_else(|| "Stack".to_owned(), |path| format!("Stack {path}"));
+            (Kind::Stack, subject, status.as_str(), lines(reason))
+        }
+        Event::Resource { stack, logical_id, status, reason, .. } => {
+            let subject = path(stack).map_or_else(|| logical_id.clone(), |path| format!("{path}/{logical_id}"));
+            (Kind::Resource, subject, status.as_str(), lines(reason))
         }
         Event::Write { action, subject, error: Some(error), .. } => {
-            (Kind::Write, &**subject, &**action, vec![format!("AWS declined: {error}")])
+            (Kind::Write, subject.clone(), &**action, vec![format!("AWS declined: {error}")])
         }
         Event::Write { action, subject, parameters, .. } => {
-            (Kind::Write, &**subject, &**action, shown_parameters(action, parameters))
+            (Kind::Write, subject.clone(), &**action, shown_parameters(action, parameters))
         }
-        Event::Aws { subject, message } => (Kind::Aws, &**subject, &**message, Vec::new()),
-        Event::Warning(message) => (Kind::Warning, "", &**message, Vec::new()),
+        Event::Aws { subject, message } => (Kind::Aws, subject.clone(), &**message, Vec::new()),
+        Event::Warning(message) => (Kind::Warning, String::new(), &**message, Vec::new()),
     };
-    Line {
-        seconds: entry.at.saturating_sub(start).as_secs(),
-        kind,
-        subject: subject.to_owned(),
-        event: event.to_owned(),
-        details,
-    }
+    Line { seconds: entry.at.saturating_sub(start).as_secs(), kind, subject, event: event.to_owned(), details }
 }
 
 fn shown_parameters(action: &str, parameters: &Map<String, Value>) -> Vec<String> {
