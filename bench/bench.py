@@ -75,6 +75,9 @@ def command_rows(binaries: Path, scratch: Path) -> Iterator[Row]:
     for resources in [500, 1000, 2500, 5000]:
         seconds, megabytes = commands.plan(binaries / "holdfast", resources, scratch)
         yield f"`plan` on {resources} resources", f"{seconds * 1000:.0f} ms, {megabytes:.0f} MB", ""
+    for stacks in [5, 50]:
+        seconds, megabytes = commands.plan_stacks(binaries / "holdfast", stacks, scratch)
+        yield f"`plan` on {stacks} stacks of 100 resources", f"{seconds * 1000:.0f} ms, {megabytes:.0f} MB", ""
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Times `check` beside cfn-lint, and `plan` on templates of growing size."""
+"""Times `check` beside cfn-lint, and `plan` on applications of growing size."""
 
 import re
 import select
@@ -82,14 +82,42 @@ def check(holdfast: Path) -> tuple[int, float, float]:
     return len(templates), median_seconds([holdfast, "check", *templates], runs=21), theirs
 
 
-def plan(holdfast: Path, resources: int, scratch: Path) -> tuple[float, float]:
-    """The seconds and megabytes of a plan in which every database changes."""
-    text = "Resources:\n" + "".join(re.sub(r"N\b", str(number), UNIT) for number in range(resources // 10))
-    old, new = scratch / "old.yaml", scratch / "new.yaml"
-    old.write_text(text)
+def units(resources: int) -> str:
+    return "Resources:\n" + "".join(re.sub(r"N\b", str(number), UNIT) for number in range(resources // 10))
+
+
+def edited(text: str) -> str:
     for before, after in EDITS:
         text = text.replace(before, after)
-    new.write_text(text)
+    return text
+
+
+def plan(holdfast: Path, resources: int, scratch: Path) -> tuple[float, float]:
+    """The seconds and megabytes of a plan in which every database of one template changes."""
+    old, new = scratch / "old.yaml", scratch / "new.yaml"
+    old.write_text(units(resources))
+    new.write_text(edited(units(resources)))
+    return measure_plan(holdfast, old, new)
+
+
+def plan_stacks(holdfast: Path, stacks: int, scratch: Path) -> tuple[float, float]:
+    """The same for nested stacks of 100 resources, each of which is given an output of the one before it."""
+    child = "Parameters: { Peer: { Type: String } }\nOutputs: { Id: { Value: !Ref Native0 } }\n" + units(100)
+    root = "Resources:\n"
+    for number in range(stacks):
+        peer = f"!GetAtt Stack{number - 1}.Outputs.Id" if number else "none"
+        properties = f"{{ TemplateURL: {number}.yaml, Parameters: {{ Peer: {peer} }} }}"
+        root += f"  Stack{number}: {{ Type: AWS::CloudFormation::Stack, Properties: {properties} }}\n"
+    old, new = scratch / f"old-{stacks}", scratch / f"new-{stacks}"
+    for tree, text in [(old, child), (new, edited(child))]:
+        tree.mkdir()
+        (tree / "root.yaml").write_text(root)
+        for number in range(stacks):
+            (tree / f"{number}.yaml").write_text(text)
+    return measure_plan(holdfast, old / "root.yaml", new / "root.yaml")
+
+
+def measure_plan(holdfast: Path, old: Path, new: Path) -> tuple[float, float]:
     command: list[str | Path] = [holdfast, "plan", new, "--from", old, "--format", "json"]
 
     # The report overfills the pipe, so the process stays at its peak until it is read.

@@ -18,6 +18,9 @@ pub use self::status::{is_rolling_back, is_running};
 use crate::error::if_found;
 use crate::{Aws, Error, time};
 
+/// The type under which a stack lists one that is nested in it.
+pub const NESTED_TYPE: &str = "AWS::CloudFormation::Stack";
+
 #[derive(Clone, Debug)]
 pub struct Stack {
     pub id: StackId,
@@ -138,6 +141,18 @@ pub async fn template_text(aws: &Aws, stack: &StackId) -> Result<String, Error> 
 pub async fn original_template_text(aws: &Aws, stack: &StackId) -> Result<String, Error> {
     let call = aws.cloudformation().get_template().stack_name(stack.as_str()).template_stage(TemplateStage::Original);
     Ok(call.send().await?.template_body.unwrap_or_default())
+}
+
+/// The names of the stacks that import an export.
+pub async fn importers(aws: &Aws, export: &str) -> Result<Vec<String>, Error> {
+    let pages = aws.cloudformation().list_imports().export_name(export).into_paginator();
+    Ok(if_found(pages.items().send().try_collect().await)?.unwrap_or_default())
+}
+
+/// What a deployment would now read for a parameter of a Parameter Store type. Nothing is decrypted.
+pub async fn stored_value(aws: &Aws, key: &str) -> Result<Option<String>, Error> {
+    let answer = if_found(aws.ssm().get_parameter().name(key).send().await)?;
+    Ok(answer.and_then(|answer| answer.parameter?.value))
 }
 
 /// What a stack's template declares. A stack that is gone declares nothing.

@@ -5,6 +5,7 @@ mod converge;
 mod deployment;
 mod dynamic_references;
 mod evaluation;
+mod imports;
 mod operation;
 mod read;
 mod resources;
@@ -28,6 +29,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "DescribeStacks" => Handler::Read(read::stacks),
         "GetTemplate" => Handler::Read(read::template),
         "ListExports" => Handler::Read(read::exports),
+        "ListImports" => Handler::Read(imports::list),
         "ListStackResources" => Handler::Read(read::list_resources),
         _ => return None,
     })

@@ -52,6 +52,7 @@ const TABLE: &[(&str, &str, &str, Meaning)] = &[
     (OPENSEARCH, "ValidationException", "Domain not found", NotFound),
     (OPENSEARCH, "ValidationException", "No progress information found", NotFound),
     ("cloudformation", "ValidationError", "does not exist", NotFound),
+    ("cloudformation", "ValidationError", "is not imported by any stack", NotFound),
 ];
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -1,6 +1,7 @@
 //! A deployed stack, which supplies the parameters, physical ids and exports for evaluating a template.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use holdfast_aws::stacks::{self, Stack};
 use holdfast_aws::{Aws, Error};
@@ -18,7 +19,7 @@ use crate::resources::native::reads_the_id;
 pub struct Deployed {
     pub stack: Stack,
     pub resources: Vec<Listed>,
-    exports: BTreeMap<String, String>,
+    exports: Arc<BTreeMap<String, String>>,
 }
 
 impl Deployed {
@@ -28,7 +29,18 @@ impl Deployed {
         let resources = stacks::resources(aws, &stack.id).await?;
         let exports = aws.cloudformation().list_exports().into_paginator().items().send().try_collect().await?;
         let exports = exports.into_iter().filter_map(|export| export.name.zip(export.value)).collect();
-        Ok(Some(Self { stack, resources, exports }))
+        Ok(Some(Self { stack, resources, exports: Arc::new(exports) }))
+    }
+
+    /// The stacks that are nested directly in this one, each with its logical id.
+    pub(crate) async fn children(&self, aws: &Aws) -> Result<Vec<(String, Self)>, Error> {
+        let mut children = Vec::new();
+        for listed in self.resources.iter().filter(|it| it.type_name == stacks::NESTED_TYPE) {
+            let Some(stack) = stacks::describe(aws, &listed.physical_id).await? else { continue };
+            let resources = stacks::resources(aws, &stack.id).await?;
+            children.push((listed.logical_id.clone(), Self { stack, resources, exports: Arc::clone(&self.exports) }));
+        }
+        Ok(children)
     }
 
     pub fn listed(&self, logical_id: &str) -> Option<&Listed> {

@@ -26,7 +26,8 @@ pub enum Error {
     Aws(#[from] holdfast_aws::Error),
 }
 
-/// Looks at the stack of this name or id, or at what it left if it is deleted. It only reads, and it reads no secret.
+/// Looks at the stack of this name or id and those nested in it, or at what it left if it is deleted.
+/// It only reads, and it reads no secret.
 pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
     // The inventory is read before the stack. A deployment that created something in the inventory then shows as
     // running, or the stack already lists that thing.
@@ -37,16 +38,21 @@ pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
     // The newer stack's databases are not reported, but they must not count as leftovers.
     let deployed = existing.as_ref().filter(|it| stack == name || stack == it.stack.id.as_str());
 
-    let (mut databases, mut needs) = (Vec::new(), Needs::default());
-    if let Some(existing) = &existing {
-        let template = stacks::parse_returned(&stacks::template_text(aws, &existing.stack.id).await?)?;
-        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&existing.stack.inputs));
-        needs = Needs::of(aws, existing, &evaluator).await?;
+    let (mut databases, mut needs, mut names) = (Vec::new(), Needs::default(), vec![name.clone()]);
+    let mut pending = Vec::from_iter(existing.clone().map(|root| (name.clone(), root)));
+    while let Some((path, current)) = pending.pop() {
+        let template = stacks::parse_returned(&stacks::template_text(aws, &current.stack.id).await?)?;
+        let evaluator = Evaluator::new(&template, &stacks::without_doubtful_parameters(&current.stack.inputs));
+        needs.add(aws, &current, &evaluator).await?;
         if deployed.is_some() {
-            databases = databases::of(aws, existing, &evaluator).await?;
+            databases.extend(databases::of(aws, &current, &path, &evaluator).await?);
+        }
+        for (logical_id, child) in current.children(aws).await?.into_iter().rev() {
+            names.extend(deployed.map(|_| child.stack.id.name().to_owned()));
+            pending.push((format!("{path}/{logical_id}"), child));
         }
     }
-    let (leftovers, withheld) = leftovers::of(aws, &name, &inventory, &needs).await?;
+    let (leftovers, withheld) = leftovers::of_all(aws, &names, &inventory, &needs).await?;
     if deployed.is_none() && withheld.is_empty() && leftovers.iter().all(|leftover| !leftover.is_of_this_stack) {
         return Err(Error::NoSuchStack(name));
     }

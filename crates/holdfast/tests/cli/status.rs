@@ -1,6 +1,7 @@
 //! `holdfast status`.
 
 mod in_use;
+mod nested;
 
 use std::time::Duration;
 

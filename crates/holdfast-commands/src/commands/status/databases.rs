@@ -16,13 +16,18 @@ use crate::resources::spec::spec_of;
 
 const GONE: &str = "It no longer exists.";
 
-pub(super) async fn of(aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>) -> Result<Vec<Database>, Error> {
+pub(super) async fn of(
+    aws: &Aws,
+    deployed: &Deployed,
+    path: &str,
+    template: &Evaluator<'_>,
+) -> Result<Vec<Database>, Error> {
     let mut databases = Vec::new();
     for listed in &deployed.resources {
         let Some(class) = ResourceClass::of_database(&listed.type_name) else { continue };
         let Listed { logical_id, type_name, physical_id: name } = listed.clone();
-        let mut inspection =
-            Inspection { aws, deployed, class, found: Database { logical_id, type_name, name, ..Database::default() } };
+        let found = Database { stack: path.into(), logical_id, type_name, name, ..Database::default() };
+        let mut inspection = Inspection { aws, deployed, class, found };
         match class.resource_type() {
             Some(resource_type) => {
                 let request = inspection.request(resource_type, template);

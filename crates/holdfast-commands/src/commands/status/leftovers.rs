@@ -20,7 +20,26 @@ use crate::conventions::clones::ENDED_TAG;
 /// The slowest upgrades take hours, so the rehearsal of a clone this old is over.
 const LONGEST_REHEARSAL: SignedDuration = SignedDuration::from_hours(48);
 
-pub(super) async fn of(
+/// The leftovers of several stacks, and what is withheld. What no tag ties to a stack is listed once.
+pub(super) async fn of_all(
+    aws: &Aws,
+    stacks: &[String],
+    inventory: &Inventory,
+    needs: &Needs,
+) -> Result<(Vec<Leftover>, Vec<Withheld>), Error> {
+    let (mut leftovers, mut withheld) = (Vec::new(), Vec::new());
+    for stack in stacks {
+        let (more_leftovers, more_withheld) = of(aws, stack, inventory, needs).await?;
+        leftovers.extend(more_leftovers);
+        withheld.extend(more_withheld);
+    }
+    leftovers.retain(|it| it.is_of_this_stack || withheld.iter().all(|kept| kept.name != it.name));
+    leftovers.sort_by(|a, b| (a.kind, &a.name, !a.is_of_this_stack).cmp(&(b.kind, &b.name, !b.is_of_this_stack)));
+    leftovers.dedup_by(|a, b| (a.kind, &a.name) == (b.kind, &b.name));
+    Ok((leftovers, withheld))
+}
+
+async fn of(
     aws: &Aws,
     stack: &str,
     inventory: &Inventory,
@@ -62,7 +81,6 @@ pub(super) async fn of(
             Err(reason) => withheld.extend(is_of_this_stack.then_some(Withheld { name, description, reason })),
         }
     }
-    leftovers.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
     Ok((leftovers, withheld))
 }
 

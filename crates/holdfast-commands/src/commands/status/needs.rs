@@ -49,22 +49,22 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub(super) async fn of(aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>) -> Result<Self, Error> {
+    /// Adds one stack's needs. Stacks that deploy together share theirs, since one may adopt what another left.
+    pub(super) async fn add(&mut self, aws: &Aws, deployed: &Deployed, template: &Evaluator<'_>) -> Result<(), Error> {
         let root = match &deployed.stack.root {
             Some(root) => stacks::describe(aws, root.as_str()).await?,
             None => None,
         };
         let running = [&deployed.stack].into_iter().chain(&root).find(|stack| stacks::is_running(&stack.status));
-        let mut needs = Self {
-            operation: running.map(|stack| format!("the stack {} is {}", stack.id.name(), stack.status)),
-            listed: deployed.resources.clone(),
-            ..Self::default()
-        };
+        if let Some(stack) = running {
+            self.operation.get_or_insert_with(|| format!("the stack {} is {}", stack.id.name(), stack.status));
+        }
+        self.listed.extend_from_slice(&deployed.resources);
         let may_exist = |it: &Resource<'_>| template.exists(*it).ok().and_then(|truth| truth.known()) != Some(false);
         let databases =
             template.template().resources().filter(|it| ResourceClass::of_database(it.type_name()).is_some());
-        databases.filter(may_exist).for_each(|resource| needs.declare(deployed, template, resource));
-        Ok(needs)
+        databases.filter(may_exist).for_each(|resource| self.declare(deployed, template, resource));
+        Ok(())
     }
 
     fn declare(&mut self, deployed: &Deployed, template: &Evaluator<'_>, resource: Resource<'_>) {

@@ -19,6 +19,8 @@ pub struct Report {
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Database {
+    /// The path of its stack: the name that was asked for, then the logical id of each nested stack.
+    pub stack: String,
     pub logical_id: String,
     #[serde(rename = "type")]
     pub type_name: String,

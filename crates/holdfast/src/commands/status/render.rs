@@ -12,7 +12,7 @@ const WITHHELD: &str = "In use, or not known to be a leftover";
 pub(super) fn text(report: &Report) -> String {
     let mut blocks = vec![format!("Stack {} is {}.", paint(style::STRONG, Plain(&report.stack)), Plain(state(report)))];
     for database in &report.databases {
-        let heading = format!("{} {}", paint(style::STRONG, Plain(&database.logical_id)), Plain(identity(database)));
+        let heading = format!("{} {}", paint(style::STRONG, Plain(label(report, database))), Plain(identity(database)));
         let lines =
             findings(database).map(|(tone, label, text)| format!("\n    {} {}", paint(tone, label), Plain(text)));
         blocks.push(heading + &lines.collect::<String>());
@@ -34,7 +34,7 @@ pub(super) fn markdown(report: &Report) -> String {
     let databases = report.databases.iter().map(|database| {
         let lines: String =
             findings(database).map(|(_, label, text)| format!("\n  - {label} {}", Markdown(text))).collect();
-        format!("- **{}** {}{lines}", Markdown(&database.logical_id), Markdown(identity(database)))
+        format!("- **{}** {}{lines}", Markdown(label(report, database)), Markdown(identity(database)))
     });
     blocks.push(databases.collect::<Vec<_>>().join("\n"));
     blocks.extend((!report.withheld.is_empty()).then(|| format!("### {WITHHELD}")));
@@ -54,6 +54,12 @@ fn why_it_stays(Withheld { name, description, reason }: &Withheld) -> String {
 
 fn state(report: &Report) -> &str {
     report.stack_status.as_deref().unwrap_or("deleted")
+}
+
+/// The logical id, after those of the nested stacks that lead to it.
+fn label(report: &Report, database: &Database) -> String {
+    let path = format!("{}/{}", database.stack, database.logical_id);
+    path.strip_prefix(&format!("{}/", report.stack)).unwrap_or(&path).to_owned()
 }
 
 fn identity(Database { type_name, name, version, .. }: &Database) -> String {
