@@ -5,10 +5,12 @@
 //!
 //! Reading makes no call to AWS. A caller that has an account puts what it fetches into [`Sources`], and reads again.
 
+pub mod account;
 mod assembly;
 pub mod deployed;
 mod error;
 mod files;
+pub(crate) mod imports;
 mod links;
 mod loader;
 pub(crate) mod lost_text;
@@ -54,7 +56,8 @@ impl Application {
             if is_assembly(path) { assembly::artifacts(path)? } else { vec![(path.into(), assembly::beside(path)?)] };
         let mut loader = Loader::new(sources);
         for (file, artifact) in roots {
-            loader.root(read_template(&file)?, Some(file), &artifact, inputs)?;
+            let known = sources.stacks.get(&artifact.path).cloned().and_then(Result::ok);
+            loader.root(known.map_or_else(|| read_template(&file), Ok)?, Some(file), &artifact, inputs)?;
         }
         Ok(loader.finish())
     }

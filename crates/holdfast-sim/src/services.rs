@@ -4,6 +4,7 @@ pub(crate) mod iam;
 pub(crate) mod kms;
 pub(crate) mod opensearch;
 pub(crate) mod rds;
+pub(crate) mod s3;
 pub(crate) mod secrets_manager;
 pub(crate) mod ssm;
 pub(crate) mod step_functions;

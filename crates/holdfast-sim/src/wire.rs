@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use crate::api::{Answer, ApiError, Service};
 
-const SIGNED_SERVICES: [Service; 8] = [
+const SIGNED_SERVICES: [Service; 9] = [
     Service::CloudFormation,
     Service::Kms,
     Service::OpenSearch,
     Service::Rds,
+    Service::S3,
     Service::SecretsManager,
     Service::Ssm,
     Service::StepFunctions,
@@ -41,6 +42,11 @@ pub(crate) fn decode(request: &Request<Vec<u8>>) -> Result<Decoded, ApiError> {
             (service, query::decode(request.body()))
         }
         Some(Service::OpenSearch) => (Service::OpenSearch, rest::decode(request)?),
+        Some(Service::S3) if request.method() == http::Method::GET => {
+            let bucket = request.uri().host().and_then(|host| host.rsplit_once(".s3.")).map_or("", |it| it.0);
+            let path = format!("{bucket}{}", request.uri().path());
+            (Service::S3, ("GetObject".to_owned(), json!({ "Path": path.trim_start_matches('/') })))
+        }
         Some(service) => {
             let action =
                 header(request, "x-amz-target").and_then(|target| target.rsplit('.').next()).unwrap_or_default();
@@ -71,7 +77,7 @@ pub(crate) fn reject(error: ApiError) -> Response<String> {
 pub(crate) fn encode(service: Service, action: &str, answer: Answer) -> Response<String> {
     let mut response = Response::builder().status(answer.as_ref().map_or_else(|error| error.status, |_| 200));
     let (content_type, body) = match (service, answer) {
-        (Service::S3, Ok(_)) => ("text/xml", String::new()),
+        (Service::S3, Ok(output)) => ("text/xml", output["Body"].as_str().unwrap_or_default().to_owned()),
         (Service::CloudFormation | Service::Rds | Service::Sts | Service::S3, answer) => {
             ("text/xml", query::encode(service, action, &answer))
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use holdfast_aws::stacks::{self, Stack};
 use holdfast_aws::{Aws, Error};
 use holdfast_core::Arn;
-use holdfast_core::stack::Listed;
+use holdfast_core::stack::{Listed, StackId};
 use holdfast_template::{Environment, Inputs, Template, Value};
 
 use crate::application::lost_text;
@@ -27,9 +27,37 @@ impl Deployed {
     pub async fn load(aws: &Aws, name: &str) -> Result<Option<Self>, Error> {
         let Some(stack) = stacks::describe(aws, name).await? else { return Ok(None) };
         let resources = stacks::resources(aws, &stack.id).await?;
-        let exports = aws.cloudformation().list_exports().into_paginator().items().send().try_collect().await?;
-        let exports = exports.into_iter().filter_map(|export| export.name.zip(export.value)).collect();
-        Ok(Some(Self { stack, resources, exports: Arc::new(exports) }))
+        Ok(Some(Self { stack, resources, exports: exports(aws).await? }))
+    }
+
+    /// A stack that is yet to be created. It holds nothing, and sees the account's exports.
+    pub(crate) async fn future(aws: &Aws, name: &str) -> Result<Self, Error> {
+        Ok(Self::empty(name, exports(aws).await?))
+    }
+
+    /// The same, for a stack that will be nested in this one.
+    pub(crate) fn future_child(&self, logical_id: &str) -> Self {
+        Self::empty(&format!("{}-{logical_id}", self.stack.id.name()), Arc::clone(&self.exports))
+    }
+
+    fn empty(name: &str, exports: Arc<BTreeMap<String, String>>) -> Self {
+        let stack = Stack {
+            id: StackId::new(format!("arn:aws:cloudformation:::stack/{name}/0")),
+            status: String::new(),
+            root: None,
+            parent: None,
+            operation_id: None,
+            is_deleted_on_failure: false,
+            changed: Default::default(),
+            tags: Default::default(),
+            inputs: Inputs::default(),
+        };
+        Self { stack, resources: Vec::new(), exports }
+    }
+
+    /// Whether it has been created. A stack under review has only a change set, and no template yet.
+    pub(crate) fn exists(&self) -> bool {
+        !matches!(self.stack.status.as_str(), "" | "REVIEW_IN_PROGRESS")
     }
 
     /// The stacks that are nested directly in this one, each with its logical id.
@@ -79,6 +107,11 @@ impl Deployed {
     pub(crate) fn lossy_parameters(&self) -> impl Iterator<Item = (&String, &String)> {
         self.stack.inputs.parameters.iter().filter(|(_, value)| lost_text::may_have_lost(value))
     }
+}
+
+async fn exports(aws: &Aws) -> Result<Arc<BTreeMap<String, String>>, Error> {
+    let exports = aws.cloudformation().list_exports().into_paginator().items().send().try_collect().await?;
+    Ok(Arc::new(exports.into_iter().filter_map(|export| export.name.zip(export.value)).collect()))
 }
 
 impl Environment for Deployed {

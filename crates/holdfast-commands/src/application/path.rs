@@ -25,6 +25,12 @@ impl StackPath {
         child
     }
 
+    /// The top-level stack that it is, or is nested in.
+    #[must_use]
+    pub fn top(&self) -> Self {
+        Self::root(&self.root)
+    }
+
     pub fn parent(&self) -> Option<Self> {
         let (_, nesting) = self.nesting.split_last()?;
         Some(Self { root: self.root.clone(), nesting: nesting.to_vec() })

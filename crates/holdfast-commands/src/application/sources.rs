@@ -11,7 +11,7 @@ use super::StackPath;
 /// An `Err` says why a template could not be fetched, and makes its stack unread.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    /// The templates that CloudFormation holds for nested stacks. They win over any `TemplateURL`.
+    /// Templates by their stack, such as those that CloudFormation holds. They win over any file or `TemplateURL`.
     pub stacks: HashMap<StackPath, Result<Template, String>>,
     /// Templates by the URL that [`Reason::Remote`](super::Reason::Remote) names.
     pub urls: HashMap<String, Result<Template, String>>,

@@ -30,6 +30,10 @@ pub struct Account {
     pub secrets: BTreeMap<String, Secret>,
     /// By name.
     pub parameters: BTreeMap<String, Parameter>,
+    /// The objects in S3, by `bucket/key`.
+    pub objects: BTreeMap<String, String>,
+    /// Whether the provider's stack is there to export the service token. It is at first.
+    pub has_provider: bool,
     /// By ARN.
     pub executions: BTreeMap<String, Execution>,
     /// Oldest first, deleted ones included.
@@ -58,6 +62,8 @@ impl Account {
             kms: Kms::default(),
             secrets: BTreeMap::new(),
             parameters: BTreeMap::new(),
+            objects: BTreeMap::new(),
+            has_provider: true,
             executions: BTreeMap::new(),
             stacks: Vec::new(),
             invented_domain_versions: Vec::new(),

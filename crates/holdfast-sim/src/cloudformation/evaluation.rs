@@ -13,7 +13,7 @@ use crate::cloud::Cloud;
 use crate::settings::REGION;
 
 /// What the provider's own stack exports.
-const SERVICE_TOKEN_EXPORT: &str = "HoldfastServiceToken";
+pub(super) const SERVICE_TOKEN_EXPORT: &str = "HoldfastServiceToken";
 
 /// What each resource waits for, by logical id.
 pub(super) type Graph = BTreeMap<String, Vec<String>>;
@@ -56,7 +56,7 @@ impl Environment for StackEnvironment<'_> {
         self.imports.borrow_mut().push(name.to_owned());
         match self.cloud.account.stacks.iter().find_map(|stack| stack.exports.get(name)) {
             Some(value) => Ok(Some(value.as_str().into())),
-            None if name == SERVICE_TOKEN_EXPORT => Ok(Some(SERVICE_TOKEN.into())),
+            None if name == SERVICE_TOKEN_EXPORT && self.cloud.account.has_provider => Ok(Some(SERVICE_TOKEN.into())),
             None if self.cloud.settings.invent_what_is_missing => {
                 self.invented_imports.borrow_mut().push(name.to_owned());
                 Ok(Some(made_up_import(name).into()))

@@ -3,6 +3,7 @@
 use holdfast_template::{Evaluator, MASK};
 use serde_json::{Value, json};
 
+use super::evaluation::SERVICE_TOKEN_EXPORT;
 use super::status::ROLLBACK;
 use super::{OnFailure, Stack, StackResource};
 use crate::api::{Answer, ApiError, Input, arn, page, tags, time};
@@ -118,7 +119,8 @@ pub(super) fn exports(account: &Account, input: Input<'_>) -> Answer {
     let all = living.flat_map(|stack| {
         stack.exports.iter().map(|(name, value)| json!({ "ExportingStackId": stack.id, "Name": name, "Value": value }))
     });
-    let (exports, next) = page(all, input, ("NextToken", ""), account.page_size)?;
+    let token = account.has_provider.then(|| json!({ "Name": SERVICE_TOKEN_EXPORT, "Value": arn::SERVICE_TOKEN }));
+    let (exports, next) = page(all.chain(token), input, ("NextToken", ""), account.page_size)?;
     Ok(json!({ "Exports": exports, "NextToken": next }))
 }
 

@@ -1,7 +1,12 @@
 //! `holdfast plan`: its output, and its predictions against what the provider then does.
 
+mod account;
+mod assembly;
 mod live_verdicts;
 mod lost_text;
+mod nested;
+mod tree;
+mod unread;
 
 use holdfast_commands::plan::{Report, Verdict};
 use holdfast_sim::{Service, StackStatus};

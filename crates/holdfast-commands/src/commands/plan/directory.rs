@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use holdfast_template::{Evaluator, Resource, Value};
 
 use super::changes::{NEW, resource_in};
+use super::crossing::qualified;
 use super::declaration::Declaration;
 use super::edit::Edit;
 use super::references::{After, Before};
@@ -35,7 +36,8 @@ impl<'t> Directory<'t> {
                 let declared = name_property(resource.type_name())
                     .and_then(|property| side.evaluate_in(resource.property(property)?, &Before(edit)).ok());
                 let mut names: Vec<_> = declared.iter().map(spelling).collect();
-                names.push(spelling(&edit.value_before(resource.logical_id(), None)));
+                let id = edit.value_before(resource.logical_id(), None);
+                names.extend([spelling(&id), spelling(&qualified(&edit.place.path, id))]);
                 names.dedup();
                 for name in names.into_iter().filter(|name| !name.is_empty()) {
                     by_name.entry(name.to_lowercase()).or_default().push(resource);
@@ -59,6 +61,11 @@ impl<'t> Directory<'t> {
     /// The resources of the old template that answer to this name.
     pub(super) fn in_old(&self, name: &str) -> impl Iterator<Item = Resource<'t>> + use<'_, 't> {
         self.old.get(&name.to_lowercase()).into_iter().flatten().copied()
+    }
+
+    /// Every name that a resource of the old template answers to, in lower case.
+    pub(super) fn old_names(&self) -> impl Iterator<Item = &str> {
+        self.old.keys().map(String::as_str)
     }
 
     /// The resources of the new template that answer to this name.

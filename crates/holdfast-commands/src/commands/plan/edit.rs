@@ -3,19 +3,23 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use holdfast_template::{Evaluator, Resource, UnevaluatedKind};
+use holdfast_template::{Error, Evaluator, Resource, Value};
 
 use super::adoptions::Adoptions;
 use super::changes::Comparer;
+use super::crossing::Values;
 use super::declaration::{Declaration, is_blank};
 use super::directory::Directory;
+use super::exports::Export;
 use super::names;
+use super::place::Place;
 use super::presence::{Condition, Presence};
 use super::references::{After, Before};
 use super::replacement::Replacement;
 use super::stores;
 use super::uncertainty::Uncertainty;
 use super::unconfirmed;
+use super::unread::is_child;
 use super::update::Update;
 use crate::application::deployed::Deployed;
 use crate::resources::class::ResourceClass;
@@ -25,50 +29,77 @@ use crate::resources::native::NativeType;
 pub(super) struct Edit<'t> {
     pub old: &'t Evaluator<'t>,
     pub new: &'t Evaluator<'t>,
+    pub place: Place<'t>,
     pub stack: Option<&'t Deployed>,
     pub adoptions: Adoptions<'t>,
     pub old_keys: Keys<'t, 't>,
     pub new_keys: Keys<'t, 't>,
     pub directory: Directory<'t>,
-    /// The databases, and whatever they refer to.
+    /// The databases, nested stacks and sources of outputs, and whatever they refer to.
     updates: HashMap<&'t str, Update<'t>>,
-    /// The logical ids of nested stacks. Each gets a warning, and its outputs are assumed not to change.
-    pub nested_stacks: HashSet<&'t str>,
+    /// The outputs of each nested stack that was compared.
+    pub children: HashMap<&'t str, Values>,
+    /// The other nested stacks, and the modules.
+    pub unread_children: Vec<&'t str>,
+    pub imports: Values,
+    pub exports: Vec<Export<'t>>,
     /// The native databases that are created, and the databases of any class that leave the stack.
     arrivals: Vec<&'t str>,
     departures: Vec<&'t str>,
 }
 
 impl<'t> Edit<'t> {
-    pub(super) fn new(old: &'t Evaluator<'t>, new: &'t Evaluator<'t>, stack: Option<&'t Deployed>) -> Self {
-        let nested_stacks = new.template().unevaluated().iter().filter(|it| it.kind == UnevaluatedKind::NestedStack);
+    /// `descend` compares a nested stack when its turn comes, and gives its outputs if it could be read.
+    pub(super) fn new(
+        old: &'t Evaluator<'t>,
+        new: &'t Evaluator<'t>,
+        place: Place<'t>,
+        imports: Values,
+        descend: &mut dyn FnMut(&Self, &Update<'t>) -> Option<Values>,
+    ) -> Self {
+        let stack = place.live.map(|live| &live.deployed);
         let mut edit = Self {
             old,
             new,
+            place,
             stack,
             adoptions: Adoptions::find(old, new, stack),
             old_keys: Keys::new(old),
             new_keys: Keys::new(new),
             directory: Directory::default(),
             updates: HashMap::new(),
-            nested_stacks: nested_stacks.map(|part| part.name.as_str()).collect(),
+            children: HashMap::new(),
+            unread_children: Vec::new(),
+            imports,
+            exports: Vec::new(),
             arrivals: Vec::new(),
             departures: Vec::new(),
         };
         edit.directory = Directory::of(&edit);
+        let children: HashSet<_> = edit.child_ids().collect();
         for logical_id in edit.in_order_of_deployment() {
             let update = edit.compare(logical_id);
+            if children.contains(logical_id) {
+                match descend(&edit, &update) {
+                    Some(outputs) => drop(edit.children.insert(logical_id, outputs)),
+                    None => edit.unread_children.push(logical_id),
+                }
+            }
             edit.index(&update);
             edit.updates.insert(logical_id, update);
         }
         edit
     }
 
-    /// The databases and what they refer to, dependencies first.
+    /// The resources to compare, dependencies first.
     /// It does not recurse, since a chain of references may be any length.
     fn in_order_of_deployment(&self) -> Vec<&'t str> {
         let (mut order, mut seen) = (Vec::new(), HashSet::new());
-        let mut pending: Vec<_> = self.database_ids().map(|(logical_id, _)| (logical_id, false)).collect();
+        let template = self.new.template();
+        let seen_outside = template.outputs().filter(|it| !self.place.is_root() || it.export_name().is_some());
+        let sources = seen_outside.flat_map(|it| it.node().references()).filter_map(|it| template.resource(it.target));
+        let ids = self.database_ids().map(|(logical_id, _)| logical_id).chain(self.child_ids());
+        let mut pending: Vec<_> = ids.chain(sources.map(|it| it.logical_id())).map(|id| (id, false)).collect();
         pending.reverse();
         while let Some((logical_id, is_ready)) = pending.pop() {
             if is_ready {
@@ -82,6 +113,12 @@ impl<'t> Edit<'t> {
         order
     }
 
+    /// The nested stacks and modules of both templates.
+    fn child_ids(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        let parts = [self.new, self.old].into_iter().flat_map(|side| side.template().unevaluated());
+        parts.filter(|part| is_child(part.kind)).map(|part| part.name.as_str())
+    }
+
     fn database_ids(&self) -> impl Iterator<Item = (&'t str, ResourceClass)> + use<'t> {
         let (old, new) = (self.old.template(), self.new.template());
         let class =
@@ -91,7 +128,7 @@ impl<'t> Edit<'t> {
     }
 
     pub(super) fn compare(&self, logical_id: &'t str) -> Update<'t> {
-        let condition = Condition::of(logical_id, self.old, self.new, self.stack);
+        let condition = Condition::of(self, logical_id);
         let before = self.old.template().resource(logical_id).map(|it| Declaration::new(self.old, it, &Before(self)));
         let after = self.new.template().resource(logical_id).map(|it| Declaration::new(self.new, it, &After(self)));
         let (mut changes, mut unconfirmed, mut replacement) = (Vec::new(), BTreeSet::new(), Replacement::default());
@@ -158,6 +195,11 @@ impl<'t> Edit<'t> {
         let is_alike =
             move |it: &&Update<'_>| ResourceClass::of(it.type_name()).is_some_and(|it| it.kind() == class.kind());
         ids.iter().filter_map(|logical_id| self.update(logical_id)).filter(is_alike)
+    }
+
+    /// The `DeletionPolicy` of a resource of the old template. A nested stack that is retained keeps all that it holds.
+    pub(super) fn deletion_policy(&self, resource: Resource<'_>) -> Result<Value, Error> {
+        if self.place.is_retained { Ok("Retain".into()) } else { self.old.deletion_policy(resource) }
     }
 
     /// The database's name before the deployment, or else the one that it gets, if that is known and no secret.

@@ -92,7 +92,7 @@ pub(super) fn prepare(
 }
 
 fn gets_a_delete(edit: &Edit<'_>, before: &Declaration<'_>, entry: &mut Entry) -> bool {
-    let policy = edit.old.deletion_policy(before.resource);
+    let policy = edit.deletion_policy(before.resource);
     let kept_because = match survivor(&policy, Survivor::Nothing) {
         _ if edit.adoptions.is_adopted(&entry.logical_id) => "another resource adopts it",
         Survivor::Database => "its DeletionPolicy says so",

@@ -77,7 +77,7 @@ fn describe_new_database(after: &Declaration<'_>) -> &'static str {
 }
 
 fn leave(edit: &Edit<'_>, before: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
-    let policy = edit.old.deletion_policy(before.resource);
+    let policy = edit.deletion_policy(before.resource);
     let by_default = if class.info().leaves_snapshot { Survivor::Snapshot } else { Survivor::Nothing };
     let survivor = without_impossible_snapshot(survivor(&policy, by_default), class);
     entry.survivor = before.holds_data().then_some(survivor);
@@ -194,7 +194,7 @@ impl InPlace<'_, '_> {
 
 /// Whether a resource of the old template keeps running once it leaves the stack.
 pub(super) fn is_retained(edit: &Edit<'_>, before: &Declaration<'_>) -> bool {
-    survivor(&edit.old.deletion_policy(before.resource), Survivor::Nothing) == Survivor::Database
+    survivor(&edit.deletion_policy(before.resource), Survivor::Nothing) == Survivor::Database
 }
 
 /// A domain leaves no snapshot, whatever its policy says.

@@ -1,11 +1,13 @@
 //! What a database needs is part of it: its key, the secret with its password, and its subnets.
 
+mod elsewhere;
 mod keys;
 mod secrets;
 mod subnets;
 
 use holdfast_template::Resource;
 
+pub(super) use self::elsewhere::Suppliers;
 use super::edit::Edit;
 use super::native::survivor;
 use super::presence::Presence;
@@ -53,7 +55,7 @@ impl Deletion {
     /// Whether the deployment deletes this resource of the old template, by removing it or by replacing it.
     fn of<'t>(edit: &Edit<'t>, resource: Resource<'t>) -> Option<Self> {
         let update = edit.compare(resource.logical_id());
-        let by_removal = || ("DeletionPolicy", edit.old.deletion_policy(resource));
+        let by_removal = || ("DeletionPolicy", edit.deletion_policy(resource));
         let (is_certain, (policy, value)) = match (&update.condition.presence, &update.after) {
             (Presence::Leaves, _) => (true, by_removal()),
             (Presence::MayLeave(_), _) => (false, by_removal()),

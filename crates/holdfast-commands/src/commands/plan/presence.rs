@@ -2,9 +2,9 @@
 
 use holdfast_template::{Cause, Evaluator, Truth, Value};
 
+use super::edit::Edit;
 use super::uncertainty::Uncertainty;
 use super::unconfirmed;
-use crate::application::deployed::Deployed;
 
 #[derive(Clone, Debug)]
 pub(super) enum Presence {
@@ -19,6 +19,8 @@ pub(super) enum Presence {
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
     pub presence: Presence,
+    /// Whether it exists before and after. `None` if that template does not declare it.
+    pub truths: [Option<Truth>; 2],
     /// The resource's condition keeps it out of the stack before and after. Its declarations are still compared.
     pub is_switched_off: bool,
     /// A sentence about its condition, if that matters.
@@ -26,8 +28,10 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    pub(super) fn of(logical_id: &str, old: &Evaluator<'_>, new: &Evaluator<'_>, stack: Option<&Deployed>) -> Self {
-        let (mut before, mut after) = (truth(old, logical_id), truth(new, logical_id));
+    pub(super) fn of(edit: &Edit<'_>, logical_id: &str) -> Self {
+        let (&Edit { old, new, stack, .. }, [stack_was, stack_is]) = (edit, edit.place.exists.clone());
+        let mut before = truth(old, logical_id).map(|own| stack_was.and(own));
+        let mut after = truth(new, logical_id).map(|own| stack_is.and(own));
         if let Some(stack) = stack.filter(|_| before.is_some()) {
             let listed = Some(Truth::from(stack.listed(logical_id).is_some()));
             let is_same = before == after && !unconfirmed::has_such_condition(new, logical_id);
@@ -62,10 +66,12 @@ impl Condition {
             }
         };
         let name = [new, old].into_iter().find_map(|side| side.template().resource(logical_id)?.condition());
+        let subject = name.map_or_else(|| "The condition of its stack".into(), |name| format!("Its condition {name}"));
         Self {
             presence,
             is_switched_off: after == Some(Truth::False) && matches!(before, None | Some(Truth::False)),
-            remark: name.filter(|_| !remark.is_empty()).map(|name| format!("Its condition {name} {remark}.")),
+            remark: (!remark.is_empty()).then(|| format!("{subject} {remark}.")),
+            truths: [before, after],
         }
     }
 }

@@ -1,9 +1,13 @@
 //! What `plan` reports. No field holds a password or a `NoEcho` value.
 
+use std::path::PathBuf;
+
 use holdfast_template::{MASK, Value};
 use serde::Serialize;
 
 use super::changes::PropertyChange;
+use super::edit::Edit;
+use super::place::Place;
 use super::update::Update;
 use crate::resources::passwords::suggests_secret;
 
@@ -12,15 +16,25 @@ pub struct Report {
     /// Every resource is safe.
     #[serde(rename = "safe")]
     pub is_safe: bool,
-    /// Each cluster, instance and domain: those of the new template in its order, then those that leave.
+    /// Each cluster, instance and domain, stack by stack: those of the new template in its order, then those that
+    /// leave. After them come the parts that could not be read, and the exports that fail the deployment.
     pub resources: Vec<Entry>,
     pub warnings: Vec<String>,
+    /// What the plan as a whole assumes. Each is a clause.
+    pub assumptions: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
+    /// The path of its stack, which is empty for the top-level stack of a lone template.
+    pub stack: String,
     pub logical_id: String,
+    /// The CDK construct that made it.
+    pub construct_path: Option<String>,
+    /// Where to show it among the new application's files.
+    #[serde(skip)]
+    pub location: Option<Location>,
     #[serde(rename = "type")]
     pub type_name: String,
     /// The database's name, if that is known.
@@ -39,6 +53,14 @@ pub struct Entry {
     pub notes: Vec<String>,
     /// What the verdict assumes, since only AWS could have told. Each is a clause.
     pub assumptions: Vec<String>,
+}
+
+/// A position in a file, with the line and the column from 1.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct Location {
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
@@ -86,6 +108,21 @@ pub struct Step {
     pub interrupts: bool,
 }
 
+impl Report {
+    /// Draws the conclusion, once every entry has been judged.
+    pub(super) fn concluded(self) -> Self {
+        Self { is_safe: self.resources.iter().all(|entry| entry.is_safe), ..self }
+    }
+
+    /// The report on a template that CloudFormation would not take.
+    pub(super) fn of_failure(error: &dyn std::error::Error) -> Self {
+        let causes = std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string);
+        let mut entry = Entry::new(String::new(), "Resources", "Template");
+        entry.mark_unknown(format!("There is no plan: {}.", Vec::from_iter(causes).join(": ")));
+        Self { is_safe: false, resources: vec![entry], warnings: Vec::new(), assumptions: Vec::new() }
+    }
+}
+
 impl Verdict {
     /// The verdict's name in JSON output.
     pub fn name(self) -> &'static str {
@@ -116,24 +153,54 @@ impl Change {
 }
 
 impl Entry {
-    pub(super) fn unchanged(update: &Update<'_>, name: Option<String>) -> Self {
+    /// Its logical id, after the path of its stack.
+    pub fn path(&self) -> String {
+        if self.stack.is_empty() { self.logical_id.clone() } else { format!("{}/{}", self.stack, self.logical_id) }
+    }
+
+    /// A database's entry before it is judged. It points at the change that replaces it, or else at the first.
+    pub(super) fn unchanged(edit: &Edit<'_>, update: &Update<'_>) -> Self {
+        let replaces = |change: &PropertyChange| update.replacement.covers(&change.path);
+        let change = update.changes.iter().find(|change| replaces(change)).or(update.changes.first());
+        let span = update.after.as_ref().map(|after| {
+            let property = change.and_then(|change| after.resource.properties()?.entry(change.property()));
+            property.map_or(after.resource.span(), |property| property.key_span())
+        });
         Self {
-            logical_id: update.logical_id.into(),
-            type_name: update.type_name().into(),
-            name,
+            location: edit.place.locate(span),
+            name: edit.name_of(update.logical_id),
+            changes: update.changes.iter().map(|change| Change::new(change, replaces(change))).collect(),
+            construct_path: edit.place.construct_path(update.logical_id),
+            ..Self::new(edit.place.path.to_string(), update.logical_id, update.type_name())
+        }
+    }
+
+    /// The entry of something in a stack that is no database.
+    pub(super) fn of_part(place: &Place<'_>, name: &str, type_name: &str) -> Self {
+        Self { construct_path: place.construct_path(name), ..Self::new(place.path.to_string(), name, type_name) }
+    }
+
+    pub(super) fn new(stack: String, logical_id: &str, type_name: &str) -> Self {
+        Self {
+            stack,
+            logical_id: logical_id.into(),
+            construct_path: None,
+            location: None,
+            type_name: type_name.into(),
+            name: None,
             verdict: Verdict::Unchanged,
             is_safe: true,
             survivor: None,
-            changes: update
-                .changes
-                .iter()
-                .map(|change| Change::new(change, update.replacement.covers(&change.path)))
-                .collect(),
+            changes: Vec::new(),
             steps: Vec::new(),
             reasons: Vec::new(),
             notes: Vec::new(),
             assumptions: Vec::new(),
         }
+    }
+
+    pub(super) fn is_about_the_same(&self, other: &Self) -> bool {
+        (&self.logical_id, &self.stack, &self.type_name) == (&other.logical_id, &other.stack, &other.type_name)
     }
 
     pub(super) fn mark_unsafe(&mut self, reason: impl Into<String>) {

@@ -114,7 +114,7 @@ fn holders<'t>(edit: &Edit<'t>, update: &Update<'_>, request: &Request, name: &s
 
 /// How the new template declares a resource. `None` if the resource leaves the stack.
 fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
-    let leaves = matches!(Condition::of(logical_id, edit.old, edit.new, edit.stack).presence, Presence::Leaves);
+    let leaves = matches!(Condition::of(edit, logical_id).presence, Presence::Leaves);
     let resource = edit.new.template().resource(logical_id).filter(|_| !leaves)?;
     let survivor = survivor(&edit.new.deletion_policy(resource), Survivor::Nothing);
     let is_retained = matches!(survivor, Survivor::Database | Survivor::Unknown);

@@ -51,7 +51,7 @@ impl Update<'_> {
     }
 
     /// The new declaration, if the deployment evaluates it.
-    fn deployed(&self) -> Option<&Declaration<'_>> {
+    pub(super) fn deployed(&self) -> Option<&Declaration<'_>> {
         let is_evaluated = !self.condition.is_switched_off && !matches!(self.condition.presence, Presence::Leaves);
         self.after.as_ref().filter(|_| is_evaluated)
     }

@@ -12,9 +12,11 @@ pub(super) fn text(report: &Report) -> String {
     let (quiet, told): (Vec<_>, Vec<_>) = report.resources.iter().partition(|entry| is_quiet(entry));
     let mut blocks: Vec<_> = told.into_iter().map(block).collect();
     if !quiet.is_empty() {
-        let names: Vec<_> = quiet.iter().map(|entry| Plain(&entry.logical_id).to_string()).collect();
+        let names: Vec<_> = quiet.iter().map(|entry| Plain(label(entry)).to_string()).collect();
         blocks.push(paint(style::FAINT, format!("Unchanged: {}", names.join(", "))));
     }
+    let assumptions = other_assumptions(report).map(|it| format!("{} {}", paint(style::FAINT, "assumes:"), Plain(it)));
+    blocks.extend(Some(Vec::from_iter(assumptions).join("\n")).filter(|block| !block.is_empty()));
     blocks.extend(report.warnings.iter().map(|it| format!("{} {}", paint(style::WARNING, "warning:"), Plain(it))));
     blocks.push(paint(if report.is_safe { style::STRONG } else { style::BAD }, summary(report)));
     blocks.join("\n\n")
@@ -26,7 +28,7 @@ fn block(entry: &Entry) -> String {
     let heading = format!(
         "{} {} {} {}",
         paint(tone, sign),
-        paint(style::STRONG, Plain(&entry.logical_id)),
+        paint(style::STRONG, Plain(label(entry))),
         paint(tone, predicate),
         paint(style::FAINT, format!("({})", Plain(identity(entry)))),
     );
@@ -59,14 +61,16 @@ pub(super) fn markdown(report: &Report) -> String {
     let rows = report.resources.iter().map(|entry| {
         let verdict = entry.verdict.name();
         let verdict = if entry.is_safe { verdict.to_owned() } else { format!("**{verdict}**") };
-        format!("\n| {} | {} | {verdict} |", Markdown(&entry.logical_id), Markdown(identity(entry)))
+        format!("\n| {} | {} | {verdict} |", Markdown(label(entry)), Markdown(identity(entry)))
     });
     if !report.resources.is_empty() {
         blocks.push(format!("| Resource | Database | Verdict |\n| --- | --- | --- |{}", rows.collect::<String>()));
     }
     blocks.extend(report.warnings.iter().map(|warning| format!("> **Warning:** {}", Markdown(warning))));
+    let assumptions = other_assumptions(report).map(|clause| format!("- This assumes that {}.", Markdown(clause)));
+    blocks.push(Vec::from_iter(assumptions).join("\n"));
     for entry in report.resources.iter().filter(|entry| !is_quiet(entry)) {
-        blocks.push(format!("### {} {}", Markdown(&entry.logical_id), wording(entry.verdict).1));
+        blocks.push(format!("### {} {}", Markdown(label(entry)), wording(entry.verdict).1));
         blocks.extend(entry.reasons.iter().map(|reason| Markdown(reason).to_string()));
         let rows = entry.changes.iter().map(|change| {
             let [property, old, new] = [&change.property, &change.old, &change.new].map(Markdown);
@@ -88,11 +92,23 @@ pub(super) fn markdown(report: &Report) -> String {
     blocks.join("\n\n")
 }
 
-fn is_quiet(entry: &Entry) -> bool {
+/// The construct that the user wrote, or else the logical id under its stack.
+pub(super) fn label(entry: &Entry) -> String {
+    entry.construct_path.clone().unwrap_or_else(|| entry.path())
+}
+
+/// The assumptions that no entry's own block shows.
+fn other_assumptions(report: &Report) -> impl Iterator<Item = String> {
+    let quiet = report.resources.iter().filter(|entry| is_quiet(entry));
+    let of_entries = quiet.flat_map(|entry| entry.assumptions.iter().map(|it| format!("for {}, {it}", label(entry))));
+    of_entries.chain(report.assumptions.iter().cloned())
+}
+
+pub(super) fn is_quiet(entry: &Entry) -> bool {
     entry.verdict == Verdict::Unchanged && entry.changes.is_empty() && entry.is_safe
 }
 
-fn wording(verdict: Verdict) -> (&'static str, &'static str) {
+pub(super) fn wording(verdict: Verdict) -> (&'static str, &'static str) {
     match verdict {
         Verdict::Create => ("+", "is added"),
         Verdict::InPlace => ("~", "changes in place"),
@@ -114,7 +130,9 @@ fn tone(entry: &Entry) -> Style {
 }
 
 fn identity(entry: &Entry) -> String {
-    entry.name.as_ref().map_or_else(|| entry.type_name.clone(), |name| format!("{} {name}", entry.type_name))
+    let name = entry.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    let path = entry.construct_path.as_ref().map(|_| format!(", {}", entry.path())).unwrap_or_default();
+    format!("{}{name}{path}", entry.type_name)
 }
 
 fn remark(change: &Change) -> Option<&'static str> {

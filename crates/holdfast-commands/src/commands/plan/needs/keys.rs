@@ -9,7 +9,7 @@ use super::super::{Entry, Survivor};
 use super::{Deletion, is_or_may_be};
 use crate::resources::class::{KEY_TYPES, ResourceClass};
 
-const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
+pub(super) const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
 
 pub(super) fn check<'t>(edit: &Edit<'t>, before: &Declaration<'t>, class: ResourceClass, entry: &mut Entry) {
     for key in named_at(edit, before, class.info().storage_key) {
@@ -41,7 +41,12 @@ fn named_at<'t>(edit: &Edit<'t>, holder: &Declaration<'t>, path: &str) -> Vec<Re
     keys
 }
 
-fn check_key<'t>(edit: &Edit<'t>, key: Resource<'t>, consequence: &str, entry: &mut Entry) -> Option<Deletion> {
+pub(super) fn check_key<'t>(
+    edit: &Edit<'t>,
+    key: Resource<'t>,
+    consequence: &str,
+    entry: &mut Entry,
+) -> Option<Deletion> {
     let deletion = Deletion::of(edit, key);
     if let Some(deletion) = &deletion {
         entry.mark_unsafe(deletion.explain("KMS key", key, consequence));

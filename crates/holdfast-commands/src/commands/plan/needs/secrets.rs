@@ -29,7 +29,13 @@ pub(super) fn check<'t>(edit: &Edit<'t>, update: &Update<'t>, before: &Declarati
     }
 }
 
-fn check_reading<'t>(edit: &Edit<'t>, holder: &Update<'t>, login: &Login, reading: &Reading<'t>, entry: &mut Entry) {
+pub(super) fn check_reading<'t>(
+    edit: &Edit<'t>,
+    holder: &Update<'t>,
+    login: &Login,
+    reading: &Reading<'t>,
+    entry: &mut Entry,
+) {
     let (store, id) = (reading.store, reading.store.logical_id());
     let after = holder.after.as_ref().filter(|_| !matches!(holder.condition.presence, Presence::Leaves));
     if after.is_some_and(|after| is_blank(after.at(login.alternative)) == Some(false)) {
