@@ -35,7 +35,10 @@ pub(super) fn flag(edits: &[Edit<'_>], entries: &mut [Entry]) {
         let departure = departures.swap_remove(at);
         let [from, to] = [departure, arrival].map(|it| it.edit.place.label(it.update.logical_id));
         if arrival.adopts() {
-            entries[arrival.index].notes.push(format!("If it adopts {from}, that must have left its stack first."));
+            // Holdfast lets no resource adopt a database that another still declares.
+            let is_held = departure.class.is_custom() && departure.edit.place.new.is_some();
+            let note = format!("If it adopts the database of {from}, that resource's stack must be deployed first.");
+            entries[arrival.index].notes.extend(is_held.then_some(note));
             continue;
         }
         let outcome = if has_same_name(departure) { "fails, since the name is taken" } else { "makes a new one" };
