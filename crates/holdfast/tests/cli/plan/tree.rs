@@ -27,7 +27,7 @@ impl Tree {
     pub(super) fn edited(&self, edits: &[Edit<'_>]) -> Self {
         let mut tree = self.clone();
         for (file, from, to) in edits {
-            let text = tree.files.get_mut(file).unwrap();
+            let text = tree.files.get_mut(*file).unwrap();
             assert!(text.contains(from), "{from}");
             *text = text.replace(from, to);
         }
