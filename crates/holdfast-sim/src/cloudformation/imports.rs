@@ -16,7 +16,7 @@ pub(super) fn list(account: &Account, input: Input<'_>) -> Answer {
     if importers.is_empty() {
         return Err(invalid(format!("Export '{name}' is not imported by any stack.")));
     }
-    let (stacks, next) = page(importers.into_iter(), input, ("NextToken", ""), account.page_size)?;
+    let (stacks, next) = page(importers, input, ("NextToken", ""), account.page_size)?;
     Ok(json!({ "Imports": stacks.into_iter().map(|it| it.name.as_str()).collect::<Value>(), "NextToken": next }))
 }
 

@@ -4,7 +4,7 @@
 
 mod macros;
 
-use holdfast_template::{Cause, Span, UnevaluatedKind};
+use holdfast_template::{Cause, Span, UnevaluatedKind, Value};
 
 use super::edit::Edit;
 use super::presence::Presence;
@@ -60,15 +60,15 @@ pub(super) fn entries(edit: &Edit<'_>, has_departures: bool) -> Vec<Entry> {
 
 /// Makes a database `unknown` if it is given a value that an unread part may have changed.
 pub(super) fn check_dependent(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) {
-    let is_unread = |cause: &&Cause| matches!(cause, Cause::Unevaluated(_));
-    let mut changes = update.changes.iter().filter(|change| !change.is_certain);
-    let given = changes.find_map(|change| Some((&change.path, change.new.causes().into_iter().find(is_unread)?)));
-    match given.filter(|_| entry.is_safe) {
-        Some((path, cause)) => entry.mark_unknown(format!("{path} may change, since {cause}.")),
-        None if entry.is_safe && macros::may_affect(edit, update) => {
-            entry.mark_unknown("It depends on a macro or an include that changes, and that cannot be read.");
-        }
-        None => {}
+    if !entry.is_safe {
+        return;
+    }
+    // The cause is not shown: a password that begins with `!` and has no quotes reads as a function of that name.
+    let is_unread = |value: &Value| value.causes().iter().any(|cause| matches!(cause, Cause::Unevaluated(_)));
+    if let Some(change) = update.changes.iter().find(|change| !change.is_certain && is_unread(&change.new)) {
+        entry.mark_unknown(format!("{} may change, and comes from something that cannot be read.", change.path));
+    } else if macros::may_affect(edit, update) {
+        entry.mark_unknown("It depends on a macro or an include that changes, and that cannot be read.");
     }
 }
 

@@ -44,7 +44,7 @@ impl<'e, 't> Suppliers<'e, 't> {
         let Some(before) = update.before.as_ref().filter(|_| update.was_deployed()) else { return };
         if before.holds_data() && entry.survivor != Some(Survivor::Nothing) {
             for (supplier, key) in self.keys(edit, before.at(class.info().storage_key)) {
-                in_stack_of(supplier, entry, |entry| drop(keys::check_key(supplier, key, keys::UNREADABLE, entry)));
+                in_stack_of(supplier, entry, |entry| keys::check_for_data(supplier, key, entry));
             }
         }
         if matches!(entry.verdict, Verdict::Replace | Verdict::Delete) {

@@ -9,14 +9,19 @@ use super::super::{Entry, Survivor};
 use super::{Deletion, is_or_may_be};
 use crate::resources::class::{KEY_TYPES, ResourceClass};
 
-pub(super) const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
+const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
 
 pub(super) fn check<'t>(edit: &Edit<'t>, before: &Declaration<'t>, class: ResourceClass, entry: &mut Entry) {
     for key in named_at(edit, before, class.info().storage_key) {
-        if let Some(deletion) = check_key(edit, key, UNREADABLE, entry) {
-            let remains = if deletion.is_certain { Survivor::Nothing } else { Survivor::Unknown };
-            entry.survivor = entry.survivor.map(|_| remains);
-        }
+        check_for_data(edit, key, entry);
+    }
+}
+
+/// Checks a key that encrypts the database's storage.
+pub(super) fn check_for_data<'t>(edit: &Edit<'t>, key: Resource<'t>, entry: &mut Entry) {
+    if let Some(deletion) = check_key(edit, key, UNREADABLE, entry) {
+        let remains = if deletion.is_certain { Survivor::Nothing } else { Survivor::Unknown };
+        entry.survivor = entry.survivor.map(|_| remains);
     }
 }
 
@@ -41,12 +46,7 @@ fn named_at<'t>(edit: &Edit<'t>, holder: &Declaration<'t>, path: &str) -> Vec<Re
     keys
 }
 
-pub(super) fn check_key<'t>(
-    edit: &Edit<'t>,
-    key: Resource<'t>,
-    consequence: &str,
-    entry: &mut Entry,
-) -> Option<Deletion> {
+fn check_key<'t>(edit: &Edit<'t>, key: Resource<'t>, consequence: &str, entry: &mut Entry) -> Option<Deletion> {
     let deletion = Deletion::of(edit, key);
     if let Some(deletion) = &deletion {
         entry.mark_unsafe(deletion.explain("KMS key", key, consequence));

@@ -56,7 +56,8 @@ fn with_policy(policy: &str) -> String {
 fn a_template_never_differs_from_itself_whatever_is_unknown_or_faulty() {
     let report = plan(&edited(SHOP, &[("orders", "!Select [3, [a]]")]), &[]);
     assert!(report.is_safe && report.resources.iter().all(|it| it.verdict == Unchanged && it.changes.is_empty()));
-    assert_eq!((report.resources.len(), report.warnings.len()), (4, 1));
+    assert_eq!((report.resources.len(), report.warnings.len()), (5, 0));
+    assert_eq!(report.expect("Network", Unchanged, true).assumptions.len(), 1);
 }
 
 #[test]
@@ -161,7 +162,7 @@ fn what_cannot_be_known_is_unknown_and_says_what_would_settle_it() {
     plan(SHOP, &[("Query: one", "Query: two")]).expect("Legacy", Unknown, false).says("Custom::Lookup");
     plan(SHOP, &[("orders", "!ImportValue Name")]).expect("Cluster", Unknown, false).says("--stack");
     plan(SHOP, &[("Period: 7", "Period: 7\n      Fn::Transform: { Name: More }")]).expect("Cluster", Unknown, false);
-    plan(SHOP, &[("TemplateURL: v1", "TemplateURL: v2")]).expect("Legacy", Unchanged, true);
+    plan(SHOP, &[("TemplateURL: v1", "TemplateURL: v2")]).expect("Legacy", Unknown, false).says("Network");
 }
 
 #[test]
