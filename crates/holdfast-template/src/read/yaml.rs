@@ -163,7 +163,11 @@ impl<'a> Reader<'a> {
         loop {
             match self.next()? {
                 (Event::SequenceEnd, end) => return Ok(self.close(span, end, style, Content::List(items.into()))),
-                (event, range) => items.push(self.node(event, range, depth + 1)?),
+                (event, range) => {
+                    let item = self.node(event, range, depth + 1)?;
+                    let is_pair = (style, item.style) == (Style::Flow, Style::Block);
+                    items.push(if is_pair { Node { style: Style::Pair, ..item } } else { item });
+                }
             }
         }
     }

@@ -55,6 +55,12 @@ impl Capture<'_> {
                     node.entries().map(|entry| Child { value: self.argument(entry, outer), ..blank(entry.key()) });
                 (opening, Body::Map(arguments.collect()), Form::Tag)
             }
+            Style::Pair => {
+                let opening = self.take_to(node.span.start);
+                let (indent, closing) = (outer.unwrap_or_default().to_owned(), String::new());
+                let frame = Frame { is_flow: true, indent, inline_lead: Some(String::new()), closing };
+                (opening, self.body(node, &frame), Form::Pair(frame))
+            }
             Style::Flow | Style::Block if node.children().next().is_none() && node.merge.is_none() => {
                 (self.take_to(content_start), meaning(node).body, Form::Token(self.take_to(node.span.end)))
             }
@@ -123,6 +129,16 @@ impl Capture<'_> {
         };
         let mut frame = Frame { is_flow, indent, inline_lead, closing: String::new() };
 
+        let body = self.body(node, &frame);
+        frame.closing = match outer {
+            _ if is_flow => self.take_to(node.span.end),
+            Some(outer) if frame.indent.len() > outer.len() => self.take_to(self.end_of_comments(&frame.indent)),
+            _ => String::new(),
+        };
+        (opening, body, frame)
+    }
+
+    fn body(&mut self, node: &Node, frame: &Frame) -> Body {
         let entries = written_entries(node);
         let values: Vec<_> = match node.as_list() {
             Some(items) => items.iter().map(|item| (None, item)).collect(),
@@ -130,7 +146,7 @@ impl Capture<'_> {
         };
         let mut children = Vec::with_capacity(values.len());
         for (index, &(entry, value)) in values.iter().enumerate() {
-            let mut child = self.child(entry, value, &frame, index + 1 == values.len());
+            let mut child = self.child(entry, value, frame, index + 1 == values.len());
             if node.merge.as_deref().zip(entry).is_some_and(|(merge, entry)| std::ptr::eq(merge, entry)) {
                 child.role = Role::Merge;
             }
@@ -140,13 +156,7 @@ impl Capture<'_> {
         children.extend(
             merged.map(|entry| Child { role: Role::Merged, ..Child::entry(entry.key(), meaning(entry.value())) }),
         );
-
-        frame.closing = match outer {
-            _ if is_flow => self.take_to(node.span.end),
-            Some(outer) if frame.indent.len() > outer.len() => self.take_to(self.end_of_comments(&frame.indent)),
-            _ => String::new(),
-        };
-        (opening, if node.is_map() { Body::Map(children) } else { Body::List(children) }, frame)
+        if node.is_map() { Body::Map(children) } else { Body::List(children) }
     }
 
     fn child(&mut self, entry: Option<&Entry>, value: &Node, frame: &Frame, is_last: bool) -> Child {

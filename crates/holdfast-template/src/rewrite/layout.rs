@@ -27,6 +27,8 @@ pub(super) enum Form {
     Alias(String),
     /// A short form. The tag is in `opening`.
     Tag,
+    /// `Key: value` as an item in brackets.
+    Pair(Frame),
     Collection(Frame),
 }
 

@@ -72,6 +72,9 @@ impl<'d> Printer<'d> {
             }
             (Form::Alias(name), _) if self.anchors.get(name.as_str()) == Some(&draft) => format!("*{name}"),
             (Form::Tag, [call]) => self.value(&call.value, Place { is_item: false, ..place }),
+            (Form::Pair(frame), _) if place.is_flow && place.is_item && to_print(draft).len() == 1 => {
+                self.children(draft, frame)
+            }
             (Form::Collection(frame), _) if draft.children().next().is_some() => self.children(draft, frame),
             _ => return self.fresh(draft, place),
         };

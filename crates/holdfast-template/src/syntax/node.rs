@@ -37,6 +37,8 @@ pub(crate) enum Style {
     Flow,
     /// A collection laid out by indentation.
     Block,
+    /// A mapping of one entry without braces, as an item in brackets: `[Key: value]`.
+    Pair,
     /// The mapping that a short form such as `!Ref` stands for.
     Tag,
     /// `*name`. The node has the alias's span, and its children keep their spans under the anchor.

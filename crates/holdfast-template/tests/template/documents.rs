@@ -115,13 +115,21 @@ impl<I: Iterator<Item = u8>> Writer<I> {
         format!(" &a{}{tag}{text}", self.anchors.len() - 1)
     }
 
+    /// In brackets, a mapping of one entry needs no braces.
+    fn item(&mut self, value: &Value, indent: usize) -> String {
+        match value.as_object().filter(|entries| entries.len() == 1).and_then(|entries| entries.iter().next()) {
+            Some((key, value)) if self.pick(2) == 0 => format!("{key}: {}", self.flow(value, indent)),
+            _ => self.flow(value, indent),
+        }
+    }
+
     fn flow(&mut self, value: &Value, indent: usize) -> String {
         let separator =
             [", ".to_owned(), " ,".to_owned(), format!(",\n{}", " ".repeat(indent + 2))][self.pick(3)].clone();
         match (value, short_form(value)) {
             (_, Some((tag, argument))) if self.pick(2) == 0 => format!("{tag} {}", self.flow(&argument, indent)),
             (Value::Array(items), _) => {
-                format!("[{}]", items.iter().map(|item| self.flow(item, indent)).collect::<Vec<_>>().join(&separator))
+                format!("[{}]", items.iter().map(|item| self.item(item, indent)).collect::<Vec<_>>().join(&separator))
             }
             (Value::Object(entries), _) => {
                 let entries = entries.iter().map(|(key, value)| format!("{key}: {}", self.flow(value, indent)));

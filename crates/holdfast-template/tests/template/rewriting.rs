@@ -118,3 +118,14 @@ Resources:
     let targets = BTreeMap::from([("Old".into(), target(None)), ("Member".into(), target(Some("M.Id")))]);
     assert_eq!(edit(before, |draft| draft.retarget(&targets)), after);
 }
+
+#[test]
+fn a_pair_in_brackets_gets_braces_only_for_a_second_entry() {
+    let text = "Resources: {}\nA: [x, B: !Ref C , y] # why\n";
+    assert_eq!(edit(text, |_| {}), text);
+    let after = edit(text, |draft| {
+        let pair = draft.get_mut("A").unwrap().children_mut().nth(1).unwrap();
+        pair.value_mut().push(Child::entry("D", Draft::text("e")));
+    });
+    assert_eq!(after, text.replace("B: !Ref C", "{ B: !Ref C, D: e }"));
+}
