@@ -2,6 +2,7 @@
 
 mod aws;
 mod format;
+mod parameter_lines;
 mod parameters;
 mod template;
 

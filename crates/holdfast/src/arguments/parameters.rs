@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde_json::Value;
 
+use super::parameter_lines;
+
 /// Values for a template's parameters.
 #[derive(Debug, clap::Args)]
 pub struct ParameterArguments {
@@ -50,12 +52,9 @@ fn parse_file(text: &str) -> anyhow::Result<Vec<(String, String)>> {
     if text.trim_start().starts_with(['[', '{']) { parse_json(text) } else { parse_lines(text) }
 }
 
-/// Empty lines and lines that start with `#` are skipped. A value is taken as it stands, quotes and all.
 fn parse_lines(text: &str) -> anyhow::Result<Vec<(String, String)>> {
-    let lines = (1..).zip(text.lines().map(str::trim_start));
-    lines
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-        .map(|(number, line)| parse_pair(line).with_context(|| format!("line {number}")))
+    parameter_lines::pairs(text)
+        .map(|(number, pair)| parse_pair(&pair).with_context(|| format!("line {number}")))
         .collect()
 }
 
