@@ -5,14 +5,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use holdfast_template::{MAX_BYTES, Node, Span, Template, UnevaluatedKind};
+use holdfast_template::{MAX_BYTES, Node, Span, Template};
 
 use super::{Error, Reason};
 
 /// Reads one template, as it is written.
 pub fn read_template(file: &Path) -> Result<Template, Error> {
-    let template = Template::from_bytes(&read(file)?).map_err(|source| invalid(file, source))?;
-    if is_rain_source(&template) { Err(Error::Rain(file.into())) } else { Ok(template) }
+    let bytes = read(file)?;
+    match Template::from_bytes(&bytes) {
+        Ok(template) if !is_rain_source(template.root()) => Ok(template),
+        // A directive may stand where a template allows no function, as in `Type: !Rain::Module`.
+        Err(source) if !Node::from_bytes(&bytes).is_ok_and(|root| is_rain_source(&root)) => Err(invalid(file, source)),
+        _ => Err(Error::Rain(file.into())),
+    }
 }
 
 /// It stops just past the largest size allowed, so that a huge file is refused at once.
@@ -24,7 +29,7 @@ pub(super) fn read(file: &Path) -> Result<Vec<u8>, Error> {
 
 /// The file that a location in the template `holder` names. As with `aws cloudformation package`, a relative path
 /// starts beside that template.
-pub(super) fn locate(holder: Option<&Path>, location: &str) -> Result<PathBuf, Reason> {
+pub(crate) fn locate(holder: Option<&Path>, location: &str) -> Result<PathBuf, Reason> {
     let holder = holder.filter(|_| !location.contains("://")).ok_or_else(|| Reason::Remote(location.into()))?;
     let file: PathBuf = holder.with_file_name("").join(location).components().collect();
     if file.is_file() { Ok(file) } else { Err(Reason::Missing(file)) }
@@ -59,8 +64,11 @@ fn invalid(file: &Path, source: holdfast_template::Error) -> Error {
 }
 
 /// Rain's directives are tags such as `!Rain::Module`, and sections that CloudFormation does not have.
-fn is_rain_source(template: &Template) -> bool {
-    let mut functions = template.unevaluated().iter().filter(|part| part.kind == UnevaluatedKind::Function);
-    functions.any(|part| part.name.starts_with("Fn::Rain::"))
-        || ["Rain", "Modules"].iter().any(|section| template.root().get(section).is_some())
+fn is_rain_source(root: &Node) -> bool {
+    fn has_directive(node: &Node) -> bool {
+        let is_directive = |key: &str| key.trim_start_matches("Fn::").starts_with("Rain::");
+        node.entries().any(|entry| is_directive(entry.key()) || has_directive(entry.value()))
+            || node.as_list().unwrap_or_default().iter().any(has_directive)
+    }
+    has_directive(root) || ["Rain", "Modules"].iter().any(|section| root.get(section).is_some())
 }

@@ -32,14 +32,14 @@ impl Node {
 }
 
 impl Template {
-    /// Every call of `AWS::Include`, in order.
+    /// Every call of `AWS::Include` in the text, in order.
     pub fn includes(&self) -> Vec<Include<'_>> {
         fn collect<'t>(node: &'t Node, found: &mut Vec<Include<'t>>) {
             found.extend(node.entries().filter_map(Include::of));
             node.children().for_each(|child| collect(child, found));
         }
         let mut found = Vec::new();
-        collect(self.root(), &mut found);
+        collect(self.written(), &mut found);
         found
     }
 

@@ -1,5 +1,7 @@
 //! `holdfast check`.
 
+mod applications;
+
 use std::fs;
 use std::path::Path;
 

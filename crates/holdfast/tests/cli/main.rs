@@ -20,3 +20,4 @@ mod served;
 mod shop;
 mod simulate;
 mod status;
+mod tree;

@@ -11,7 +11,7 @@ const LONGEST_PART: usize = 80;
 const ELLIPSIS: &str = "...";
 
 /// One line of a template, in three parts. It displays and serialises as the whole line.
-#[derive(Clone, Debug, Eq, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Excerpt {
     pub before: String,
     /// What the finding is about.

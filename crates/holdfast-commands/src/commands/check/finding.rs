@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::excerpt::{Excerpt, MaskedSource};
 
 /// One fault or trap. No field holds a password.
-#[derive(Clone, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub severity: Severity,
@@ -20,7 +20,7 @@ pub struct Finding {
     pub source: Excerpt,
 }
 
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Severity {
     /// Deploying the template fails, or does something other than what it says.
@@ -29,7 +29,7 @@ pub enum Severity {
     Warning,
 }
 
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Rule {
     Type,
     ServiceToken,
@@ -85,7 +85,7 @@ pub(super) struct Diagnostic {
     pub(super) message: String,
     /// Text that may be a misplaced password.
     pub(super) masked: Option<Span>,
-    logical_id: Option<String>,
+    pub(super) logical_id: Option<String>,
     fix: String,
 }
 

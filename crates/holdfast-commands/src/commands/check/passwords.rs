@@ -6,7 +6,7 @@ use holdfast_core::Reference;
 use holdfast_template::{Entry, Node, Parameter, Resource, Span, Value};
 
 use super::branches::{sides, walk};
-use super::{Context, Diagnostic, Rule};
+use super::{Context, Diagnostic, Role, Rule};
 use crate::resources::dynamic_references;
 use crate::resources::passwords::{PROPERTIES, suggests_secret};
 
@@ -15,13 +15,18 @@ const USE_A_SECRET: &str = "Use a {{resolve:secretsmanager:...}} reference, or a
 
 pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    for (resource, _) in context.resources() {
-        for entry in entries_in(resource.node()).into_iter().filter(|entry| PROPERTIES.contains(&entry.key())) {
-            diagnostics
-                .extend(sides(entry.value()).into_iter().filter_map(|side| exposure(context, resource, entry, side)));
-        }
+    for (resource, entry) in declared(context) {
+        diagnostics
+            .extend(sides(entry.value()).into_iter().filter_map(|side| exposure(context, resource, entry, side)));
     }
     diagnostics
+}
+
+/// Each password that a database has, or that a nested stack takes for one.
+pub(super) fn declared<'t>(context: &Context<'t>) -> Vec<(Resource<'t>, &'t Entry)> {
+    let entries =
+        context.resources().flat_map(|(it, _)| entries_in(it.node()).into_iter().map(move |entry| (it, entry)));
+    entries.filter(|(_, entry)| PROPERTIES.contains(&entry.key())).chain(context.passed(Role::Password)).collect()
 }
 
 fn exposure(context: &Context<'_>, resource: Resource<'_>, entry: &Entry, password: &Node) -> Option<Diagnostic> {
@@ -53,27 +58,37 @@ fn is_clear(text: &str) -> bool {
 /// The spans to mask: each password and `NoEcho` value, and every other place with the same text, such as an anchor or
 /// a mapping.
 pub(super) fn places(context: &Context<'_>) -> Vec<Span> {
-    let root = context.template.root();
-    let is_declaration = |entry: &Entry| entry.value().get("Type").is_some();
-    let is_switch = |entry: &Entry| context.value(Some(entry.value())).is_some_and(|value| value.as_bool().is_some());
-    let is_secret = |entry: &&Entry| suggests_secret(entry.key()) && !is_declaration(entry) && !is_switch(entry);
-    let mut secrets: Vec<_> = entries_in(root).into_iter().filter(is_secret).map(Entry::value).collect();
-
-    let used: HashSet<_> = secrets.iter().flat_map(|node| node.references()).map(|it| it.target).collect();
-    for parameter in context.template.parameters() {
-        if parameter.no_echo() || suggests_secret(parameter.name()) || used.contains(parameter.name()) {
-            secrets.extend(parameter.default().into_iter().chain(parameter.allowed_values()));
-        }
+    let mut secrets = secret_nodes(context);
+    for parameter in hidden_parameters(context) {
+        secrets.extend(parameter.default().into_iter().chain(parameter.allowed_values()));
     }
 
     let values: Vec<_> = secrets.iter().flat_map(|node| sides(node)).filter_map(|it| context.value(Some(it))).collect();
     let texts: HashSet<_> =
         values.iter().filter(|value| value.as_bool().is_none()).filter_map(Value::as_text).collect();
     let mut places: Vec<_> = secrets.iter().map(|node| node.span()).collect();
-    walk(root, &mut |node| {
+    walk(context.template.written(), &mut |node| {
         places.extend(node.as_text().filter(|text| is_clear(text) && texts.contains(text)).map(|_| node.span()));
     });
     places
+}
+
+/// The parameters whose values no output may show.
+pub(super) fn hidden_parameters<'t>(context: &Context<'t>) -> Vec<Parameter<'t>> {
+    let secrets = secret_nodes(context);
+    let used: HashSet<_> = secrets.iter().flat_map(|node| node.references()).map(|it| it.target).collect();
+    let is_hidden = |it: &Parameter<'_>| it.no_echo() || suggests_secret(it.name()) || used.contains(it.name());
+    context.template.parameters().filter(is_hidden).collect()
+}
+
+fn secret_nodes<'t>(context: &Context<'t>) -> Vec<&'t Node> {
+    let is_declaration = |entry: &Entry| entry.value().get("Type").is_some();
+    let is_switch = |entry: &Entry| context.value(Some(entry.value())).is_some_and(|value| value.as_bool().is_some());
+    let is_secret = |entry: &&Entry| suggests_secret(entry.key()) && !is_declaration(entry) && !is_switch(entry);
+    // A loop without items leaves nothing in the expanded tree, but its text can still be shown.
+    let entries = [context.template.root(), context.template.written()].into_iter().flat_map(entries_in);
+    let passed = context.passed(Role::Secret).map(|(_, entry)| entry);
+    entries.filter(is_secret).chain(passed).map(Entry::value).collect()
 }
 
 fn entries_in(node: &Node) -> Vec<&Entry> {

@@ -9,7 +9,7 @@ use holdfast_template::{Error, Node, Resource, Span};
 use serde_json::{Value as Json, json};
 
 use super::branches::{self, Assumptions};
-use super::{Context, Diagnostic, ResourceClass, Rule};
+use super::{Context, Diagnostic, ResourceClass, Rule, planner};
 use crate::resources::spec::properties_json;
 
 /// Each case reads the whole resource again, so their number is limited. Real resources have a few dozen.
@@ -44,7 +44,7 @@ fn diagnostics_of(context: &Context<'_>, resource: Resource<'_>, class: Resource
         let mut reader = Reader { view, places: HashMap::new(), errors: Vec::new() };
         let json = resource.properties().map(|properties| reader.read(properties, "", None)).unwrap_or_default();
         diagnostics.extend(reader.errors.iter().filter_map(Diagnostic::unevaluable));
-        for refusal in refusals(class, &json) {
+        for refusal in refusals(class, &json, view) {
             let place = reader.place_of(&refusal);
             // One fault can show under different indexes, since an earlier `Fn::If` may add or drop a member.
             // So the index is ignored when repeats are removed.
@@ -58,10 +58,16 @@ fn diagnostics_of(context: &Context<'_>, resource: Resource<'_>, class: Resource
     diagnostics
 }
 
-fn refusals(class: ResourceClass, properties: &Json) -> Vec<Refusal> {
+fn refusals(class: ResourceClass, properties: &Json, view: View<'_>) -> Vec<Refusal> {
     match class {
         _ if properties.get(UNKNOWN).is_some() => Vec::new(),
-        ResourceClass::Holdfast(resource_type) => resource_type.parse_with(properties, Unknowns::Allowed).problems,
+        ResourceClass::Holdfast(resource_type) => {
+            let spec = resource_type.parse_with(properties, Unknowns::Allowed);
+            match view {
+                View::Deployed(_) if spec.problems.is_empty() => planner::refusals(&spec),
+                _ => spec.problems,
+            }
+        }
         ResourceClass::Relay => relay::problems(properties),
         ResourceClass::Native(_) | ResourceClass::Instance => Vec::new(),
     }
@@ -167,7 +173,8 @@ impl Reader<'_> {
 
     /// Where the refused property is written, or else the nearest object or list that contains it.
     fn place_of(&self, refusal: &Refusal) -> Option<Place> {
-        let mut paths = std::iter::successors(refusal.property.as_deref(), |path| path::parent(path));
+        let property = refusal.property.as_ref().or(refusal.properties.first());
+        let mut paths = std::iter::successors(property.map(String::as_str), |path| path::parent(path));
         paths.find_map(|path| self.places.get(path).copied())
     }
 }

@@ -3,19 +3,13 @@
 use holdfast_template::{Node, Resource};
 
 use super::branches::{children, sides_at, walk};
-use super::{Context, Diagnostic, ResourceClass, Rule};
+use super::{Context, Diagnostic, ResourceClass, Role, Rule};
 
 const VERSION: &str = "EngineVersion";
 
 pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    for (resource, class) in context.resources() {
-        let property = match class {
-            ResourceClass::Holdfast(twin) | ResourceClass::Native(twin) => twin.version_property(),
-            ResourceClass::Instance => VERSION,
-            ResourceClass::Relay => continue,
-        };
-        let Some(version) = resource.property(property) else { continue };
+    for (resource, version) in declared(context) {
         for (node, is_own) in sources(context, version) {
             let Some(scalar) = node.as_scalar().filter(|scalar| scalar.is_altered()) else { continue };
             let (written, read) = (scalar.written(), scalar.text());
@@ -26,11 +20,23 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
             diagnostics
                 .push(if is_own { diagnostic.about(resource) } else { diagnostic }.only_warning_if(!is_in_effect));
         }
-        if matches!(class, ResourceClass::Instance) {
-            diagnostics.extend(repeated_on_member(context, resource));
-        }
     }
+    let members = context.resources().filter(|(_, class)| matches!(class, ResourceClass::Instance));
+    diagnostics.extend(members.filter_map(|(member, _)| repeated_on_member(context, member)));
     diagnostics
+}
+
+/// Each version that a database has, or that a nested stack takes for one.
+pub(super) fn declared<'t>(context: &Context<'t>) -> impl Iterator<Item = (Resource<'t>, &'t Node)> {
+    let own = context.resources().filter_map(|(resource, class)| {
+        let property = match class {
+            ResourceClass::Holdfast(twin) | ResourceClass::Native(twin) => twin.version_property(),
+            ResourceClass::Instance => VERSION,
+            ResourceClass::Relay => return None,
+        };
+        Some((resource, resource.property(property)?))
+    });
+    own.chain(context.passed(Role::Version).map(|(stack, entry)| (stack, entry.value())))
 }
 
 /// The nodes that a version may come from, and whether each stands in the resource itself.

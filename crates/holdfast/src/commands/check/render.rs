@@ -1,10 +1,12 @@
-//! Findings for a terminal and for a pull request.
+//! Findings for a terminal, for a pull request, and as SARIF.
+
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use holdfast_commands::check::{Finding, Severity};
+use holdfast_commands::check::Severity;
 
 use super::{Located, Report};
-use crate::output::{Markdown, Plain};
+use crate::output::{Markdown, Plain, sarif};
 
 /// Wide enough that the renderer never shortens a line. An excerpt is already cut to size.
 const WIDTH: usize = 2000;
@@ -14,7 +16,7 @@ pub(super) fn text(report: &Report) -> String {
     findings.chain([summary(report)]).collect::<Vec<_>>().join("\n\n")
 }
 
-fn annotated(Located { file, finding }: &Located) -> String {
+fn annotated(located @ Located { file, finding, .. }: &Located) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -24,7 +26,7 @@ fn annotated(Located { file, finding }: &Located) -> String {
     let snippet = Snippet::source(format!("{before}{marked}{after}"))
         .line_start(finding.line)
         .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-    let title = level.primary_title(Plain(headline(finding)).to_string()).id(finding.rule.name());
+    let title = level.primary_title(Plain(headline(located)).to_string()).id(finding.rule.name());
     let path = Plain(file).to_string();
     // The renderer derives the column from the snippet's text.
     // If that text is cut or masked, give the column explicitly.
@@ -42,7 +44,7 @@ pub(super) fn markdown(report: &Report) -> String {
     if !report.findings.is_empty() {
         lines.push("\n| Severity | Where | Finding | Source | Fix |\n| --- | --- | --- | --- | --- |".into());
     }
-    lines.extend(report.findings.iter().map(|Located { file, finding }| {
+    lines.extend(report.findings.iter().map(|located @ Located { file, finding, .. }| {
         let severity = match finding.severity {
             Severity::Error => "**error**",
             Severity::Warning => "warning",
@@ -51,7 +53,7 @@ pub(super) fn markdown(report: &Report) -> String {
             "| {severity} | {}:{} | {} (`{}`) | {} | {} |",
             Markdown(file),
             finding.line,
-            Markdown(headline(finding)),
+            Markdown(headline(located)),
             finding.rule.name(),
             Markdown(finding.source.to_string().replace('\t', " ")),
             Markdown(&finding.fix),
@@ -60,12 +62,28 @@ pub(super) fn markdown(report: &Report) -> String {
     lines.join("\n")
 }
 
+pub(super) fn sarif(report: &Report, failures: &[anyhow::Error]) -> serde_json::Value {
+    let findings = report.findings.iter().map(|located @ Located { file, finding, .. }| sarif::Finding {
+        rule: finding.rule.name(),
+        level: match finding.severity {
+            Severity::Error => sarif::Level::Error,
+            Severity::Warning => sarif::Level::Warning,
+        },
+        message: format!("{}. {}", headline(located), finding.fix),
+        file: Path::new(file),
+        position: Some((finding.line, finding.column)),
+        resource: located.resource(),
+    });
+    sarif::log("check", &Vec::from_iter(findings), &Vec::from_iter(failures.iter().map(|it| format!("{it:#}"))))
+}
+
 fn shown(source: &str) -> String {
     Plain(source.replace('\t', " ")).to_string()
 }
 
-fn headline(Finding { logical_id, message, .. }: &Finding) -> String {
-    logical_id.as_ref().map_or_else(|| message.clone(), |logical_id| format!("{logical_id}: {message}"))
+fn headline(located: &Located) -> String {
+    let message = &located.finding.message;
+    located.resource().map_or_else(|| message.clone(), |resource| format!("{resource}: {message}"))
 }
 
 fn summary(report: &Report) -> String {

@@ -12,7 +12,7 @@ Resources:
       ServiceToken: !ImportValue HoldfastServiceToken
       Engine: aurora-postgresql
       EngineVersion: 16.10
-      MasterUserPassword: hunter2
+      MasterUserPassword: hunter22
       KmsKeyId: !GetAtt Key.Arn
       BackupRetentionPeriod: !If [IsProd, 90, 1]
   Search:

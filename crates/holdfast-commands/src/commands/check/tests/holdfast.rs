@@ -176,3 +176,16 @@ fn a_secure_parameter_is_refused_where_it_would_be_published() {
     let found = of_cluster("\n      Tags: [{ Key: k, Value: '{{holdfast:ssm-secure:/db}}' }]");
     assert_eq!(found, ["Error property at '{{holdfast:ssm-secure:/db}}'"]);
 }
+
+#[test]
+fn what_the_planner_refuses_of_any_database_is_an_error() {
+    let tags = |count| {
+        let tags = (0..count).map(|number| format!("{{ Key: k{number}, Value: v }}"));
+        of_cluster(&format!("\n      Tags: [{}]", Vec::from_iter(tags).join(", ")))
+    };
+    assert_eq!(tags(40), NONE);
+    assert!(matches!(&tags(48)[..], [only] if only.starts_with("Error property at [{ Key: k0")), "{:?}", tags(48));
+
+    let found = of_cluster("\n      MasterUsername: shop\n      MasterUserPassword: open sesame");
+    assert_eq!(found, ["Warning clear-password at MasterUserPassword", "Error property at ****"]);
+}
