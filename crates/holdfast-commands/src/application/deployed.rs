@@ -61,7 +61,7 @@ impl Deployed {
     }
 
     /// The stacks that are nested directly in this one, each with its logical id.
-    pub(crate) async fn children(&self, aws: &Aws) -> Result<Vec<(String, Self)>, Error> {
+    pub async fn children(&self, aws: &Aws) -> Result<Vec<(String, Self)>, Error> {
         let mut children = Vec::new();
         for listed in self.resources.iter().filter(|it| it.type_name == stacks::NESTED_TYPE) {
             let Some(stack) = stacks::describe(aws, &listed.physical_id).await? else { continue };
@@ -92,7 +92,7 @@ impl Deployed {
 
     /// The inputs that the stack was last deployed with. A parameter that may have lost characters takes its value in
     /// `update` if the two match, and is otherwise unknown.
-    pub(crate) fn inputs_before(&self, update: &Inputs) -> Inputs {
+    pub fn inputs_before(&self, update: &Inputs) -> Inputs {
         let mut inputs = self.stack.inputs.clone();
         for (name, returned) in self.lossy_parameters() {
             match update.parameters.get(name).filter(|value| lost_text::may_be(returned, value)) {

@@ -10,7 +10,7 @@ use holdfast_template::{
 use super::assembly::{self, Artifact};
 use super::error::MAX_STACKS;
 use super::links::Links;
-use super::{Application, Error, Export, Reason, Sources, Stack, StackPath, Unread, files, nested};
+use super::{Application, Error, Export, Reason, Sources, Stack, StackPath, Unread, files, nested, stack};
 use crate::resources::passwords::secret_parameters;
 
 /// The pseudo parameters that differ between a stack and its parent.
@@ -61,15 +61,7 @@ impl<'a> Loader<'a> {
         let Found { path, template, file, scope } = found;
         let depth = self.enter(&path, file.as_deref())?;
         let (unexpanded, unread_includes) = files::with_includes(template, file.as_deref(), &mut |it| self.count(it))?;
-        let template = match unexpanded.expand(&inputs) {
-            Ok(template) => template,
-            // CloudFormation never expands it, and its parent may pass it values that make no sense.
-            Err(_) if exists == Truth::False => unexpanded.clone(),
-            Err(source) => {
-                let name = file.map_or_else(|| format!("the template of {path}"), |it| it.display().to_string());
-                return Err(Error::Template { name, source });
-            }
-        };
+        let template = stack::expand(&unexpanded, &inputs, &exists, (&path, file.as_deref()))?;
         self.count(template.root())?;
         let mut stack = Stack {
             name: artifact.name.clone().filter(|_| path.parent().is_none()),

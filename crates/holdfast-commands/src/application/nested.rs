@@ -12,7 +12,12 @@ const TYPES: [(&str, &str); 2] =
 
 /// Whether a resource of this type makes a stack under its own. A stack set's stacks are in other accounts.
 pub fn is_nested_stack(type_name: &str) -> bool {
-    TYPES.iter().any(|(name, _)| *name == type_name)
+    location_property(type_name).is_some()
+}
+
+/// The property in which a resource of this type says where its nested stack's template is.
+pub(crate) fn location_property(type_name: &str) -> Option<&'static str> {
+    TYPES.iter().find(|(name, _)| *name == type_name).map(|(_, property)| *property)
 }
 
 /// The output that an attribute of a nested stack reads.
@@ -52,7 +57,7 @@ pub(super) fn value_or_unknown(evaluator: &Evaluator<'_>, node: &Node, environme
 
 /// The property that says where the template is.
 pub(super) fn location(resource: Resource<'_>) -> Option<&Node> {
-    resource.property(TYPES.iter().find(|(name, _)| *name == resource.type_name())?.1)
+    resource.property(location_property(resource.type_name())?)
 }
 
 /// A template's nested stacks, each after those whose outputs it takes.

@@ -1,11 +1,11 @@
 //! One stack of an application.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use holdfast_template::{Evaluator, Inputs, Template, Truth, Value};
 
-use super::{StackPath, Unread};
+use super::{Error, StackPath, Unread, files};
 
 #[derive(Clone, Debug)]
 pub struct Stack {
@@ -47,6 +47,12 @@ impl Stack {
         Evaluator::new(&self.template, &self.inputs)
     }
 
+    /// An edited copy of its template, with includes and loops expanded as they are in its own.
+    pub fn expand(&self, edited: &Template) -> Result<Template, Error> {
+        let (included, _) = files::with_includes(edited.clone(), self.file.as_deref(), &mut |_| Ok(()))?;
+        expand(&included, &self.inputs, &self.exists, (&self.path, self.file.as_deref()))
+    }
+
     /// False only if a condition is known to switch it off.
     pub fn may_exist(&self) -> bool {
         self.exists != Truth::False
@@ -56,5 +62,22 @@ impl Stack {
     pub fn construct_path(&self, logical_id: &str) -> Option<&str> {
         let in_template = || self.template.resource(logical_id)?.metadata()?.get("aws:cdk:path")?.as_text();
         in_template().or_else(|| self.construct_paths.get(logical_id).map(String::as_str))
+    }
+}
+
+/// The template with its loops unrolled. Its file, or else its stack, names it in an error.
+pub(super) fn expand(
+    template: &Template,
+    inputs: &Inputs,
+    exists: &Truth,
+    (path, file): (&StackPath, Option<&Path>),
+) -> Result<Template, Error> {
+    match template.expand(inputs) {
+        // CloudFormation never expands it, and its parent may pass it values that make no sense.
+        Err(_) if *exists == Truth::False => Ok(template.clone()),
+        expanded => expanded.map_err(|source| {
+            let name = file.map_or_else(|| format!("the template of {path}"), |it| it.display().to_string());
+            Error::Template { name, source }
+        }),
     }
 }

@@ -1,16 +1,21 @@
 //! `holdfast adopt`.
 
+mod account;
 mod files;
 mod render;
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use holdfast_aws::Aws;
-use holdfast_commands::adopt::{self, Error};
+use holdfast_commands::adopt::{self, Error, Move, Note};
+use holdfast_commands::application::{Application, Sources, StackPath, is_assembly};
+use holdfast_commands::deployed::Deployed;
 use holdfast_template::Inputs;
 
+use self::account::Account;
 use self::render::Report;
-use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, load_stack, read_template};
+use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::Outcome;
 use crate::output;
 
@@ -22,7 +27,7 @@ pub(super) struct Arguments {
     /// The directory for the two templates; created if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Read parameters, and names that the template does not hold, from this stack
+    /// Read parameters and names from this stack, and compare the twins with its databases
     #[arg(long, value_name = "NAME")]
     stack: Option<String>,
     #[command(flatten)]
@@ -34,22 +39,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let path = &arguments.template;
-    let template = read_template(path)?;
     let parameters = arguments.parameters.load()?;
-    let (inputs, listed) = match &arguments.stack {
-        Some(name) => {
-            let deployed = load_stack(&Aws::new(&arguments.aws.load().await?), name).await?;
-            (deployed.inputs_for(&template, &parameters), Some(deployed.resources))
-        }
-        None => (Inputs::new(parameters), None),
+    let account = match &arguments.stack {
+        Some(name) => Some(Account::load(Aws::new(&arguments.aws.load().await?), name).await?),
+        None => None,
     };
+    let no_stacks = HashMap::new();
+    let deployed = account.as_ref().map_or(&no_stacks, |account| &account.stacks);
+    let application = read(&arguments.template, parameters, deployed)?;
 
-    let report = match adopt::adopt(&template, &inputs, listed.as_deref()) {
-        Ok(adoption) => {
-            let templates = files::write(path, &arguments.out, &adoption.steps)?;
-            Report::of_adoption(adoption, &templates)
-        }
+    let report = match adopt::adopt_application(&application, deployed, &arguments.out) {
+        Ok(moved) => carry_out(moved, account.as_ref()).await?,
         Err(error @ (Error::Cdk | Error::NothingToMove { .. })) => Report::of_refusal(error),
         Err(error) => return Err(error.into()),
     };
@@ -59,4 +59,38 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         Format::Json => output::print_json(&report),
     }?;
     Ok(if report.is_ready() { Outcome::Success } else { Outcome::Failure })
+}
+
+/// The application at `path`, in which each stack has the parameters that it is deployed with.
+fn read(
+    path: &Path,
+    given: BTreeMap<String, String>,
+    deployed: &HashMap<StackPath, Deployed>,
+) -> anyhow::Result<Application> {
+    let mut sources = Sources::default();
+    for (stack_path, stack) in deployed.iter().filter(|_| !is_assembly(path)) {
+        let inputs = match stack_path.is_empty() {
+            true => stack.inputs_for(&read_template(path)?, &given),
+            false => stack.inputs_before(&Inputs::default()),
+        };
+        sources.inputs.insert(stack_path.clone(), inputs);
+    }
+    Ok(Application::read(path, &Inputs::new(given), &sources)?)
+}
+
+async fn carry_out(Move { mut adoption, rewritten }: Move<'_>, account: Option<&Account>) -> anyhow::Result<Report> {
+    let steps = rewritten.iter().flat_map(|it| it.files.iter().zip(&it.steps));
+    files::write(&Vec::from_iter(steps.map(|(file, step)| (file.as_path(), step.source()))))?;
+    let mut differences = Vec::new();
+    for (account, stack) in account.into_iter().cycle().zip(&rewritten) {
+        match account.differences(stack).await {
+            Ok(found) => differences.extend(found),
+            // The templates are right without this look, and `plan` takes it again.
+            Err(error) => adoption.notes.push(Note {
+                subject: stack.files[0].display().to_string(),
+                message: format!("not compared with the live databases: {error}"),
+            }),
+        }
+    }
+    Ok(Report::of_adoption(adoption, &rewritten, differences))
 }

@@ -1,5 +1,7 @@
 //! `holdfast adopt`, and its two templates deployed on simulated AWS.
 
+mod nested;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Which databases can move.
 
 use holdfast_core::ResourceType;
-use holdfast_template::{Node, Resource, Truth, Value};
+use holdfast_template::{Node, Resource, Template, Truth, Value};
 
 use super::members::Membership;
 use super::{Kept, Movable, Source, is_blank};
@@ -44,17 +44,29 @@ fn obstacle(source: &Source<'_>, native: Resource<'_>, resource_type: &ResourceT
     if let Some(twin) = twin {
         return Some(format!("{} adopts it already", twin.logical_id()));
     }
-    if is_made_by_macro(native) {
-        return Some("a macro supplies part of it".into());
+    if let Some(maker) = maker(source.template, native) {
+        return Some(format!("{maker} it"));
+    }
+    if source.obstacle.is_some() {
+        return source.obstacle.clone();
     }
     let (_, obstacle) = OBSTACLES.iter().find(|(type_name, _)| *type_name == resource_type.native)?;
     obstacle(source, native)
 }
 
-pub(super) fn is_made_by_macro(resource: Resource<'_>) -> bool {
-    let computes_keys =
-        |node: &Node| node.entries().any(|entry| entry.key().starts_with("Fn::") || entry.key() == "Ref");
-    computes_keys(resource.node()) || resource.properties().is_some_and(computes_keys)
+/// What keeps a resource's text from being edited, as a clause that lacks its object: "a macro supplies part of".
+pub(super) fn maker(template: &Template, resource: Resource<'_>) -> Option<&'static str> {
+    let Some(node) = written(template, resource.logical_id()) else { return Some("a loop or an included file makes") };
+    [Some(node), node.get("Properties")].into_iter().flatten().any(computes_keys).then_some("a macro supplies part of")
+}
+
+/// A resource's declaration, if it stands in the template's own text.
+pub(super) fn written<'t>(template: &'t Template, logical_id: &str) -> Option<&'t Node> {
+    template.written().get("Resources")?.get(logical_id)
+}
+
+pub(super) fn computes_keys(node: &Node) -> bool {
+    node.entries().any(|entry| entry.key().starts_with("Fn::") || entry.key() == "Ref")
 }
 
 type Obstacle = fn(&Source<'_>, Resource<'_>) -> Option<String>;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use holdfast_template::{Cause, Node, Resource, Value};
+use holdfast_template::{Cause, Node, Resource, Template, Value};
 
 use super::{Source, eligibility, is_blank};
 
@@ -13,6 +13,7 @@ const CLUSTER_PROPERTY: &str = "DBClusterIdentifier";
 
 /// The members of a template's clusters.
 pub(super) struct Membership<'t> {
+    template: &'t Template,
     by_cluster: HashMap<&'t str, Vec<Resource<'t>>>,
     members: HashSet<&'t str>,
     /// Members whose `DBClusterIdentifier` may name more than one cluster, as a `Fn::If` does.
@@ -33,6 +34,7 @@ impl<'t> Membership<'t> {
         let reads = template.references().into_iter().filter(|reference| reference.reads_attribute());
         let waits_for = |resource: Resource<'t>| resource.depends_on().chain(targets(resource.node())).collect();
         let mut membership = Self {
+            template,
             by_cluster: HashMap::new(),
             members: HashSet::new(),
             uncertain: HashSet::new(),
@@ -83,8 +85,8 @@ impl<'t> Membership<'t> {
         if self.uncertain.contains(logical_id) {
             return Some(format!("{logical_id} may belong to another cluster"));
         }
-        if eligibility::is_made_by_macro(member) {
-            return Some(format!("a macro supplies part of {logical_id}"));
+        if let Some(maker) = eligibility::maker(self.template, member) {
+            return Some(format!("{maker} {logical_id}"));
         }
         let mut carried = member.properties()?.entries().filter(|entry| carries(entry.key()));
         let circular = carried.find(|entry| self.needs(entry.value(), cluster))?;

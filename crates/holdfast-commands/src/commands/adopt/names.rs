@@ -54,12 +54,12 @@ impl<'a> Names<'a> {
         }
         let name = self.reserve(&format!("{logical_id}PhysicalId"));
         let reference = Draft::call("Ref", Draft::text(&name));
-        self.parameters.push(NameParameter { name, logical_id });
+        self.parameters.push(NameParameter { name, stack: None, logical_id });
         Ok(reference)
     }
 
-    pub(super) fn into_parameters(self) -> Vec<NameParameter> {
-        self.parameters
+    pub(super) fn take_parameters(&mut self) -> Vec<NameParameter> {
+        std::mem::take(&mut self.parameters)
     }
 
     fn physical_id(&self, resource: Resource<'_>) -> Option<&'a str> {

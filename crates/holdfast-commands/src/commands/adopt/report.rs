@@ -1,7 +1,9 @@
 //! What `adopt` found and did.
 
-use holdfast_template::{Resource, Template, Unevaluated, UnevaluatedKind};
+use holdfast_template::{Resource, Template, UnevaluatedKind};
 use serde::Serialize;
+
+use crate::application::{self, StackPath, Unread};
 
 /// The two templates, and what a person should know before deploying them.
 #[derive(Debug, Serialize)]
@@ -20,9 +22,12 @@ pub struct Adoption {
 }
 
 /// A database that moves.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Moved {
+    /// The nested stack that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
     pub logical_id: String,
     #[serde(rename = "type")]
     pub type_name: &'static str,
@@ -39,6 +44,9 @@ pub struct Moved {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Kept {
+    /// The nested stack that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
     pub logical_id: String,
     #[serde(rename = "type")]
     pub type_name: String,
@@ -47,10 +55,13 @@ pub struct Kept {
 }
 
 /// A new parameter, for a name that CloudFormation chose.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NameParameter {
     pub name: String,
+    /// The nested stack that the resource is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
     /// The resource whose physical id it takes.
     pub logical_id: String,
 }
@@ -76,11 +87,27 @@ pub enum Error {
     NotInStack { logical_id: String, type_name: String },
     #[error("cannot rewrite the template")]
     Rewrite(#[from] holdfast_template::Error),
+    #[error(transparent)]
+    Application(#[from] application::Error),
+}
+
+impl Adoption {
+    /// Says of each finding that it is in this nested stack.
+    pub(super) fn place_in(&mut self, path: &StackPath) {
+        let stacks = self.moved.iter_mut().map(|it| &mut it.stack).chain(self.kept.iter_mut().map(|it| &mut it.stack));
+        for stack in stacks.chain(self.parameters.iter_mut().map(|it| &mut it.stack)) {
+            stack.get_or_insert_with(|| path.to_string());
+        }
+        for note in self.notes.iter_mut().chain(&mut self.problems) {
+            note.subject = format!("{path}/{}", note.subject);
+        }
+    }
 }
 
 impl Kept {
     pub(super) fn new(resource: Resource<'_>, reason: impl Into<String>) -> Self {
-        Self { logical_id: resource.logical_id().into(), type_name: resource.type_name().into(), reason: reason.into() }
+        let (logical_id, type_name) = (resource.logical_id().into(), resource.type_name().into());
+        Self { stack: None, logical_id, type_name, reason: reason.into() }
     }
 }
 
@@ -89,11 +116,11 @@ impl Note {
         Self { subject: subject.into(), message: message.into() }
     }
 
-    pub(super) fn of_unevaluated(part: &Unevaluated) -> Self {
-        let consequence = match part.kind {
+    pub(super) fn of_unread(unread: &Unread) -> Self {
+        let consequence = match unread.part.kind {
             UnevaluatedKind::NestedStack => "its databases move with its own template",
             _ => "a database or a reference that it adds is not moved",
         };
-        Self::new(&format!("line {}", part.span.line), format!("{part}: {consequence}"))
+        Self::new(&format!("line {}", unread.part.span.line), format!("{unread}: {consequence}"))
     }
 }

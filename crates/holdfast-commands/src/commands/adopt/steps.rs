@@ -14,6 +14,9 @@ pub(super) fn write(
     twins: &[Twin],
     parameters: &[NameParameter],
 ) -> Result<[Template; 2], Error> {
+    if twins.is_empty() {
+        return Ok([template.clone(), template.clone()]);
+    }
     declare(&mut draft, parameters);
     for key in twins.iter().flat_map(|twin| &twin.moved.keys) {
         retain(&mut draft, key);
@@ -65,7 +68,7 @@ fn targets(twins: &[Twin]) -> BTreeMap<String, Target> {
     targets
 }
 
-fn declare(draft: &mut Draft, parameters: &[NameParameter]) {
+pub(super) fn declare(draft: &mut Draft, parameters: &[NameParameter]) {
     /// The sections that conventionally follow `Parameters`.
     const LATER_SECTIONS: [&str; 4] = ["Rules", "Mappings", "Conditions", "Resources"];
     if !parameters.is_empty() && draft.get("Parameters").is_none() {
@@ -73,7 +76,7 @@ fn declare(draft: &mut Draft, parameters: &[NameParameter]) {
             draft.children().map(Child::key).find(|key| LATER_SECTIONS.contains(key)).unwrap_or_default().to_owned();
         draft.insert_before(&next, Child::entry("Parameters", Draft::map([])));
     }
-    for NameParameter { name, logical_id } in parameters {
+    for NameParameter { name, logical_id, .. } in parameters {
         let description = Draft::text(format!("The physical id that {logical_id} had before it moved to Holdfast"));
         let declaration =
             Draft::map([Child::entry("Type", Draft::text("String")), Child::entry("Description", description)]);
@@ -82,7 +85,8 @@ fn declare(draft: &mut Draft, parameters: &[NameParameter]) {
 }
 
 fn retain(draft: &mut Draft, logical_id: &str) {
-    let resource = draft.get_or_insert("Resources").get_or_insert(logical_id);
+    // A member that a loop makes has no text of its own. It stays in the stack, so it needs no policy.
+    let Some(resource) = draft.get_or_insert("Resources").get_mut(logical_id) else { return };
     if !resource.get("DeletionPolicy").and_then(Draft::as_text).is_some_and(policies::retains) {
         resource.set_after("Type", "DeletionPolicy", Draft::text("Retain"));
     }

@@ -6,7 +6,7 @@ use holdfast_template::{Child, Draft, Resource};
 use super::members::Membership;
 use super::names::Names;
 use super::properties::{fields, find, is_supported, take_unsupported};
-use super::{Error, Kept, Movable, Moved, Note, Source};
+use super::{Error, Kept, Movable, Moved, Note, Source, eligibility};
 use crate::conventions::export::EXPORT;
 use crate::conventions::twins::twin_id;
 use crate::resources::class::ResourceClass;
@@ -22,6 +22,8 @@ pub(super) struct Twin {
     pub(super) entry: Child,
     pub(super) moved: Moved,
     pub(super) kept_members: Vec<Kept>,
+    /// Its keys that a loop or an included file makes, whose policy cannot be edited.
+    pub(super) unwritten_keys: Vec<String>,
     pub(super) notes: Vec<Note>,
 }
 
@@ -61,15 +63,18 @@ impl Twin {
         }
         secure_parameters::respell(properties_of(&mut entry));
         let keys = Keys::new(&source.evaluator).of(native, ResourceClass::Native(resource_type));
+        let keys = keys.iter().map(|key| key.logical_id().to_owned());
+        let (keys, unwritten_keys) = keys.partition(|key| eligibility::written(source.template, key).is_some());
         let moved = Moved {
+            stack: None,
             logical_id: native.logical_id().to_owned(),
             type_name: resource_type.native,
             twin: logical_id,
             twin_type: resource_type.name,
             members: members.iter().map(|member| member.logical_id().to_owned()).collect(),
-            keys: keys.iter().map(|key| key.logical_id().to_owned()).collect(),
+            keys,
         };
-        Ok(Self { entry, moved, kept_members, notes: builder.notes })
+        Ok(Self { entry, moved, kept_members, unwritten_keys, notes: builder.notes })
     }
 }
 

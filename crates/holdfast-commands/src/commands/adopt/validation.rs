@@ -1,18 +1,43 @@
 //! Validates each twin as the provider will, so that the user sees a refusal now and not during a deployment.
 
+use std::collections::HashSet;
+
 use holdfast_core::ResourceType;
-use holdfast_template::{Evaluator, Inputs, Offline, Reference, Template, Truth};
+use holdfast_template::{Evaluator, Inputs, Offline, Reference, Resource, Template, Truth};
 
 use super::Note;
 use super::twin::Twin;
-use crate::resources::members;
 use crate::resources::secure_parameters::{NATIVE, REJECTED, USE_OWN, occurs_in};
 use crate::resources::spec::spec_of;
+use crate::resources::{members, policies};
 
 pub(super) fn problems([first, second]: &[Template; 2], inputs: &Inputs, twins: &[Twin]) -> Vec<Note> {
     let evaluator = Evaluator::new(first, inputs);
-    let of_twin = |twin: &Twin| refusals(&evaluator, &twin.moved.twin).unwrap_or_default();
-    twins.iter().flat_map(of_twin).chain(missing_attributes(second)).collect()
+    let refusals = twins.iter().filter_map(|twin| refusals(&evaluator, &twin.moved.twin)).flatten();
+    let keys = twins.iter().flat_map(|twin| &twin.unwritten_keys).filter_map(|key| deleted_key(&evaluator, key));
+    refusals.chain(keys).chain(missing_attributes(second)).chain(stale_references(second, twins)).collect()
+}
+
+fn deleted_key(evaluator: &Evaluator<'_>, key: &str) -> Option<Note> {
+    let policy = evaluator.deletion_policy(evaluator.template().resource(key)?).ok()?;
+    let message = "a loop or an included file makes this key. Give it DeletionPolicy: Retain there.";
+    (!policy.as_text().is_some_and(policies::retains)).then(|| Note::new(key, message))
+}
+
+/// References to what has left the second template, in places that cannot be edited.
+fn stale_references(second: &Template, twins: &[Twin]) -> Vec<Note> {
+    let references = second.references().into_iter().map(|reference| reference.target);
+    let named: HashSet<_> = references.chain(second.resources().flat_map(Resource::depends_on)).collect();
+    let mut notes = Vec::new();
+    for Twin { moved, .. } in twins {
+        let message = format!(
+            "an included file or a computed name still refers to it. For the second deployment, point that at {}.",
+            moved.twin
+        );
+        let stale = [&moved.logical_id].into_iter().chain(&moved.members).filter(|it| named.contains(it.as_str()));
+        notes.extend(stale.map(|logical_id| Note::new(logical_id, &message)));
+    }
+    notes
 }
 
 /// Attributes that the second template reads, but that a Holdfast type does not give.

@@ -1,9 +1,9 @@
 //! What `adopt` prints.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 use anstyle::Style;
-use holdfast_commands::adopt::{Adoption, Error, Kept, Moved, NameParameter, Note};
+use holdfast_commands::adopt::{Adoption, Error, Kept, Moved, NameParameter, Note, Rewritten};
 use serde::Serialize;
 
 use crate::output::{Markdown, Plain, style};
@@ -12,15 +12,20 @@ const CDK_ADVICE: &str = "Make the move in the CDK app instead, as docs/cdk.md s
 
 /// The result of `adopt`. Its JSON has the same fields whether or not anything moves.
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Report {
     /// Why no template was written.
     refusal: Option<String>,
+    /// The two to deploy.
     templates: Vec<String>,
+    nested_templates: BTreeSet<String>,
     moved: Vec<Moved>,
     kept: Vec<Kept>,
     parameters: Vec<NameParameter>,
     notes: Vec<Note>,
     problems: Vec<Note>,
+    /// Why the live databases would refuse the first deployment.
+    differences: Vec<Note>,
 }
 
 struct Section {
@@ -32,10 +37,15 @@ struct Section {
 impl Report {
     pub(super) fn of_adoption(
         Adoption { moved, kept, parameters, notes, problems, .. }: Adoption,
-        templates: &[PathBuf],
+        rewritten: &[Rewritten<'_>],
+        differences: Vec<Note>,
     ) -> Self {
-        let templates = templates.iter().map(|path| path.display().to_string()).collect();
-        Self { refusal: None, templates, moved, kept, parameters, notes, problems }
+        let files = |is_top_level| {
+            let stacks = rewritten.iter().filter(move |it| it.stack.path.is_empty() == is_top_level);
+            stacks.flat_map(|it| &it.files).map(|file| file.display().to_string())
+        };
+        let (templates, nested_templates) = (files(true).collect(), files(false).collect());
+        Self { refusal: None, templates, nested_templates, moved, kept, parameters, notes, problems, differences }
     }
 
     pub(super) fn of_refusal(error: Error) -> Self {
@@ -69,9 +79,10 @@ impl Report {
 
     fn sections(&self) -> impl Iterator<Item = Section> {
         let notes = |notes: &[Note]| notes.iter().map(|note| format!("{}: {}", note.subject, note.message)).collect();
-        let kept = |kept: &Kept| format!("{} ({}): {}", kept.logical_id, kept.type_name, kept.reason);
+        let kept =
+            |kept: &Kept| format!("{} ({}): {}", within(&kept.stack, &kept.logical_id), kept.type_name, kept.reason);
         let parameter =
-            |parameter: &NameParameter| format!("{}: the physical id of {}", parameter.name, parameter.logical_id);
+            |it: &NameParameter| format!("{}: the physical id of {}", it.name, within(&it.stack, &it.logical_id));
         let purposes =
             ["retains the native resources, and adopts the databases", "removes the native resources; keep this one"];
         let steps = self.templates.iter().zip(purposes).map(|(path, purpose)| format!("{path} {purpose}"));
@@ -85,6 +96,12 @@ impl Report {
                 self.parameters.iter().map(parameter).collect(),
             ),
             ("A deployment would fail; mend this in both templates", style::BAD, notes(&self.problems)),
+            (
+                "Warning: as the account is now, the first deployment would fail",
+                style::WARNING,
+                notes(&self.differences),
+            ),
+            ("Written for nested stacks", style::STRONG, self.nested_templates.iter().cloned().collect()),
             ("Deploy in this order, each to completion", style::STRONG, steps.collect::<Vec<_>>()),
         ]
         .into_iter()
@@ -93,12 +110,17 @@ impl Report {
     }
 }
 
-fn describe(Moved { logical_id, twin, twin_type, members, keys, .. }: &Moved) -> String {
+fn within(stack: &Option<String>, logical_id: &str) -> String {
+    stack.as_ref().map_or_else(|| logical_id.into(), |stack| format!("{stack}/{logical_id}"))
+}
+
+fn describe(Moved { stack, logical_id, twin, twin_type, members, keys, .. }: &Moved) -> String {
     let list = |lead: &str, names: &[String]| {
         if names.is_empty() { String::new() } else { format!("{lead} {}", names.join(", ")) }
     };
     format!(
-        "{logical_id} becomes {twin} ({twin_type}){}{}",
+        "{} becomes {twin} ({twin_type}){}{}",
+        within(stack, logical_id),
         list(", with the members", members),
         list("; the stack now retains its key", keys)
     )
