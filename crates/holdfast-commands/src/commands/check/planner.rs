@@ -1,7 +1,7 @@
 //! Values that parse, but that the planner refuses: a password with a space, or too many tags.
 //!
 //! `check` does not know whether the database exists. So it reports only what is refused both for a new database and
-//! for one that is given the value later.
+//! for one that is given the value later. A database that is adopted is taken to agree with the template.
 
 use std::collections::BTreeSet;
 
@@ -11,43 +11,44 @@ use holdfast_core::stack::{OperationStamp, StackId};
 use holdfast_core::{Intent, Next, Refusal, RefusalKind, Request, Spec, Tags};
 
 /// Stands for a name that the template does not give.
-const NAME: &str = "the-database";
+const NAME: &str = "name-of-database";
 
 pub(super) fn refusals(spec: &Spec) -> Vec<Refusal> {
+    let mut refusals = refusals_of(spec, Intent::Create);
+    refusals.retain(|refusal| refusal.kind != RefusalKind::MayBeStale && !refusal.properties.is_empty());
+    if !refusals.is_empty() && !spec.adopts() {
+        let updates = spec.settings.iter().map(|(key, _)| {
+            let mut previous = spec.clone();
+            previous.settings.remove(key);
+            refusals_of(spec, Intent::Update { previous })
+        });
+        let refused_later: Vec<_> = updates.flatten().collect();
+        refusals.retain(|refusal| refused_later.contains(refusal));
+    }
+    // A cluster's tags are its members' too, and one finding says it.
     let mut seen = BTreeSet::new();
-    let mut refusals = refusals_of(spec, None);
-    refusals.retain(|refusal| {
-        refusal.kind != RefusalKind::MayBeStale
-            && without_cause(spec, refusal).is_some_and(|before| refusals_of(spec, Some(before)).contains(refusal))
-            && seen.insert(refusal.properties.clone())
-    });
+    refusals.retain(|refusal| seen.insert(refusal.properties.clone()));
     refusals
 }
 
-/// The spec without the properties that decide a refusal. `None` unless it declares them all, with known values.
-fn without_cause(spec: &Spec, refusal: &Refusal) -> Option<Spec> {
-    let mut before = spec.clone();
-    for name in &refusal.properties {
-        let property = spec.resource_type.properties.iter().find(|property| property.name == name)?;
-        before.settings.remove(property.key).filter(|value| !value.holds_unknown())?;
-    }
-    (!refusal.properties.is_empty()).then_some(before)
-}
-
-fn refusals_of(spec: &Spec, before: Option<Spec>) -> Vec<Refusal> {
+fn refusals_of(spec: &Spec, intent: Intent) -> Vec<Refusal> {
     let name = spec.name().unwrap_or(NAME);
     let owner = Owner { stack: StackId::new("arn:aws:cloudformation:::stack/stack/0"), logical_id: "Database".into() };
-    let declared = |spec| DeclaredDatabase { spec, owner: Some(owner.clone()), native_members: Vec::new() };
+    let declared = |spec: &Spec, owner| DeclaredDatabase { spec: spec.clone(), owner, native_members: Vec::new() };
+    let live = match &intent {
+        Intent::Update { previous } => Some(declared(previous, Some(owner.clone()))),
+        _ => spec.adopts().then(|| declared(spec, None)),
+    };
     let request = Request {
         id: "check".into(),
-        owner: owner.clone(),
+        owner,
         operation: OperationStamp(1),
         stack_tags: Tags::default(),
-        physical_id: before.is_some().then(|| name.into()),
-        intent: before.clone().map_or(Intent::Create, |previous| Intent::Update { previous }),
+        physical_id: live.is_some().then(|| name.into()),
+        intent,
         spec: spec.clone(),
     };
-    match forecast(&request, name, before.map(declared).as_ref(), Surroundings::default()).plan.next {
+    match forecast(&request, name, live.as_ref(), Surroundings::default()).plan.next {
         Next::Refuse(refusals) => refusals,
         _ => Vec::new(),
     }

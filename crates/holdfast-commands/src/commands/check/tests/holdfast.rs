@@ -189,3 +189,17 @@ fn what_the_planner_refuses_of_any_database_is_an_error() {
     let found = of_cluster("\n      MasterUsername: shop\n      MasterUserPassword: open sesame");
     assert_eq!(found, ["Warning clear-password at MasterUserPassword", "Error property at ****"]);
 }
+
+#[test]
+fn too_many_tags_are_found_on_a_member_and_on_an_adopted_database() {
+    let tags = Vec::from_iter((0..48).map(|number| format!("{{ Key: k{number}, Value: v }}"))).join(", ");
+    for more in [
+        format!("\n      Instances: [{{ Name: a, DBInstanceClass: db.r6g.large, Tags: [{tags}] }}]"),
+        format!("\n      DBClusterIdentifier: shop\n      Adopt: true\n      Tags: [{tags}]"),
+    ] {
+        let found = findings(&format!(
+            "{PREAMBLE}{CLUSTER}\n      MasterUsername: shop\n      ManageMasterUserPassword: true{more}"
+        ));
+        assert!(matches!(&found[..], [only] if only.message.contains("AWS allows 50")), "{found:?}");
+    }
+}
