@@ -69,9 +69,14 @@ fn read(
 ) -> anyhow::Result<Application> {
     let mut sources = Sources::default();
     for (stack_path, stack) in deployed.iter().filter(|_| !is_assembly(path)) {
-        let inputs = match stack_path.is_empty() {
-            true => stack.inputs_for(&read_template(path)?, &given),
-            false => stack.inputs_before(&Inputs::default()),
+        let inputs = if stack_path.is_empty() {
+            let template = read_template(path)?;
+            let inputs = stack.inputs_for(&template, &given);
+            // The file is read only once, since it may be a pipe.
+            sources.stacks.insert(StackPath::default(), Ok(template));
+            inputs
+        } else {
+            stack.inputs_before(&Inputs::default())
         };
         sources.inputs.insert(stack_path.clone(), inputs);
     }
