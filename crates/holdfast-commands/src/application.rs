@@ -16,6 +16,7 @@ mod loader;
 pub(crate) mod lost_text;
 mod nested;
 mod order;
+pub(crate) mod parameter_store;
 mod path;
 mod sources;
 mod stack;

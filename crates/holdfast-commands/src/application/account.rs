@@ -1,7 +1,7 @@
 //! An application beside what an account has of it.
 
 mod s3;
-pub(crate) mod stored;
+mod stored;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -156,7 +156,7 @@ impl Comparison {
             pending.extend(children.into_iter().map(|(logical_id, child)| (path.child(&logical_id), child)));
             let stored = match new {
                 Some(new) => StoredValues::read(&aws, new, &deployed).await,
-                None => StoredValues::default(),
+                None => StoredValues::as_deployed(&deployed),
             };
             self.live.insert(path, Live { aws: Arc::clone(&aws), deployed, stored });
         }

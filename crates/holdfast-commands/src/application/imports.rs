@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use holdfast_template::{Evaluator, Node, Truth};
 
-use super::{Application, Stack, order};
+use super::{Application, Stack, order, parameter_store};
 
 /// The names of the exports that a template may import, as far as they are known.
 pub(crate) fn imports(evaluator: &Evaluator<'_>) -> BTreeSet<String> {
@@ -30,15 +30,25 @@ fn chosen_branch<'n>(evaluator: &Evaluator<'_>, node: &'n Node) -> Option<&'n No
 }
 
 impl Application {
-    /// The top-level stacks, each after those that it imports from. A manifest lists only declared dependencies.
-    pub(crate) fn roots_after_their_exporters(&self) -> Vec<&Stack> {
+    /// The top-level stacks, each after those whose exports and Parameter Store entries it reads.
+    /// A manifest lists only the dependencies that were declared.
+    pub(crate) fn roots_after_their_suppliers(&self) -> Vec<&Stack> {
         let roots: Vec<_> = self.roots().collect();
+        if roots.len() == 1 {
+            return roots;
+        }
         let indices: HashMap<_, _> = roots.iter().map(|root| &root.path).zip(0..).collect();
+        let mut writers = HashMap::new();
+        for stack in self.stacks() {
+            let entries = parameter_store::entries(&stack.evaluator());
+            writers.extend(entries.into_iter().map(|(key, _)| ((&stack.environment, key), stack)));
+        }
         let mut needs = vec![Vec::new(); roots.len()];
-        for stack in self.stacks().iter().filter(|_| roots.len() > 1) {
-            let names = imports(&stack.evaluator());
-            let exporters = names.iter().filter_map(|name| self.export(stack, name));
-            needs[indices[&stack.path.top()]].extend(exporters.map(|(exporter, _)| indices[&exporter.path.top()]));
+        for stack in self.stacks() {
+            let exporters = imports(&stack.evaluator()).into_iter().filter_map(|it| Some(self.export(stack, &it)?.0));
+            let keys = stack.template.parameters().filter_map(|it| parameter_store::key_of(stack, it));
+            let writers = keys.filter_map(|key| writers.get(&(&stack.environment, key.into())).copied());
+            needs[indices[&stack.path.top()]].extend(exporters.chain(writers).map(|it| indices[&it.path.top()]));
         }
         order::dependencies_first(&needs).into_iter().map(|index| roots[index]).collect()
     }

@@ -56,7 +56,7 @@ pub type Side<'t> = (&'t Template, Inputs);
 /// Plans the way from `old` to `new`, with `old` standing in for the live databases.
 pub fn between(old: &Application, new: &Application) -> Report {
     let leaving = old.roots().filter(|root| new.stack(&root.path).is_none());
-    let paths: Vec<_> = leaving.chain(new.roots_after_their_exporters()).map(|root| &root.path).collect();
+    let paths: Vec<_> = leaving.chain(new.roots_after_their_suppliers()).map(|root| &root.path).collect();
     let places = || paths.iter().map(|path| Place::root(path, Some(old), new));
     let plan = |assignment: &Assignment<'_>| {
         let roots = places().map(|place| {
@@ -81,7 +81,7 @@ pub fn between(old: &Application, new: &Application) -> Report {
 /// Plans the way from the deployed stacks to the new application. It only reads, and it reads no secret.
 pub async fn against_account(comparison: &Comparison) -> Result<Report, holdfast_aws::Error> {
     let Comparison { new, old, live } = comparison;
-    let roots = new.roots_after_their_exporters().into_iter().filter_map(|root| {
+    let roots = new.roots_after_their_suppliers().into_iter().filter_map(|root| {
         let (old, live) = (old.get(&root.path)?, live.get(&root.path)?);
         let place = Place { live: Some(live), ..Place::root(&root.path, old.as_ref(), new) };
         let [before, after] = inputs_of(&place);

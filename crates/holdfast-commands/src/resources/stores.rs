@@ -8,7 +8,7 @@ pub(crate) const ATTACHMENT_TYPE: &str = "AWS::SecretsManager::SecretTargetAttac
 pub(crate) const ATTACHMENT_TARGET: &str = "TargetId";
 /// The property that names a secret or a parameter.
 pub(crate) const NAME: &str = "Name";
-const PARAMETER_TYPE: &str = "AWS::SSM::Parameter";
+pub(crate) const PARAMETER_TYPE: &str = "AWS::SSM::Parameter";
 /// Secrets Manager ends a secret's ARN with a hyphen and this many random characters.
 const ARN_SUFFIX_LENGTH: usize = 6;
 

@@ -20,6 +20,8 @@ pub struct Inputs {
     /// What a parent passes to its nested stack, by the name of the parameter or pseudo parameter. Unlike the texts
     /// above, which win over these, they may be unknown or secret.
     pub passed: BTreeMap<String, Value>,
+    /// What another stack puts in the store, by the name of the parameter that reads it. It wins over `resolved`.
+    pub stored: BTreeMap<String, Value>,
 }
 
 impl Inputs {
@@ -107,6 +109,7 @@ impl Inputs {
         };
         let value = match self.resolved.get(name) {
             _ if !parameter.is_ssm() => typed(given),
+            _ if let Some(stored) = self.stored.get(name) => typed(stored.clone()),
             Some(resolved) => typed(resolved.as_str().into()),
             None => Unknown::call("ParameterStore", &[given], Some(Cause::SsmParameter(name.to_owned()))).into(),
         };

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use holdfast_aws::{Aws, stacks};
-use holdfast_template::{Node, Parameter};
 
 use crate::application::Stack;
 use crate::application::deployed::Deployed;
+use crate::application::parameter_store::key_of;
 
 #[derive(Debug, Default)]
 pub(crate) struct StoredValues {
@@ -17,6 +17,13 @@ pub(crate) struct StoredValues {
 }
 
 impl StoredValues {
+    /// For a stack whose new template is not at hand.
+    pub(super) fn as_deployed(deployed: &Deployed) -> Self {
+        let resolved = deployed.stack.inputs.resolved.clone();
+        let failures = resolved.keys().map(|name| (name.clone(), "the new template was not fetched".into())).collect();
+        Self { resolved, failures }
+    }
+
     pub(super) async fn read(aws: &Aws, stack: &Stack, deployed: &Deployed) -> Self {
         let (mut values, had) = (Self::default(), &deployed.stack.inputs);
         for parameter in stack.template.parameters().filter(|it| it.is_ssm()) {
@@ -34,14 +41,5 @@ impl StoredValues {
             }
         }
         values
-    }
-}
-
-/// The entry of the Parameter Store that a parameter names, if that is known.
-pub(crate) fn key_of<'s>(stack: &'s Stack, parameter: Parameter<'s>) -> Option<&'s str> {
-    match (stack.inputs.parameters.get(parameter.name()), stack.inputs.passed.get(parameter.name())) {
-        (Some(given), _) => Some(given),
-        (None, Some(passed)) => passed.as_text().filter(|_| !passed.is_secret()),
-        (None, None) => parameter.default().and_then(Node::as_text),
     }
 }

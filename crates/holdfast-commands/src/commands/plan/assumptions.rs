@@ -8,7 +8,7 @@ use holdfast_template::{Cause, Value};
 use super::edit::Edit;
 use super::place::Version;
 use crate::application::Stack;
-use crate::application::account::stored::key_of;
+use crate::application::parameter_store::key_of;
 use crate::resources::dynamic_references::plain_parameters;
 
 const TWO_TREES: &str = "to see its changes, compare two whole trees, as `git worktree add` makes them";
@@ -51,15 +51,17 @@ fn stored_parameters_in_use(edits: &[Edit<'_>]) -> BTreeSet<String> {
 
 fn stored_values(edit: &Edit<'_>, in_use: &BTreeSet<String>) -> Vec<String> {
     let Some(Version { stack, .. }) = edit.place.new else { return Vec::new() };
-    let unread = stack.template.parameters().filter(|it| it.is_ssm()).filter_map(|parameter| {
-        let name = parameter.name();
-        let why = match edit.place.live {
-            Some(live) => format!("it cannot be read: {}", live.stored.failures.get(name)?),
-            None => in_use.contains(name).then_some("--stack compares it")?.into(),
-        };
-        let key = key_of(stack, parameter).filter(|_| !parameter.no_echo()).unwrap_or("the entry");
-        Some(format!("{key} in the Parameter Store, which gives {name}, has not changed; {why}"))
-    });
+    let is_declared = |name| edit.stored_by_others.contains(name);
+    let unread =
+        stack.template.parameters().filter(|it| it.is_ssm() && !is_declared(it.name())).filter_map(|parameter| {
+            let name = parameter.name();
+            let why = match edit.place.live {
+                Some(live) => format!("it cannot be read: {}", live.stored.failures.get(name)?),
+                None => in_use.contains(name).then_some("--stack compares it")?.into(),
+            };
+            let key = key_of(stack, parameter).filter(|_| !parameter.no_echo()).unwrap_or("the entry");
+            Some(format!("{key} in the Parameter Store, which gives {name}, has not changed; {why}"))
+        });
     unread.collect()
 }
 

@@ -1,4 +1,5 @@
-//! Values that cross from one stack to another: the parameters and outputs of nested stacks, and exports.
+//! Values that cross from one stack to another: the parameters and outputs of nested stacks, exports, and entries of
+//! the Parameter Store.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use super::edit::Edit;
 use super::place::{Place, Version};
 use super::references::{After, Before};
 use super::update::Update;
-use crate::application::{StackPath, lost_text, passed_parameters};
+use crate::application::{StackPath, lost_text, parameter_store, passed_parameters};
 
 /// Values by name, before and after the deployment.
 #[derive(Debug, Default)]
@@ -59,6 +60,13 @@ impl Edit<'_> {
         Values { before, after: outputs(self.new, &Outbound(path, After(self))) }
     }
 
+    /// What the two templates put in the Parameter Store.
+    pub(super) fn stored(&self) -> Values {
+        let path = &self.place.path;
+        let before = stored(self.old, &Outbound(path, Before(self)));
+        Values { before, after: stored(self.new, &Outbound(path, After(self))) }
+    }
+
     /// What the nested stack at `child`, which `update` makes, is deployed with before and after.
     pub(super) fn inputs_of(&self, update: &Update<'_>, child: &Place<'_>) -> [Inputs; 2] {
         let path = &self.place.path;
@@ -92,6 +100,27 @@ fn inputs(parent: &Evaluator<'_>, update: &Update<'_>, child: Option<Version<'_>
     inputs
 }
 
+fn stored(side: &Evaluator<'_>, environment: &dyn Environment) -> BTreeMap<String, Value> {
+    let entries = parameter_store::entries(side).into_iter().filter(|(_, it)| side.exists(*it) != Ok(Truth::False));
+    entries.filter_map(|(key, it)| Some((key, evaluated(side, it.property("Value")?, environment)))).collect()
+}
+
+/// Gives a stack's parameters the values that other stacks have `stored` for them.
+pub(super) fn read_store(stored: &Values, place: &Place<'_>, [before, after]: [&mut Inputs; 2]) {
+    let read = |version: Option<Version<'_>>, values: &BTreeMap<String, Value>| -> BTreeMap<String, Value> {
+        let value = |stack, it| values.get(parameter_store::key_of(stack, it)?).cloned();
+        let all = version.into_iter().flat_map(|it| it.stack.template.parameters().map(move |one| (it.stack, one)));
+        all.filter_map(|(stack, parameter)| Some((parameter.name().into(), value(stack, parameter)?))).collect()
+    };
+    (before.stored, after.stored) = (read(place.old, &stored.before), read(place.new, &stored.after));
+    // The account knows best what the stack was given, and what an entry holds that the deployment leaves alone.
+    for name in before.resolved.keys() {
+        if before.stored.remove(name).as_ref() == after.stored.get(name) {
+            after.stored.remove(name);
+        }
+    }
+}
+
 fn outputs(side: &Evaluator<'_>, environment: &dyn Environment) -> BTreeMap<String, Value> {
     let values = side.template().outputs().filter_map(|output| {
         let value = evaluated(side, output.value()?, environment);
@@ -105,6 +134,6 @@ pub(super) fn exists(side: &Evaluator<'_>, output: Output<'_>) -> Truth {
     output.condition().and_then(|name| side.condition(name).ok()).unwrap_or(Truth::True)
 }
 
-pub(super) fn evaluated(side: &Evaluator<'_>, node: &Node, environment: &dyn Environment) -> Value {
+fn evaluated(side: &Evaluator<'_>, node: &Node, environment: &dyn Environment) -> Value {
     side.evaluate_in(node, environment).unwrap_or_else(|fault| Value::unknown(Cause::Other(fault.message)))
 }

@@ -22,6 +22,7 @@ use super::unconfirmed;
 use super::unread::is_child;
 use super::update::Update;
 use crate::application::deployed::Deployed;
+use crate::application::parameter_store;
 use crate::resources::class::ResourceClass;
 use crate::resources::keys::Keys;
 use crate::resources::native::NativeType;
@@ -35,13 +36,15 @@ pub(super) struct Edit<'t> {
     pub old_keys: Keys<'t, 't>,
     pub new_keys: Keys<'t, 't>,
     pub directory: Directory<'t>,
-    /// The databases, nested stacks and sources of outputs, and whatever they refer to.
+    /// The databases, the nested stacks, what other stacks can read, and whatever they refer to.
     updates: HashMap<&'t str, Update<'t>>,
     /// The outputs of each nested stack that was compared.
     pub children: HashMap<&'t str, Values>,
     /// The other nested stacks, and the modules.
     pub unread_children: Vec<&'t str>,
     pub imports: Values,
+    /// The parameters that read an entry of the Parameter Store which another stack declares.
+    pub stored_by_others: BTreeSet<String>,
     pub exports: Vec<Export<'t>>,
     /// The native databases that are created, and the databases of any class that leave the stack.
     arrivals: Vec<&'t str>,
@@ -71,6 +74,7 @@ impl<'t> Edit<'t> {
             children: HashMap::new(),
             unread_children: Vec::new(),
             imports,
+            stored_by_others: BTreeSet::new(),
             exports: Vec::new(),
             arrivals: Vec::new(),
             departures: Vec::new(),
@@ -98,6 +102,7 @@ impl<'t> Edit<'t> {
         let template = self.new.template();
         let seen_outside = template.outputs().filter(|it| !self.place.is_root() || it.export_name().is_some());
         let sources = seen_outside.flat_map(|it| it.node().references()).filter_map(|it| template.resource(it.target));
+        let sources = sources.chain(parameter_store::entries(self.new).into_iter().map(|(_, entry)| entry));
         let ids = self.database_ids().map(|(logical_id, _)| logical_id).chain(self.child_ids());
         let mut pending: Vec<_> = ids.chain(sources.map(|it| it.logical_id())).map(|id| (id, false)).collect();
         pending.reverse();

@@ -69,6 +69,11 @@ pub(super) fn check_dependent(edit: &Edit<'_>, update: &Update<'_>, entry: &mut 
         entry.mark_unknown(format!("{} may change, and comes from something that cannot be read.", change.path));
     } else if macros::may_affect(edit, update) {
         entry.mark_unknown("It depends on a macro or an include that changes, and that cannot be read.");
+    } else if let Some(unread) = macros::within(edit, update).filter(|_| update.was_deployed()) {
+        match macros::changed_context(edit) {
+            Some(change) => entry.mark_unknown(format!("{change}, since {unread}.")),
+            None => entry.assumptions.push(format!("what is expanded in its properties has not changed; {unread}")),
+        }
     }
 }
 

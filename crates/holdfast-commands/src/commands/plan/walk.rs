@@ -10,7 +10,7 @@ use holdfast_template::{Environment, Evaluator, Inputs, Template, Truth, Value};
 use typed_arena::Arena;
 
 use super::Survivor;
-use super::crossing::{Values, anchored};
+use super::crossing::{Values, anchored, read_store};
 use super::declaration::Declaration;
 use super::edit::Edit;
 use super::exports::Export;
@@ -31,24 +31,28 @@ pub(super) struct Walk<'t> {
     live: Option<&'t HashMap<StackPath, Live>>,
     /// What the stacks so far export, by environment.
     exported: HashMap<Option<&'t str>, Values>,
+    /// What they put in the Parameter Store.
+    stored: HashMap<Option<&'t str>, Values>,
     /// Each stack comes before those nested in it.
     edits: Vec<Edit<'t>>,
 }
 
 impl<'t> Walk<'t> {
-    /// Compares top-level stacks, each with what it is deployed with before and after. Exporters come first.
+    /// Compares top-level stacks, each with what it is deployed with before and after. Suppliers come first.
     pub(super) fn compare(
         evaluators: &'t Arena<Evaluator<'t>>,
         live: Option<&'t HashMap<StackPath, Live>>,
         roots: impl IntoIterator<Item = (Place<'t>, [Inputs; 2])>,
     ) -> Vec<Edit<'t>> {
-        let mut walk = Self { evaluators, live, exported: HashMap::new(), edits: Vec::new() };
+        let mut walk = Self { evaluators, live, exported: HashMap::new(), stored: HashMap::new(), edits: Vec::new() };
         roots.into_iter().for_each(|(place, inputs)| drop(walk.stack(place, inputs)));
         walk.edits
     }
 
     /// Compares one stack and those nested in it, and returns its outputs.
-    fn stack(&mut self, place: Place<'t>, [before, after]: [Inputs; 2]) -> Values {
+    fn stack(&mut self, place: Place<'t>, [mut before, mut after]: [Inputs; 2]) -> Values {
+        read_store(self.stored.entry(place.environment).or_default(), &place, [&mut before, &mut after]);
+        let stored_by_others = after.stored.keys().cloned().collect();
         let templates = [place.old, place.new].map(|it| it.map_or(&*NOTHING, |it| &it.stack.template));
         // A parameter that is secret in either template is masked in both.
         let secrets: BTreeSet<_> = templates.into_iter().flat_map(secret_parameters).collect();
@@ -62,6 +66,11 @@ impl<'t> Walk<'t> {
         edit.exports = Export::all_of(&edit, &outputs);
         let exported = self.exported.entry(edit.place.environment).or_default();
         edit.exports.iter().for_each(|export| export.publish(exported));
+        let (stored, Values { before, after }) =
+            (self.stored.entry(edit.place.environment).or_default(), edit.stored());
+        stored.before.extend(before);
+        stored.after.extend(after);
+        edit.stored_by_others = stored_by_others;
         self.edits.insert(position, edit);
         outputs
     }

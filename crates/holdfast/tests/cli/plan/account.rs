@@ -4,7 +4,7 @@ use holdfast_sim::{Deployment, Service, Settings, Simulation, StackStatus};
 use holdfast_template::Template;
 use serde_json::json;
 
-use super::assembly::assembly;
+use super::assembly::{assembly, linked_by_the_store};
 use super::nested::shop;
 use super::tree::{Plan, Tree};
 use crate::served;
@@ -93,6 +93,15 @@ Resources:
     plan(&simulation, &tree, &["--stack", "shop"]).exits(0).has("Db", "unchanged", "");
     store(&simulation, "two");
     plan(&simulation, &tree, &["--stack", "shop"]).exits(1).has("Db", "replace", "two");
+}
+
+#[test]
+fn an_entry_that_the_application_rewrites_is_read_from_its_template() {
+    let tree = linked_by_the_store();
+    let simulation = account(&tree, &[("Base", "base.yaml"), ("Data", "data.yaml")]);
+    plan(&simulation, &tree, &["--deployed"]).exits(0).has("Data/Db", "unchanged", "");
+    let rewritten = tree.edited(&[("base.yaml", "String, Value: !GetAtt Key.Arn", "String, Value: alias/other")]);
+    plan(&simulation, &rewritten, &["--deployed"]).exits(1).has("Data/Db", "replace", "alias/other");
 }
 
 #[test]

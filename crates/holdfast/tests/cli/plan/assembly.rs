@@ -62,3 +62,34 @@ fn a_stack_with_another_name_or_region_is_another_stack() {
     let plain = assembly().edited(&[("data.yaml", "!ImportValue key", "alias/k")]);
     plain.plan(&[("manifest.json", "us-east-1", "eu-west-1")]).exits(1).has("Data/Db", "unchanged", "eu-west-1");
 }
+
+/// The database finds its key through the Parameter Store, and not through the export.
+pub(super) fn linked_by_the_store() -> Tree {
+    let entry =
+        "  Entry: { Type: AWS::SSM::Parameter, Properties: { Name: /key, Type: String, Value: !GetAtt Key.Arn } }";
+    let parameter = "Parameters: { Arn: { Type: 'AWS::SSM::Parameter::Value<String>', Default: /key } }\nResources:";
+    assembly().edited(&[
+        ("base.yaml", "Outputs:", &format!("{entry}\nOutputs:")),
+        ("data.yaml", "Resources:", parameter),
+        ("data.yaml", "!ImportValue key", "!Ref Arn"),
+    ])
+}
+
+#[test]
+fn a_value_is_followed_through_the_parameter_store() {
+    let tree = linked_by_the_store();
+    assert_eq!(tree.plan(&[]).exits(0).json["assumptions"].to_string(), "[]");
+    tree.plan(&[("base.yaml", "true", "false")]).exits(1).has("Data/Db", "unchanged", "disabled");
+    let rekeyed = [("base.yaml", "  Key:", "  Other:"), ("base.yaml", "Key.Arn", "Other.Arn")];
+    tree.plan(&rekeyed).exits(1).has("Data/Db", "replace", "KmsKeyId");
+}
+
+#[test]
+fn the_key_of_a_password_is_followed_too() {
+    let tree = assembly().edited(&[(
+        "data.yaml",
+        "KmsKeyId: !ImportValue key",
+        "MasterUserSecret: { KmsKeyId: !ImportValue key }",
+    )]);
+    tree.plan(&[("base.yaml", "true", "false")]).exits(1).has("Data/Db", "unchanged", "password cannot be read");
+}

@@ -58,6 +58,14 @@ fn an_include_changes_with_its_location_and_with_what_it_may_use() {
 }
 
 #[test]
+fn an_include_among_properties_may_use_a_parameter_that_changes() {
+    let call = "Fn::Transform: { Name: AWS::Include, Parameters: { Location: 's3://b/1.yaml' } }, Engine:";
+    let tree = file(STAGED).edited(&[("t", "Engine:", call), ("t", "Default: test", "Default: prod")]);
+    tree.plan(&[]).exits(0).has("Db", "unchanged", "s3://b/1.yaml");
+    tree.plan(&[("t", "Default: x", "Default: y")]).exits(1).has("Db", "unknown", "Unused");
+}
+
+#[test]
 fn a_macro_changes_with_what_is_addressed_to_it() {
     let tree = file(&format!("Transform: [AWS::Serverless-2016-10-31, Count]\n{STAGED}    Count: 3\n"));
     tree.plan(&[]).exits(0).has("Count", "unchanged", "");

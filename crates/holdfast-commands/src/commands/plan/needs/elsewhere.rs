@@ -14,7 +14,7 @@ use super::super::{Entry, Survivor, Verdict};
 use super::{keys, secrets, subnets};
 use crate::application::StackPath;
 use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, ResourceClass};
-use crate::resources::native::NativeType;
+use crate::resources::native::{NativeType, SUBNET_GROUP_TYPE};
 use crate::resources::passwords::LOGINS;
 use crate::resources::stores::addresses;
 
@@ -41,7 +41,9 @@ impl<'e, 't> Suppliers<'e, 't> {
         class: ResourceClass,
         entry: &mut Entry,
     ) {
-        let Some(before) = update.before.as_ref().filter(|_| update.was_deployed()) else { return };
+        let Some(before) = update.before.as_ref().filter(|_| update.was_deployed() && self.by_path.len() > 1) else {
+            return;
+        };
         if before.holds_data() && entry.survivor != Some(Survivor::Nothing) {
             for (supplier, key) in self.keys(edit, before.at(class.info().storage_key)) {
                 in_stack_of(supplier, entry, |entry| keys::check_for_data(supplier, key, entry));
@@ -50,11 +52,12 @@ impl<'e, 't> Suppliers<'e, 't> {
         if matches!(entry.verdict, Verdict::Replace | Verdict::Delete) {
             return;
         }
-        for login in &LOGINS {
-            for (supplier, _) in self.of(edit, before.at(login.password)).into_iter().take(1) {
-                for reading in Reading::all_in(supplier, before.at(login.password)) {
-                    in_stack_of(supplier, entry, |it| secrets::check_reading(supplier, update, login, &reading, it));
-                }
+        self.check_password(edit, update, before, entry);
+        if entry.verdict == Verdict::Retain {
+            let group = edit.named_before(before.at("DBSubnetGroupName"), SUBNET_GROUP_TYPE);
+            let ids = group.as_ref().map_or(before.at(subnets::DOMAIN_SUBNETS), |group| group.at("SubnetIds"));
+            for (supplier, _) in self.of(edit, ids.as_list().and_then(<[_]>::first).unwrap_or(ids)) {
+                in_stack_of(supplier, entry, |entry| subnets::check_deletions(supplier, ids, entry));
             }
         }
         for (supplier, _) in self.of(edit, before.at("DBSubnetGroupName")).into_iter().take(1) {
@@ -62,6 +65,29 @@ impl<'e, 't> Suppliers<'e, 't> {
         }
         if let Some((native, after)) = NativeType::named(update.type_name()).zip(update.after.as_ref()) {
             self.check_stores(edit, native, after, entry);
+        }
+    }
+
+    /// The secret with the password may be in a second stack, and the key of that secret in a third.
+    fn check_password(&self, edit: &Edit<'t>, update: &Update<'t>, before: &Declaration<'t>, entry: &mut Entry) {
+        let mut secret_keys = self.keys(edit, before.at("MasterUserSecret.KmsKeyId"));
+        for login in &LOGINS {
+            let password = before.at(login.password);
+            let supplier = self.of(edit, password).first().map(|(supplier, _)| *supplier);
+            let owner = supplier.unwrap_or(edit);
+            for reading in Reading::all_in(owner, password) {
+                if supplier.is_some() {
+                    let holder = secrets::successor(edit, update);
+                    in_stack_of(owner, entry, |entry| secrets::check_reading(owner, holder, login, &reading, entry));
+                }
+                let secret = owner.compare(reading.store.logical_id());
+                let keeps_key = secret.changes.iter().all(|change| change.path != "KmsKeyId");
+                let declared = secret.before.iter().filter(|_| keeps_key);
+                secret_keys.extend(declared.flat_map(|secret| self.keys(owner, secret.at("KmsKeyId"))));
+            }
+        }
+        for (supplier, key) in secret_keys {
+            in_stack_of(supplier, entry, |entry| keys::check_for_secret(supplier, key, entry));
         }
     }
 
@@ -91,7 +117,7 @@ impl<'e, 't> Suppliers<'e, 't> {
 
     /// The resources of other stacks that a value is made from, or that it names by an id or a dynamic reference.
     fn of(&self, edit: &Edit<'t>, value: &Value) -> Vec<(&'e Edit<'t>, Resource<'t>)> {
-        if value.is_absent() || self.by_path.len() == 1 {
+        if value.is_absent() {
             return Vec::new();
         }
         let by_reference = value.causes().into_iter().filter_map(|cause| {

@@ -28,8 +28,12 @@ pub(super) fn check_for_data<'t>(edit: &Edit<'t>, key: Resource<'t>, entry: &mut
 /// Checks the key at `path`, which encrypts the secret with the database's password.
 pub(super) fn check_for_password<'t>(edit: &Edit<'t>, holder: &Declaration<'t>, path: &str, entry: &mut Entry) {
     for key in named_at(edit, holder, path) {
-        check_key(edit, key, "its password cannot be read", entry);
+        check_for_secret(edit, key, entry);
     }
+}
+
+pub(super) fn check_for_secret<'t>(edit: &Edit<'t>, key: Resource<'t>, entry: &mut Entry) {
+    check_key(edit, key, "its password cannot be read", entry);
 }
 
 /// The template's keys that a property names: by a reference, through an alias, or by the id that the stack shows.

@@ -71,7 +71,7 @@ pub(super) fn check_reading<'t>(
 }
 
 /// The resource that stands for the database after the deployment: the one that adopts it, or else this one.
-fn successor<'e, 't>(edit: &'e Edit<'t>, update: &'e Update<'t>) -> &'e Update<'t> {
+pub(super) fn successor<'e, 't>(edit: &'e Edit<'t>, update: &'e Update<'t>) -> &'e Update<'t> {
     if !matches!(update.condition.presence, Presence::Leaves) {
         return update;
     }

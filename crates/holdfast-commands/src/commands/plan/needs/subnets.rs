@@ -12,7 +12,7 @@ use super::super::update::Update;
 use super::Deletion;
 use crate::resources::native::{SUBNET_GROUP_TYPE, SUBNET_TYPE};
 
-const DOMAIN_SUBNETS: &str = "VPCOptions.SubnetIds";
+pub(super) const DOMAIN_SUBNETS: &str = "VPCOptions.SubnetIds";
 const STILL_IN_USE: &str = "the delete fails or the database is cut off, since it is still in use";
 
 pub(super) fn check<'t>(edit: &Edit<'t>, update: &Update<'t>, before: &Declaration<'t>, entry: &mut Entry) {
@@ -73,7 +73,7 @@ fn check_vpc(edit: &Edit<'_>, before: &Declaration<'_>, after: &Declaration<'_>,
     }
 }
 
-fn check_deletions(edit: &Edit<'_>, subnets: &Value, entry: &mut Entry) {
+pub(super) fn check_deletions(edit: &Edit<'_>, subnets: &Value, entry: &mut Entry) {
     for subnet in items(subnets).iter().filter_map(|subnet| edit.named_before(subnet, SUBNET_TYPE)) {
         if let Some(deletion) = Deletion::of(edit, subnet.resource) {
             entry.mark_unsafe(deletion.explain("subnet", subnet.resource, STILL_IN_USE));

@@ -10,6 +10,7 @@ use super::super::edit::Edit;
 use super::super::place::Version;
 use super::super::update::Update;
 use super::{Fate, Part};
+use crate::application::Unread;
 use crate::resources::native::NativeType;
 
 const CALL: &str = "Fn::Transform";
@@ -64,6 +65,13 @@ pub(super) fn may_affect(edit: &Edit<'_>, update: &Update<'_>) -> bool {
     changed.any(|part| reads_undeclared || part.type_name == "Transform")
 }
 
+/// An include or a macro in the resource's own properties.
+pub(super) fn within<'t>(edit: &Edit<'t>, update: &Update<'_>) -> Option<&'t Unread> {
+    let properties = update.after.as_ref()?.resource.properties()?.span().range();
+    let mut unread = edit.place.new?.stack.unread.iter();
+    unread.find(|it| it.part.kind == UnevaluatedKind::Macro && properties.contains(&it.part.span.start))
+}
+
 /// The unexpanded parts of a template, by their paths in it.
 fn uses(version: Option<Version<'_>>) -> BTreeMap<String, Use<'_>> {
     let mut uses = BTreeMap::new();
@@ -115,7 +123,7 @@ fn addressed_to_macros(mapping: Option<&Node>) -> BTreeMap<String, &Node> {
 }
 
 /// Unread text may refer to anything in its template. This names the first such thing that changes or goes.
-fn changed_context(edit: &Edit<'_>) -> Option<String> {
+pub(super) fn changed_context(edit: &Edit<'_>) -> Option<String> {
     let (old, new) = (edit.old.template(), edit.new.template());
     let mapping = |side: &Evaluator<'_>, name| side.template().root().get("Mappings")?.get(name).cloned();
     let mappings = old.root().get("Mappings").into_iter().flat_map(Node::entries).map(Entry::key);
@@ -134,10 +142,12 @@ fn stale_loops(edit: &Edit<'_>) -> Vec<Part> {
     let loops = old.stack.unexpanded.root().get("Resources").into_iter().flat_map(Node::entries);
     let stale = loops.filter(|it| it.key().starts_with(LOOP)).filter_map(|entry| {
         let collection = |side: &Evaluator<'_>, node: &Node| side.evaluate(node.as_list()?.get(1)?).ok();
-        let unrolled = collection(&old.stack.evaluator(), entry.value()).filter(|it| it.is_known())?;
-        let before = collection(edit.old, entry.value()).filter(|it| *it != unrolled)?;
         let counterpart = new.stack.unexpanded.root().get("Resources")?.entry(entry.key());
-        (counterpart.and_then(|it| collection(edit.new, it.value())) != Some(before)).then(|| Part {
+        let in_new = |side: &Evaluator<'_>| collection(side, counterpart?.value());
+        let unrolled = [collection(&old.stack.evaluator(), entry.value()), in_new(&new.stack.evaluator())];
+        let compared = [collection(edit.old, entry.value()), in_new(edit.new)];
+        let is_stale = unrolled[0].as_ref().is_some_and(|it| it.is_known()) && unrolled != compared;
+        (is_stale && compared[0] != compared[1]).then(|| Part {
             name: entry.key().into(),
             type_name: LOOP.into(),
             description: "the loop was unrolled for other values".into(),
