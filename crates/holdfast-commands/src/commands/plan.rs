@@ -15,6 +15,7 @@ mod effects;
 mod exports;
 mod interpret;
 mod judge;
+mod locator;
 mod managed;
 mod members;
 mod moves;

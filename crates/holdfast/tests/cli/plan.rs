@@ -4,6 +4,7 @@ mod account;
 mod assembly;
 mod live_verdicts;
 mod lost_text;
+mod needs;
 mod nested;
 mod tree;
 mod unread;

@@ -1,6 +1,6 @@
 //! Finds the resource that a property's value stands for, whether it is a `Ref`, a literal name or a made one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use holdfast_template::{Evaluator, Resource, Value};
 
@@ -24,20 +24,25 @@ type ByName<'t> = HashMap<String, Vec<Resource<'t>>>;
 pub(super) struct Directory<'t> {
     old: ByName<'t>,
     new: ByName<'t>,
+    /// The names in `old` that mean something else in another stack, since they are plain logical ids.
+    local: HashSet<String>,
     /// The old template's members, replicas and attachments, by their link and the database that it names.
     linked: HashMap<(&'static str, String), Vec<Resource<'t>>>,
 }
 
 impl<'t> Directory<'t> {
     pub(super) fn of(edit: &Edit<'t>) -> Self {
-        let index = |side: &'t Evaluator<'t>| {
+        let mut local = HashSet::new();
+        let mut index = |side: &'t Evaluator<'t>| {
             let mut by_name = ByName::new();
             for resource in side.template().resources().filter(|it| is_followed(it.type_name())) {
                 let declared = name_property(resource.type_name())
                     .and_then(|property| side.evaluate_in(resource.property(property)?, &Before(edit)).ok());
                 let mut names: Vec<_> = declared.iter().map(spelling).collect();
                 let id = edit.value_before(resource.logical_id(), None);
-                names.extend([spelling(&id), spelling(&qualified(&edit.place.path, id))]);
+                let [plain, shared] = [spelling(&id), spelling(&qualified(&edit.place.path, id))];
+                local.extend((plain != shared).then(|| plain.clone()));
+                names.extend([plain, shared]);
                 names.dedup();
                 for name in names.into_iter().filter(|name| !name.is_empty()) {
                     by_name.entry(name.to_lowercase()).or_default().push(resource);
@@ -45,7 +50,8 @@ impl<'t> Directory<'t> {
             }
             by_name
         };
-        let mut directory = Self { old: index(edit.old), new: index(edit.new), linked: HashMap::new() };
+        let (old, new) = (index(edit.old), index(edit.new));
+        let mut directory = Self { old, new, local, linked: HashMap::new() };
         for resource in edit.old.template().resources() {
             for (_, link) in LINKS.into_iter().filter(|(type_name, _)| *type_name == resource.type_name()) {
                 let Some(node) = resource.property(link) else { continue };
@@ -63,9 +69,9 @@ impl<'t> Directory<'t> {
         self.old.get(&name.to_lowercase()).into_iter().flatten().copied()
     }
 
-    /// Every name that a resource of the old template answers to, in lower case.
-    pub(super) fn old_names(&self) -> impl Iterator<Item = &str> {
-        self.old.keys().map(String::as_str)
+    /// The names by which other stacks can refer to the old template's resources, in lower case.
+    pub(super) fn shared_names(&self) -> impl Iterator<Item = &str> {
+        self.old.keys().filter(|name| !self.local.contains(*name)).map(String::as_str)
     }
 
     /// The resources of the new template that answer to this name.
@@ -83,12 +89,6 @@ impl<'t> Edit<'t> {
     ) -> impl Iterator<Item = Resource<'t>> + use<'_, 't> {
         let name = spelling(&self.value_before(database, None)).to_lowercase();
         self.directory.linked.get(&(link, name)).into_iter().flatten().copied()
-    }
-
-    /// The old declaration of the resource of this type that a value of the old template names.
-    pub(super) fn named_before(&self, value: &Value, type_name: &str) -> Option<Declaration<'t>> {
-        let resource = self.directory.in_old(&spelling(value)).find(|it| it.type_name() == type_name)?;
-        Some(Declaration::new(self.old, resource, &Before(self)))
     }
 
     /// The new declaration of the resource of this type that a value of the new template names.

@@ -1,31 +1,34 @@
 //! What a database needs is part of it: its key, the secret with its password, and its subnets.
+//! Each may be in any stack of the application.
 
-mod elsewhere;
 mod keys;
 mod secrets;
 mod subnets;
 
-use holdfast_template::Resource;
+use std::collections::BTreeSet;
 
-pub(super) use self::elsewhere::Suppliers;
+use super::changes::resource_in;
 use super::edit::Edit;
+use super::locator::{Located, Locator};
 use super::native::survivor;
 use super::presence::Presence;
 use super::update::Update;
-use super::{Entry, Survivor, Verdict};
+use super::{Entry, Survivor, Verdict, stores};
 use crate::resources::class::ResourceClass;
 
 /// Makes the entry unsafe if the deployment takes away something that the database, or its last snapshot, needs.
-pub(super) fn check(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
+pub(super) fn check(locator: Locator<'_>, update: &Update<'_>, class: ResourceClass, entry: &mut Entry) {
     let was_there = !matches!(update.condition.presence, Presence::Absent | Presence::Arrives);
     let Some(before) = update.before.as_ref().filter(|_| was_there) else { return };
     if !matches!(entry.verdict, Verdict::Replace | Verdict::Delete) {
-        secrets::check(edit, update, before, entry);
-        subnets::check(edit, update, before, entry);
-        check_fixed_names(edit, update, entry);
+        secrets::check(locator, update, before, entry);
+        subnets::check(locator, update, before, entry);
+        stores::check_other_stacks(locator, update, entry);
+        check_fixed_names(locator.home, update, entry);
+        check_references(locator.home, update, entry);
     }
     if before.holds_data() && entry.survivor != Some(Survivor::Nothing) {
-        keys::check(edit, before, class, entry);
+        keys::check(locator, before, class, entry);
     }
 }
 
@@ -44,6 +47,24 @@ fn check_fixed_names(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) {
     }
 }
 
+/// CloudFormation rejects a reference to a resource whose condition is false, even if a policy retains that.
+fn check_references(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) {
+    let Some(properties) = update.deployed().and_then(|after| after.resource.properties()) else { return };
+    let (mut pending, mut missing) = (Vec::from_iter(edit.new.evaluate(properties).ok()), BTreeSet::new());
+    while let Some(value) = pending.pop() {
+        let named = value.parts().iter().filter_map(resource_in).filter_map(|id| edit.update(id));
+        missing.extend(named.filter(|it| matches!(it.condition.presence, Presence::Leaves)).map(|it| it.logical_id));
+        pending.extend(value.as_list().unwrap_or_default().iter().cloned());
+        pending.extend(value.as_map().into_iter().flat_map(|entries| entries.values().cloned()));
+    }
+    for id in missing {
+        entry.refuse(format!(
+            "It refers to {id}, whose condition turns false, so CloudFormation fails the deployment. Keep {id}, or \
+             put the reference under the same condition."
+        ));
+    }
+}
+
 /// The deletion of a resource that a database needs.
 struct Deletion {
     is_certain: bool,
@@ -53,9 +74,9 @@ struct Deletion {
 
 impl Deletion {
     /// Whether the deployment deletes this resource of the old template, by removing it or by replacing it.
-    fn of<'t>(edit: &Edit<'t>, resource: Resource<'t>) -> Option<Self> {
-        let update = edit.compare(resource.logical_id());
-        let by_removal = || ("DeletionPolicy", edit.deletion_policy(resource));
+    fn of(needed: Located<'_>) -> Option<Self> {
+        let (edit, update) = (needed.locator.edit, needed.update());
+        let by_removal = || ("DeletionPolicy", edit.deletion_policy(needed.resource));
         let (is_certain, (policy, value)) = match (&update.condition.presence, &update.after) {
             (Presence::Leaves, _) => (true, by_removal()),
             (Presence::MayLeave(_), _) => (false, by_removal()),
@@ -72,9 +93,11 @@ impl Deletion {
     }
 
     /// "Its `noun` is deleted, and then `consequence`", with the way to keep it.
-    fn explain(&self, noun: &str, resource: Resource<'_>, consequence: &str) -> String {
-        let (id, verb, policy) = (resource.logical_id(), is_or_may_be(self.is_certain), self.policy);
-        format!("Its {noun} {id} {verb} deleted, and then {consequence}. First deploy with {policy}: Retain on {id}.")
+    fn explain(&self, noun: &str, needed: Located<'_>, consequence: &str) -> String {
+        let (id, verb, policy) = (needed.id(), is_or_may_be(self.is_certain), self.policy);
+        format!(
+            "Its {noun} {needed} {verb} deleted, and then {consequence}. First deploy with {policy}: Retain on {id}."
+        )
     }
 }
 

@@ -5,18 +5,17 @@ use std::collections::HashMap;
 use holdfast_aws::stacks;
 
 use super::edit::Edit;
-use super::needs::{self, Suppliers};
+use super::locator::Stacks;
 use super::presence::Presence;
-use super::{Entry, Report, Verdict, assumptions, effects, moves, unread};
+use super::{Entry, Report, Verdict, assumptions, effects, moves, needs, unread};
 use crate::resources::class::ResourceClass;
 
 /// `resources` has an entry for each database of each edit, in their order.
 pub(super) fn report(edits: &[Edit<'_>], mut resources: Vec<Entry>) -> Report {
-    let (suppliers, mut entries) = (Suppliers::new(edits), resources.iter_mut());
+    let (stacks, mut entries) = (Stacks::new(edits), resources.iter_mut());
     for edit in edits {
         for ((update, class), entry) in edit.databases().zip(&mut entries) {
-            needs::check(edit, update, class, entry);
-            suppliers.check(edit, update, class, entry);
+            needs::check(stacks.seen_from(edit), update, class, entry);
             unread::check_dependent(edit, update, entry);
             effects::describe(edit, update, class, entry);
             // A condition keeps this resource out of the stack before and after, so it puts nothing at risk.

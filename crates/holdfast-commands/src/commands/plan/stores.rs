@@ -1,21 +1,24 @@
 //! Dynamic references to secrets and parameters that the same deployment changes.
 
-use holdfast_template::{Cause, Difference, Resource, Value};
+use holdfast_template::{Difference, Value};
 
+use super::Entry;
 use super::changes::has_dynamic_reference;
 use super::declaration::Declaration;
 use super::directory::spelling;
 use super::edit::Edit;
-use super::references::{After, Before};
+use super::locator::{Located, Locator, Stacks};
+use super::references::After;
 use super::uncertainty::Uncertainty;
+use super::update::Update;
 use crate::resources::native::NativeType;
 use crate::resources::stores::{ATTACHMENT_TARGET, ATTACHMENT_TYPE, SECRET_TYPE, Service, addresses};
 
 const GENERATOR: &str = "GenerateSecretString";
 
-/// What a property reads from a secret or a parameter that one of the templates declares.
+/// What a property reads from a secret or a parameter that the application declares.
 pub(super) struct Reading<'t> {
-    pub store: Resource<'t>,
+    pub store: Located<'t>,
     /// `None` for the whole content.
     json_key: Option<String>,
     is_pinned: bool,
@@ -23,23 +26,23 @@ pub(super) struct Reading<'t> {
 
 impl<'t> Reading<'t> {
     /// What the value may read, on either side of an undecided condition.
-    pub(super) fn all_in(edit: &Edit<'t>, value: &Value) -> Vec<Self> {
+    pub(super) fn all_in(locator: Locator<'t>, value: &Value) -> Vec<Self> {
         let mut readings = Vec::new();
         for side in value.alternatives().into_iter().filter(|side| has_dynamic_reference(side)) {
             let known = readings.len();
             for address in addresses(&spelling(side)) {
-                let named = |name: &String| edit.directory.in_old(name).chain(edit.directory.in_new(name));
-                let mut stores = address.names.iter().flat_map(named).filter_map(|it| store_behind(edit, it));
-                if let Some(store) = stores.find(|it| Service::of(it.type_name()) == Some(address.service)) {
+                let named = |name: &String| {
+                    let arriving = locator.edit.directory.in_new(name).map(|it| locator.own(it));
+                    locator.named(name).into_iter().chain(arriving)
+                };
+                let mut stores = address.names.iter().flat_map(named).filter_map(store_behind);
+                if let Some(store) = stores.find(|it| Service::of(it.resource.type_name()) == Some(address.service)) {
                     readings.push(Self { store, json_key: address.json_key, is_pinned: address.is_pinned });
                 }
             }
             // A function may hide which store is named, but not which ones it chooses from.
             if readings.len() == known {
-                let mentioned = side.causes().into_iter().filter_map(|cause| match cause {
-                    Cause::Resource { logical_id, .. } => store_behind(edit, edit.old.template().resource(logical_id)?),
-                    _ => None,
-                });
+                let mentioned = locator.mentioned_in(side).into_iter().filter_map(store_behind);
                 readings.extend(mentioned.map(|store| Self { store, json_key: None, is_pinned: false }));
             }
         }
@@ -47,16 +50,15 @@ impl<'t> Reading<'t> {
     }
 
     /// The passwords of the secrets that are attached to a database.
-    pub(super) fn attached_to(edit: &Edit<'t>, database: &str) -> Vec<Self> {
-        let attachments = edit.linked_to(database, ATTACHMENT_TARGET);
-        let stores = attachments.filter_map(|attachment| store_behind(edit, attachment));
+    pub(super) fn attached_to(locator: Locator<'t>, database: &str) -> Vec<Self> {
+        let attachments = locator.edit.linked_to(database, ATTACHMENT_TARGET);
+        let stores = attachments.filter_map(|attachment| store_behind(locator.own(attachment)));
         stores.map(|store| Self { store, json_key: Some("password".into()), is_pinned: false }).collect()
     }
 
     /// Whether the same reference gives another value after the deployment.
-    pub(super) fn difference(&self, edit: &Edit<'_>) -> Difference {
-        let id = self.store.logical_id();
-        let before = edit.old.template().resource(id).map(|it| Declaration::new(edit.old, it, &Before(edit)));
+    pub(super) fn difference(&self) -> Difference {
+        let (edit, id, before) = (self.store.locator.edit, self.store.id(), self.store.before());
         let after = edit.new.template().resource(id).map(|it| Declaration::new(edit.new, it, &After(edit)));
         match (before, after) {
             (_, None) => Difference::None,
@@ -91,25 +93,34 @@ fn content<'a>(store: &'a Declaration<'_>) -> &'a Value {
 }
 
 /// The resource itself if it is a store, or the secret that it attaches.
-fn store_behind<'t>(edit: &Edit<'t>, resource: Resource<'t>) -> Option<Resource<'t>> {
-    if resource.type_name() != ATTACHMENT_TYPE {
-        return Service::of(resource.type_name()).map(|_| resource);
+fn store_behind(found: Located<'_>) -> Option<Located<'_>> {
+    match found.resource.type_name() {
+        ATTACHMENT_TYPE => found.locator.named_before(found.before()?.at("SecretId"), SECRET_TYPE),
+        type_name => Service::of(type_name).map(|_| found),
     }
-    let secret = edit.old.evaluate_in(resource.property("SecretId")?, &Before(edit)).ok()?;
-    edit.directory.in_old(&spelling(&secret)).find(|it| it.type_name() == SECRET_TYPE)
+}
+
+/// The doubts about a resource whose create-only properties read a store that its own stack changes.
+pub(super) fn uncertainties(edit: &Edit<'_>, native: &NativeType, after: &Declaration<'_>) -> Vec<Uncertainty> {
+    changed(Stacks::default().seen_from(edit), native, after).into_iter().map(|(_, doubt)| doubt).collect()
+}
+
+/// The same for the stores of other stacks, which are known only once every stack has been compared.
+pub(super) fn check_other_stacks(locator: Locator<'_>, update: &Update<'_>, entry: &mut Entry) {
+    let Some((native, after)) = NativeType::named(update.type_name()).zip(update.deployed()) else { return };
+    for (_, doubt) in changed(locator, native, after).into_iter().filter(|(store, _)| store.is_foreign()) {
+        entry.mark_unknown(doubt.explain(locator.home));
+    }
 }
 
 /// Finds create-only properties that read a changed store.
 /// Their text stays the same, but CloudFormation sees a new value and may replace the resource.
-pub(super) fn uncertainties(edit: &Edit<'_>, native: &NativeType, after: &Declaration<'_>) -> Vec<Uncertainty> {
-    let uncertainties = native.triggers().filter_map(|(path, _)| {
-        let changed =
-            Reading::all_in(edit, after.at(path)).into_iter().find(|it| it.difference(edit) != Difference::None);
-        let store = changed?.store.logical_id();
-        Some(Uncertainty::new(
-            format!("{path} is read from {store}, which changes, and another value may replace it"),
-            [],
-        ))
+fn changed<'a>(locator: Locator<'a>, native: &NativeType, after: &Declaration<'_>) -> Vec<(Located<'a>, Uncertainty)> {
+    let found = native.triggers().filter_map(|(path, _)| {
+        let mut readings = Reading::all_in(locator, after.at(path)).into_iter();
+        let store = readings.find(|it| it.difference() != Difference::None)?.store;
+        let outcome = format!("{path} is read from {store}, which changes, and another value may replace it");
+        Some((store, Uncertainty::new(outcome, [])))
     });
-    uncertainties.collect()
+    found.collect()
 }

@@ -5,6 +5,7 @@ use holdfast_template::Value;
 
 use super::super::Entry;
 use super::super::declaration::{Declaration, is_blank};
+use super::super::directory::spelling;
 use super::InPlace;
 use super::upgrade::{VERSION, engine, read};
 use crate::resources::class::ResourceClass;
@@ -67,12 +68,16 @@ fn check_upgrade_of_members(change: &InPlace<'_, '_>, entry: &mut Entry) {
 fn check_fit(change: &InPlace<'_, '_>, slot: &Slot, database: &Declaration<'_>, entry: &mut Entry) {
     let (property, name, declared) = (slot.property, change.after.at(slot.property), database.at(VERSION));
     let engine = engine(database);
-    let version = read(declared, |text| rds::engine_version(&engine, text));
-    let Some(version) = version.filter(|_| is_blank(name) != Some(true)) else { return };
+    if is_blank(name) == Some(true) {
+        return;
+    }
     let family = match change.edit.named_after(name, slot.type_name) {
         Some(group) => group.at(slot.family).clone(),
         None if name.as_text().is_some_and(|name| !rds::is_custom_group(name)) => name.clone(),
         None => Value::ABSENT,
+    };
+    let Some(version) = read(declared, |text| rds::engine_version(&engine, text)) else {
+        return check_family_stays(change, slot, (&family, declared), entry);
     };
     match family.as_text().and_then(|family| rds::fits_family(&engine, &version, family)) {
         Some(true) => {}
@@ -80,6 +85,17 @@ fn check_fit(change: &InPlace<'_, '_>, slot: &Slot, database: &Declaration<'_>, 
             "The group in {property} is for {family}, and does not fit {VERSION} {declared}. Change the two together."
         )),
         None => entry.assumptions.push(format!("the group in {property} fits {VERSION} {declared}")),
+    }
+}
+
+/// Where the templates do not tell the version, the old group's family is the one that is known to fit.
+fn check_family_stays(change: &InPlace<'_, '_>, slot: &Slot, (family, version): (&Value, &Value), entry: &mut Entry) {
+    let (edit, property) = (change.edit, slot.property);
+    let groups = edit.directory.in_old(&spelling(change.before.at(property)));
+    let group =
+        groups.filter(|it| it.type_name() == slot.type_name).find_map(|it| edit.compare(it.logical_id()).before);
+    if group.is_some_and(|old| !family.is_absent() && old.at(slot.family) != family) {
+        change.doubt(format!("The group in {property} is now for {family}, which may not fit it"), [version], entry);
     }
 }
 

@@ -1,66 +1,72 @@
 //! A KMS key that the deployment deletes or disables while a database, or a snapshot of it, still needs it.
 
 use holdfast_core::key;
-use holdfast_template::{Resource, Value};
+use holdfast_template::Value;
 
 use super::super::declaration::Declaration;
-use super::super::edit::Edit;
+use super::super::directory::spelling;
+use super::super::locator::{Located, Locator};
 use super::super::{Entry, Survivor};
 use super::{Deletion, is_or_may_be};
-use crate::resources::class::{KEY_TYPES, ResourceClass};
+use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, ResourceClass};
 
 const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
 
-pub(super) fn check<'t>(edit: &Edit<'t>, before: &Declaration<'t>, class: ResourceClass, entry: &mut Entry) {
-    for key in named_at(edit, before, class.info().storage_key) {
-        check_for_data(edit, key, entry);
-    }
-}
-
-/// Checks a key that encrypts the database's storage.
-pub(super) fn check_for_data<'t>(edit: &Edit<'t>, key: Resource<'t>, entry: &mut Entry) {
-    if let Some(deletion) = check_key(edit, key, UNREADABLE, entry) {
-        let remains = if deletion.is_certain { Survivor::Nothing } else { Survivor::Unknown };
-        entry.survivor = entry.survivor.map(|_| remains);
+pub(super) fn check(locator: Locator<'_>, before: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
+    for key in named_at(locator, before, class.info().storage_key) {
+        if let Some(deletion) = check_key(key, UNREADABLE, entry) {
+            let remains = if deletion.is_certain { Survivor::Nothing } else { Survivor::Unknown };
+            entry.survivor = entry.survivor.map(|_| remains);
+        }
     }
 }
 
 /// Checks the key at `path`, which encrypts the secret with the database's password.
-pub(super) fn check_for_password<'t>(edit: &Edit<'t>, holder: &Declaration<'t>, path: &str, entry: &mut Entry) {
-    for key in named_at(edit, holder, path) {
-        check_for_secret(edit, key, entry);
+pub(super) fn check_for_password(locator: Locator<'_>, holder: &Declaration<'_>, path: &str, entry: &mut Entry) {
+    for key in named_at(locator, holder, path) {
+        check_key(key, "its password cannot be read", entry);
     }
 }
 
-pub(super) fn check_for_secret<'t>(edit: &Edit<'t>, key: Resource<'t>, entry: &mut Entry) {
-    check_key(edit, key, "its password cannot be read", entry);
-}
-
-/// The template's keys that a property names: by a reference, through an alias, or by the id that the stack shows.
-fn named_at<'t>(edit: &Edit<'t>, holder: &Declaration<'t>, path: &str) -> Vec<Resource<'t>> {
+/// The keys that a property may name, directly or through an alias.
+fn named_at<'a>(locator: Locator<'a>, holder: &Declaration<'_>, path: &str) -> Vec<Located<'a>> {
     let value = holder.at(path);
     if value.is_absent() {
         return Vec::new();
     }
-    let by_id = value.as_text().into_iter().flat_map(|text| edit.directory.in_old(key::id_in(text)));
-    let mut keys: Vec<_> = by_id.filter(|it| KEY_TYPES.contains(&it.type_name())).collect();
-    if keys.is_empty() {
-        keys = edit.old_keys.at(holder.resource, path);
+    let behind = |named: Located<'a>| match named.before().filter(|it| it.resource.type_name() == ALIAS_TYPE) {
+        Some(alias) => named_by(named.locator, alias.at("TargetKeyId")),
+        None => vec![named],
+    };
+    let mut keys: Vec<_> = named_by(locator, value).into_iter().flat_map(behind).collect();
+    keys.retain(|it| KEY_TYPES.contains(&it.resource.type_name()));
+    keys.dedup();
+    if keys.is_empty() && !value.is_known() {
+        // A function may hide which key is named, but not which ones the template mentions.
+        keys.extend(locator.edit.old_keys.at(holder.resource, path).into_iter().map(|key| locator.own(key)));
     }
     keys
 }
 
-fn check_key<'t>(edit: &Edit<'t>, key: Resource<'t>, consequence: &str, entry: &mut Entry) -> Option<Deletion> {
-    let deletion = Deletion::of(edit, key);
+/// What a value may name: by a reference, by an id, by an alias's name, or by the ARN of either.
+fn named_by<'a>(locator: Locator<'a>, value: &Value) -> Vec<Located<'a>> {
+    let by_name = value.alternatives().into_iter().map(spelling).flat_map(|text| {
+        let alias = text.find(":alias/").map(|colon| &text[colon + 1..]);
+        locator.named(alias.unwrap_or_else(|| key::id_in(&text)))
+    });
+    by_name.chain(locator.mentioned_in(value)).collect()
+}
+
+fn check_key(key: Located<'_>, consequence: &str, entry: &mut Entry) -> Option<Deletion> {
+    let deletion = Deletion::of(key);
     if let Some(deletion) = &deletion {
         entry.mark_unsafe(deletion.explain("KMS key", key, consequence));
     }
-    let id = key.logical_id();
     let is_on = |value: &&Value| value.is_absent() || value.as_bool() == Some(true);
-    let switch = edit.compare(id).changes.into_iter().find(|change| change.path == "Enabled");
+    let switch = key.update().changes.into_iter().find(|change| change.path == "Enabled");
     if let Some(switch) = switch.filter(|it| !it.new.alternatives().iter().all(is_on)) {
-        let verb = is_or_may_be(switch.new.as_bool() == Some(false));
-        entry.mark_unsafe(format!("Its KMS key {id} {verb} disabled, and then {consequence}. Keep {id} enabled."));
+        let (id, verb) = (key.id(), is_or_may_be(switch.new.as_bool() == Some(false)));
+        entry.mark_unsafe(format!("Its KMS key {key} {verb} disabled, and then {consequence}. Keep {id} enabled."));
     }
     deletion
 }

@@ -5,73 +5,71 @@ use holdfast_template::Difference;
 use super::super::Entry;
 use super::super::declaration::{Declaration, is_blank};
 use super::super::edit::Edit;
+use super::super::locator::Locator;
 use super::super::presence::Presence;
-use super::super::references::Before;
 use super::super::stores::Reading;
 use super::super::update::Update;
 use super::{Deletion, keys};
 use crate::resources::passwords::{LOGINS, Login, MANAGED};
 use crate::resources::stores::SECRET_TYPE;
 
-pub(super) fn check<'t>(edit: &Edit<'t>, update: &Update<'t>, before: &Declaration<'t>, entry: &mut Entry) {
+pub(super) fn check<'a>(locator: Locator<'a>, update: &Update<'a>, before: &Declaration<'_>, entry: &mut Entry) {
     let is_managed = |declaration: &Declaration<'_>| is_blank(declaration.at(MANAGED)) != Some(true);
     if is_managed(before) && update.after.as_ref().is_none_or(is_managed) {
-        keys::check_for_password(edit, before, "MasterUserSecret.KmsKeyId", entry);
+        keys::check_for_password(locator, before, "MasterUserSecret.KmsKeyId", entry);
     }
     let declared = LOGINS.iter().find(|login| !before.at(login.password).is_absent());
     let (login, readings) = match declared {
-        Some(login) => (login, Reading::all_in(edit, before.at(login.password))),
+        Some(login) => (login, Reading::all_in(locator, before.at(login.password))),
         None if is_managed(before) => return,
-        None => (&LOGINS[0], Reading::attached_to(edit, update.logical_id)),
+        None => (&LOGINS[0], Reading::attached_to(locator, update.logical_id)),
     };
     for reading in readings {
-        check_reading(edit, successor(edit, update), login, &reading, entry);
+        check_reading(locator, successor(locator.home, update), login, &reading, entry);
     }
 }
 
-pub(super) fn check_reading<'t>(
-    edit: &Edit<'t>,
-    holder: &Update<'t>,
+fn check_reading<'a>(
+    locator: Locator<'a>,
+    holder: &Update<'_>,
     login: &Login,
-    reading: &Reading<'t>,
+    reading: &Reading<'a>,
     entry: &mut Entry,
 ) {
-    let (store, id) = (reading.store, reading.store.logical_id());
+    let (store, id) = (reading.store, reading.store.id());
     let after = holder.after.as_ref().filter(|_| !matches!(holder.condition.presence, Presence::Leaves));
     if after.is_some_and(|after| is_blank(after.at(login.alternative)) == Some(false)) {
         return;
     }
     let password = after.map(|after| after.at(login.password)).filter(|it| is_blank(it) != Some(true));
-    let reads_it = |value| Reading::all_in(edit, value).iter().any(|it| it.store.logical_id() == id);
+    let reads_it = |value| Reading::all_in(locator, value).iter().any(|it| it.store == store);
     if password.is_some_and(|password| !reads_it(password)) {
         return;
     }
 
-    let noun = if store.type_name() == SECRET_TYPE { "secret" } else { "parameter" };
-    if let Some(deletion) = Deletion::of(edit, store) {
+    let noun = if store.resource.type_name() == SECRET_TYPE { "secret" } else { "parameter" };
+    if let Some(deletion) = Deletion::of(store) {
         return entry.mark_unsafe(deletion.explain(noun, store, "nothing holds its password"));
     }
-    if let Some(declared) = edit.old.template().resource(id) {
-        let rekeyed = edit.compare(id).changes.iter().any(|change| change.path == "KmsKeyId");
-        if !rekeyed {
-            keys::check_for_password(edit, &Declaration::new(edit.old, declared, &Before(edit)), "KmsKeyId", entry);
-        }
+    let Update { before, changes, .. } = store.update();
+    if let Some(declared) = before.filter(|_| changes.iter().all(|change| change.path != "KmsKeyId")) {
+        keys::check_for_password(store.locator, &declared, "KmsKeyId", entry);
     }
     let is_sent = password.zip(holder.before.as_ref()).is_some_and(|(new, before)| new != before.at(login.password));
-    let verb = match reading.difference(edit) {
+    let verb = match reading.difference() {
         Difference::Certain if !is_sent => "gets",
         Difference::Possible if !is_sent => "may get",
         _ => return,
     };
     entry.mark_unsafe(format!(
-        "Its {noun} {id} {verb} a new password, which the database is not given, so whoever reads {id} cannot log \
+        "Its {noun} {store} {verb} a new password, which the database is not given, so whoever reads {id} cannot log \
          in. Put {id} back, or add a second {noun} and point {} at that.",
         login.password
     ));
 }
 
 /// The resource that stands for the database after the deployment: the one that adopts it, or else this one.
-pub(super) fn successor<'e, 't>(edit: &'e Edit<'t>, update: &'e Update<'t>) -> &'e Update<'t> {
+fn successor<'e, 't>(edit: &'e Edit<'t>, update: &'e Update<'t>) -> &'e Update<'t> {
     if !matches!(update.condition.presence, Presence::Leaves) {
         return update;
     }

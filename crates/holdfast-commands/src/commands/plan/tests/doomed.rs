@@ -131,6 +131,22 @@ fn a_cluster_upgrades_only_with_a_new_group_for_itself_and_for_its_members() {
 }
 
 #[test]
+fn another_family_is_doubted_where_the_version_is_not_declared() {
+    let unpinned = edited(CLUSTER, &[("EngineVersion: '15.10'", "")]);
+    plan(&unpinned, &[FAMILIES]).expect("Db", Unknown, false).says("may not fit");
+    plan(&unpinned, &[("Description: c", "Description: d")]).expect("Db", InPlace, true);
+}
+
+#[test]
+fn a_member_is_made_only_with_its_clusters_engine() {
+    let with = |engine| edited(CLUSTER, &[("!Ref Db,", &format!("!Ref Db, Engine: {engine},"))]);
+    let old = with("aurora-postgresql");
+    plan_with(&old, &with("postgres"), &[]).expect("Writer", Refused, false).says("Make them agree");
+    plan_with(&old, &with("postgres").replace("Writer", "Next"), &[]).expect("Next", Refused, false);
+    assert!(plan_with(&old, &with("Aurora-PostgreSQL").replace("Writer", "Next"), &[]).is_safe);
+}
+
+#[test]
 fn a_group_that_needs_replacement_under_its_name_fails_the_database() {
     let named = edited(CLUSTER, &[("Description: c", "Description: c, DBClusterParameterGroupName: shop")]);
     plan(&named, &[("Description: c", "Description: d")]).expect("Db", Refused, false).says("keeps its name");

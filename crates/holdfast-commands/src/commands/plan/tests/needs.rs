@@ -58,6 +58,24 @@ fn a_key_must_stay_enabled() {
 }
 
 #[test]
+fn a_reference_goes_under_the_condition_that_turns_false() {
+    let key = "  Key: { Type: AWS::KMS::Key, Condition: Own, DeletionPolicy: Retain }\n";
+    let with = |property| format!("Conditions: {{ Own: !Equals [a, a] }}\n{}", shop(&[key], &[property]));
+    let off = [("[a, a]", "[a, b]")];
+    plan(&with("KmsKeyId: !Ref Key"), &off).expect("Db", Refused, false).says("condition turns false");
+    plan(&with("Tags: [{ Key: k, Value: !If [Own, !Ref Key, none] }]"), &off).expect("Db", InPlace, true);
+}
+
+#[test]
+fn a_key_on_the_side_of_a_condition_that_is_not_taken_is_not_needed() {
+    let old = shop(&[KEY], &["KmsKeyId: !If [Own, !Ref Key, alias/aws/rds]"]);
+    let with = |own| format!("Conditions: {{ Own: !Equals [a, {own}] }}\n{old}");
+    for (own, is_safe) in [("a", false), ("!Ref Open", false), ("b", true)] {
+        plan(&with(own), &[("Enabled: true", "Enabled: false")]).expect("Db", Unchanged, is_safe);
+    }
+}
+
+#[test]
 fn the_key_of_the_password_counts_too() {
     let managed = shop(&[KEY], &["ManageMasterUserPassword: true", "MasterUserSecret: { KmsKeyId: !Ref Key }"]);
     let own = shop(&[KEY, &SECRET.replace("Description: first", "KmsKeyId: !Ref Key")], &[BY_REF]);
