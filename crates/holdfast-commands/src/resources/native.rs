@@ -54,6 +54,7 @@ pub(crate) const ENGINE_SUCCESSORS: [(&str, &str); 5] = [
 
 pub(crate) const CLUSTER_GROUP_TYPE: &str = "AWS::RDS::DBClusterParameterGroup";
 pub(crate) const MEMBER_GROUP_TYPE: &str = "AWS::RDS::DBParameterGroup";
+pub(crate) const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
 pub(crate) const OPTION_GROUP_TYPE: &str = "AWS::RDS::OptionGroup";
 pub(crate) const SUBNET_GROUP_TYPE: &str = "AWS::RDS::DBSubnetGroup";
 pub(crate) const SUBNET_TYPE: &str = "AWS::EC2::Subnet";
@@ -109,7 +110,7 @@ const TYPES: &[NativeType] = &[
         .named_by("DBParameterGroupName")
         .identified_by("DBParameterGroupName"),
     NativeType::new(SUBNET_GROUP_TYPE, &[]).named_by("DBSubnetGroupName"),
-    NativeType::new("AWS::RDS::GlobalCluster", &[(Always, "Engine SourceDBClusterIdentifier StorageEncrypted")])
+    NativeType::new(GLOBAL_CLUSTER_TYPE, &[(Always, "Engine SourceDBClusterIdentifier StorageEncrypted")])
         .named_by("GlobalClusterIdentifier"),
     NativeType::new(OPTION_GROUP_TYPE, &[(Always, "EngineName MajorEngineVersion OptionGroupDescription")])
         .named_by("OptionGroupName"),

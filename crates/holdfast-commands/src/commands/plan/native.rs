@@ -1,7 +1,9 @@
 //! What CloudFormation does to a cluster, an instance or a domain of its own types.
 
+mod cluster;
 mod groups;
 mod settings;
+mod storage;
 mod upgrade;
 
 use holdfast_template::{Error, Value};
@@ -14,8 +16,8 @@ use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor, Verdict};
 use crate::resources::class::{INSTANCE_TYPE, ResourceClass};
-use crate::resources::native::{ENGINE_SUCCESSORS, Trigger};
-use crate::resources::{dynamic_references, policies};
+use crate::resources::native::Trigger;
+use crate::resources::policies;
 
 const SOURCES: [&str; 5] = [
     "DBClusterSnapshotIdentifier",
@@ -36,22 +38,7 @@ pub(super) fn judge(edit: &Edit<'_>, update: &Update<'_>, class: ResourceClass, 
         (_, Some(before), Some(after)) => InPlace { edit, update, class, before, after }.judge(entry),
         _ => {}
     }
-    if matches!(entry.verdict, Verdict::Create | Verdict::Replace) {
-        check_engine_of_member(edit, update, entry);
-    }
-}
-
-/// RDS makes a member only with its cluster's engine.
-fn check_engine_of_member(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) {
-    let Some(member) = update.deployed().filter(|after| after.is_member()) else { return };
-    let Some(cluster) = edit.cluster_of(member).and_then(Update::deployed) else { return };
-    let [own, wanted] = [member, cluster].map(upgrade::engine);
-    let is_renamed = ENGINE_SUCCESSORS.contains(&(&own, &wanted)) || ENGINE_SUCCESSORS.contains(&(&wanted, &own));
-    let is_plain = |engine: &str| !engine.is_empty() && !dynamic_references::has_any(engine);
-    if is_plain(&own) && is_plain(&wanted) && own != wanted && !is_renamed {
-        let [own, wanted] = [member, cluster].map(|it| it.at("Engine"));
-        entry.refuse(format!("Its Engine is {own}, and RDS refuses that in a cluster of {wanted}. Make them agree."));
-    }
+    cluster::check_member(edit, update, entry);
 }
 
 fn arrive(edit: &Edit<'_>, update: &Update<'_>, after: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
@@ -206,6 +193,10 @@ impl InPlace<'_, '_> {
     fn doubt<'v>(&self, outcome: String, values: impl IntoIterator<Item = &'v Value>, entry: &mut Entry) {
         entry.mark_unknown(Uncertainty::new(outcome, values).explain(self.edit));
     }
+}
+
+fn number(value: &Value) -> Option<u64> {
+    value.as_text()?.parse().ok()
 }
 
 /// Whether a resource of the old template keeps running once it leaves the stack.

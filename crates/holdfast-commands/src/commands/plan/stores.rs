@@ -22,6 +22,8 @@ pub(super) struct Reading<'t> {
     /// `None` for the whole content.
     json_key: Option<String>,
     is_pinned: bool,
+    /// It is read by a name that only the new template gives it.
+    pub is_new: bool,
 }
 
 impl<'t> Reading<'t> {
@@ -37,13 +39,14 @@ impl<'t> Reading<'t> {
                 };
                 let mut stores = address.names.iter().flat_map(named).filter_map(store_behind);
                 if let Some(store) = stores.find(|it| Service::of(it.resource.type_name()) == Some(address.service)) {
-                    readings.push(Self { store, json_key: address.json_key, is_pinned: address.is_pinned });
+                    let is_new = address.names.iter().all(|name| locator.named(name).is_empty());
+                    readings.push(Self { store, json_key: address.json_key, is_pinned: address.is_pinned, is_new });
                 }
             }
             // A function may hide which store is named, but not which ones it chooses from.
             if readings.len() == known {
                 let mentioned = locator.mentioned_in(side).into_iter().filter_map(store_behind);
-                readings.extend(mentioned.map(|store| Self { store, json_key: None, is_pinned: false }));
+                readings.extend(mentioned.map(|store| Self { store, json_key: None, is_pinned: false, is_new: false }));
             }
         }
         readings
@@ -53,7 +56,7 @@ impl<'t> Reading<'t> {
     pub(super) fn attached_to(locator: Locator<'t>, database: &str) -> Vec<Self> {
         let attachments = locator.edit.linked_to(database, ATTACHMENT_TARGET);
         let stores = attachments.filter_map(|attachment| store_behind(locator.own(attachment)));
-        stores.map(|store| Self { store, json_key: Some("password".into()), is_pinned: false }).collect()
+        stores.map(|store| Self { store, json_key: Some("password".into()), is_pinned: false, is_new: false }).collect()
     }
 
     /// Whether the same reference gives another value after the deployment.

@@ -71,7 +71,12 @@ fn check_fit(change: &InPlace<'_, '_>, slot: &Slot, database: &Declaration<'_>, 
     if is_blank(name) == Some(true) {
         return;
     }
-    let family = match change.edit.named_after(name, slot.type_name) {
+    // The name of a group that may be replaced is unknown, but its `Ref` still tells which group it is.
+    let referred = || {
+        let logical_id = change.after.resource.property(property)?.get("Ref")?.as_text()?;
+        change.edit.update(logical_id)?.after.clone()
+    };
+    let family = match change.edit.named_after(name, slot.type_name).or_else(referred) {
         Some(group) => group.at(slot.family).clone(),
         None if name.as_text().is_some_and(|name| !rds::is_custom_group(name)) => name.clone(),
         None => Value::ABSENT,

@@ -4,12 +4,12 @@ use holdfast_template::Value;
 
 use super::super::Entry;
 use super::super::declaration::is_blank;
-use super::InPlace;
+use super::cluster::SCALING;
+use super::{InPlace, number, storage};
 use crate::resources::class::ResourceClass;
 use crate::resources::passwords::MANAGED;
 
 const RETENTION: &str = "BackupRetentionPeriod";
-const STORAGE: &str = "AllocatedStorage";
 const LONGEST_RETENTION_DAYS: u64 = 35;
 /// A domain's settings, each with the value that it cannot leave.
 const ONE_WAY: [(&str, &str); 2] = [("NodeToNodeEncryptionOptions.Enabled", "true"), ("IPAddressType", "dualstack")];
@@ -35,7 +35,8 @@ pub(super) fn check_rds(change: &InPlace<'_, '_>, entry: &mut Entry) {
     }
     if !change.after.is_member() {
         check_backups(change, entry);
-        check_storage(change, entry);
+        storage::check(change, entry);
+        check_capacity(change, entry);
         check_password(change, entry);
     }
 }
@@ -65,24 +66,11 @@ fn check_backups(change: &InPlace<'_, '_>, entry: &mut Entry) {
     }
 }
 
-fn check_storage(change: &InPlace<'_, '_>, entry: &mut Entry) {
-    const CEILING: &str = "MaxAllocatedStorage";
-    let (size, ceiling) = (change.after.at(STORAGE), change.after.at(CEILING));
-    if change.of(STORAGE).or(change.of(CEILING)).is_some()
-        && number(ceiling).zip(number(size)).is_some_and(|(ceiling, size)| ceiling < size)
-    {
-        entry.refuse(format!("RDS refuses a {CEILING} of {ceiling} below an {STORAGE} of {size}. Raise it."));
-    }
-    let Some((old, new)) = change.of(STORAGE).filter(|(_, new)| !new.is_absent()) else { return };
-    match number(old).zip(number(new)) {
-        Some((from, to)) if to < from => entry.refuse(format!(
-            "{STORAGE} goes from {old} to {new}, and RDS cannot shrink storage in place. Put it back."
-        )),
-        Some((from, to)) if to > from && to - from < from.div_ceil(10) => entry.mark_unknown(format!(
-            "{STORAGE} grows by less than a tenth, which RDS either refuses or rounds up. Add a tenth or more."
-        )),
-        Some(_) if change.before.at(CEILING).is_absent() => {}
-        _ => entry.assumptions.push(format!("the live storage is no larger than {new}")),
+fn check_capacity(change: &InPlace<'_, '_>, entry: &mut Entry) {
+    let Some((_, scaling)) = change.of(SCALING) else { return };
+    let units = |key| scaling.get(key)?.as_text()?.parse::<f64>().ok();
+    if units("MinCapacity").zip(units("MaxCapacity")).is_some_and(|(least, most)| least > most) {
+        entry.refuse(format!("RDS refuses a {SCALING} whose MinCapacity is above its MaxCapacity. Raise that too."));
     }
 }
 
@@ -101,8 +89,4 @@ fn check_password(change: &InPlace<'_, '_>, entry: &mut Entry) {
         }
         _ => {}
     }
-}
-
-fn number(value: &Value) -> Option<u64> {
-    value.as_text()?.parse().ok()
 }

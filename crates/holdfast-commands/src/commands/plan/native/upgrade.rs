@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use holdfast_core::{Version, domain, rds};
-use holdfast_template::Value;
+use holdfast_template::{Data, ScalarKind, Value};
 
 use super::super::Entry;
 use super::super::changes::has_dynamic_reference;
@@ -11,8 +11,10 @@ use super::super::declaration::{Declaration, is_blank};
 use super::super::directory::spelling;
 use super::{InPlace, groups};
 use crate::resources::class::{ResourceClass, SOURCE_PROPERTY};
+use crate::resources::native::GLOBAL_CLUSTER_TYPE;
 
 pub(super) const VERSION: &str = "EngineVersion";
+const GLOBAL: &str = "GlobalClusterIdentifier";
 const CONSENT: &str = "AllowMajorVersionUpgrade";
 
 pub(super) fn check_domain(change: &InPlace<'_, '_>, entry: &mut Entry) {
@@ -37,6 +39,9 @@ pub(super) fn check_rds(change: &InPlace<'_, '_>, entry: &mut Entry) {
     let upgrade = upgrade(change, VERSION, |text| rds::engine_version(&engine, text), entry);
     let is_major = upgrade.as_ref().is_some_and(|(from, to)| rds::changes_major(&engine, from, to));
     groups::check(change, is_major, entry);
+    if is_major && [change.before, change.after].iter().all(|it| is_blank(it.at(GLOBAL)) == Some(false)) {
+        check_global(change, entry);
+    }
     if let (ResourceClass::Instance, Some((_, to))) = (change.class, &upgrade) {
         if is_major {
             check_consent(change, entry);
@@ -78,7 +83,8 @@ fn upgrade(
             Some((from, to))
         }
         Ordering::Greater => {
-            let has_lost_a_zero = notation(&format!("{to}0")) >= from && to.as_str().matches('.').count() == 1;
+            let is_number = matches!(new.data(), Data::Scalar(_, ScalarKind::Number));
+            let has_lost_a_zero = is_number && to.as_str().contains('.') && notation(&format!("{to}0")) >= from;
             let quoting = if has_lost_a_zero { " If it ends in 0, put it in quotes: YAML drops the zero." } else { "" };
             entry.refuse(format!(
                 "{path} goes back from {old} to {new}, and AWS makes no downgrade.{quoting} Put it back, or restore a \
@@ -95,6 +101,17 @@ fn check_consent(change: &InPlace<'_, '_>, entry: &mut Entry) {
         Some(false) => {}
         Some(true) => entry.refuse(format!("RDS refuses a major upgrade without {CONSENT}. Set it to true.")),
         None => change.doubt(format!("RDS refuses this major upgrade unless {CONSENT} is true"), [consent], entry),
+    }
+}
+
+/// A global database takes a major upgrade as a whole, after which a cluster's template only catches up.
+fn check_global(change: &InPlace<'_, '_>, entry: &mut Entry) {
+    let global = change.edit.named_after(change.after.at(GLOBAL), GLOBAL_CLUSTER_TYPE);
+    if global.is_none_or(|global| global.at(VERSION) != change.after.at(VERSION)) {
+        entry.mark_unknown(format!(
+            "RDS refuses a major upgrade of one cluster in a global database, unless that has made it already. Raise \
+             {VERSION} on the global cluster too."
+        ));
     }
 }
 

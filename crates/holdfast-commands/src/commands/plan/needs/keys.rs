@@ -3,6 +3,7 @@
 use holdfast_core::key;
 use holdfast_template::Value;
 
+use super::super::changes::PropertyChange;
 use super::super::declaration::Declaration;
 use super::super::directory::spelling;
 use super::super::locator::{Located, Locator};
@@ -11,6 +12,13 @@ use super::{Deletion, is_or_may_be};
 use crate::resources::class::{ALIAS_TYPE, KEY_TYPES, ResourceClass};
 
 const UNREADABLE: &str = "neither the database nor a snapshot of it can be read";
+/// The properties that are fixed when a key is made, each with its default.
+const FIXED: [(&str, &str); 4] = [
+    ("KeySpec", "SYMMETRIC_DEFAULT"),
+    ("KeyUsage", "ENCRYPT_DECRYPT"),
+    ("MultiRegion", "false"),
+    ("Origin", "AWS_KMS"),
+];
 
 pub(super) fn check(locator: Locator<'_>, before: &Declaration<'_>, class: ResourceClass, entry: &mut Entry) {
     for key in named_at(locator, before, class.info().storage_key) {
@@ -63,10 +71,21 @@ fn check_key(key: Located<'_>, consequence: &str, entry: &mut Entry) -> Option<D
         entry.mark_unsafe(deletion.explain("KMS key", key, consequence));
     }
     let is_on = |value: &&Value| value.is_absent() || value.as_bool() == Some(true);
-    let switch = key.update().changes.into_iter().find(|change| change.path == "Enabled");
+    let changes = key.update().changes;
+    for path in changes.iter().filter(|change| is_fixed(change)).map(|change| &change.path) {
+        entry.refuse(format!("CloudFormation fails a change to {path} of its KMS key {key}. Put it back."));
+    }
+    let switch = changes.iter().find(|change| change.path == "Enabled");
     if let Some(switch) = switch.filter(|it| !it.new.alternatives().iter().all(is_on)) {
         let (id, verb) = (key.id(), is_or_may_be(switch.new.as_bool() == Some(false)));
         entry.mark_unsafe(format!("Its KMS key {key} {verb} disabled, and then {consequence}. Keep {id} enabled."));
     }
     deletion
+}
+
+/// Whether it surely gives one of the [`FIXED`] properties another value.
+fn is_fixed(change: &PropertyChange) -> bool {
+    let Some((_, default)) = FIXED.iter().find(|(path, _)| *path == change.path) else { return false };
+    let [old, new] = [&change.old, &change.new].map(|it| if it.is_absent() { Some(*default) } else { it.as_text() });
+    old.zip(new).is_some_and(|(old, new)| !old.eq_ignore_ascii_case(new))
 }

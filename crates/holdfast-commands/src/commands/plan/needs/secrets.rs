@@ -19,19 +19,22 @@ pub(super) fn check<'a>(locator: Locator<'a>, update: &Update<'a>, before: &Decl
         keys::check_for_password(locator, before, "MasterUserSecret.KmsKeyId", entry);
     }
     let declared = LOGINS.iter().find(|login| !before.at(login.password).is_absent());
-    let (login, readings) = match declared {
-        Some(login) => (login, Reading::all_in(locator, before.at(login.password))),
-        None if is_managed(before) => return,
-        None => (&LOGINS[0], Reading::attached_to(locator, update.logical_id)),
-    };
+    if declared.is_none() && is_managed(before) {
+        return;
+    }
+    let login = declared.unwrap_or(&LOGINS[0]);
+    let mut readings = Reading::all_in(locator, before.at(login.password));
+    if readings.is_empty() {
+        readings = Reading::attached_to(locator, update.logical_id);
+    }
     for reading in readings {
-        check_reading(locator, successor(locator.home, update), login, &reading, entry);
+        check_reading(locator, (before, successor(locator.home, update)), login, &reading, entry);
     }
 }
 
 fn check_reading<'a>(
     locator: Locator<'a>,
-    holder: &Update<'_>,
+    (before, holder): (&Declaration<'_>, &Update<'_>),
     login: &Login,
     reading: &Reading<'a>,
     entry: &mut Entry,
@@ -42,8 +45,8 @@ fn check_reading<'a>(
         return;
     }
     let password = after.map(|after| after.at(login.password)).filter(|it| is_blank(it) != Some(true));
-    let reads_it = |value| Reading::all_in(locator, value).iter().any(|it| it.store == store);
-    if password.is_some_and(|password| !reads_it(password)) {
+    let reads_it = |value| Reading::all_in(locator, value).iter().any(|it| it.store == store && !it.is_new);
+    if password.is_some_and(|password| password != before.at(login.password) && !reads_it(password)) {
         return;
     }
 

@@ -84,6 +84,7 @@ fn a_version_that_is_shortened_dropped_or_unknown_is_no_downgrade() {
 fn a_version_that_yaml_shortens_is_explained() {
     let old = edited(INSTANCE, &[("15.10", "15.8")]);
     plan(&old, &[("'15.8'", "15.10")]).expect("Db", Refused, false).says("in quotes");
+    assert!(!plan(&old, &[("15.8", "15.7")]).expect("Db", Refused, false).reasons[0].contains("quotes"));
 }
 
 #[test]
@@ -134,6 +135,9 @@ fn a_cluster_upgrades_only_with_a_new_group_for_itself_and_for_its_members() {
 fn another_family_is_doubted_where_the_version_is_not_declared() {
     let unpinned = edited(CLUSTER, &[("EngineVersion: '15.10'", "")]);
     plan(&unpinned, &[FAMILIES]).expect("Db", Unknown, false).says("may not fit");
+    let open =
+        format!("Parameters: {{ Open: {{ Type: String }} }}{}", unpinned.replace("aurora-postgresql15 ", "!Ref Open "));
+    plan(&open, &[("!Ref Open", "aurora-postgresql16")]).expect("Db", Unknown, false).says("may not fit");
     plan(&unpinned, &[("Description: c", "Description: d")]).expect("Db", InPlace, true);
 }
 
@@ -144,6 +148,24 @@ fn a_member_is_made_only_with_its_clusters_engine() {
     plan_with(&old, &with("postgres"), &[]).expect("Writer", Refused, false).says("Make them agree");
     plan_with(&old, &with("postgres").replace("Writer", "Next"), &[]).expect("Next", Refused, false);
     assert!(plan_with(&old, &with("Aurora-PostgreSQL").replace("Writer", "Next"), &[]).is_safe);
+}
+
+#[test]
+fn a_serverless_member_needs_a_range_of_capacity() {
+    let serverless = ("!Ref Db,", "!Ref Db, DBInstanceClass: db.serverless,");
+    let range = "ServerlessV2ScalingConfiguration: { MinCapacity: 0.5, MaxCapacity: 4 }\n      Engine: ";
+    plan(CLUSTER, &[serverless]).expect("Writer", Refused, false).says("ScalingConfiguration");
+    assert!(plan(CLUSTER, &[serverless, ("Engine: ", range)]).is_safe);
+    plan(CLUSTER, &[("Engine: ", range), ("0.5", "8")]).expect("Db", Refused, false).says("MinCapacity");
+}
+
+#[test]
+fn a_global_database_takes_a_major_upgrade_as_a_whole() {
+    let old = "Resources:
+      Global: { Type: AWS::RDS::GlobalCluster, Properties: { EngineVersion: \"15.10\" } }
+      Db: { Type: AWS::RDS::DBCluster, Properties: { GlobalClusterIdentifier: !Ref Global, EngineVersion: '15.10' } }";
+    plan(old, &[MAJOR]).expect("Db", Unknown, false).says("global cluster too");
+    plan(old, &[("15.10", "16.8")]).expect("Db", InPlace, true);
 }
 
 #[test]
@@ -181,6 +203,10 @@ fn settings_of_an_instance_that_rds_refuses_or_that_cost_data() {
         ("Storage: 100", "Storage: 110", InPlace, true),
         ("Port: 5432", "MaxAllocatedStorage: 50", Refused, false),
         ("Port: 5432", "MaxAllocatedStorage: 500", InPlace, true),
+        ("Port: 5432", "StorageType: io2", Refused, false),
+        ("Port: 5432", "StorageType: io2\n      Iops: 3000", InPlace, true),
+        ("Port: 5432", "StorageType: gp3\n      Iops: 3000", Refused, false),
+        ("Storage: 100", "Storage: 400\n      StorageType: gp3\n      Iops: 12000", InPlace, true),
         ("Period: 7", "Period: 0", InPlace, false),
         ("Period: 7", "Period: !Ref Open", Unknown, false),
         ("Period: 7", "Period: 35", InPlace, true),

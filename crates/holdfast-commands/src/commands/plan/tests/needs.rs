@@ -131,6 +131,28 @@ fn an_attached_secret_holds_the_password_of_a_database_that_declares_none() {
 }
 
 #[test]
+fn an_attached_secret_holds_a_password_that_came_as_a_parameter() {
+    let old = shop(&[SECRET, ATTACHMENT], &["MasterUserPassword: !Ref Open"]);
+    let gone = [(SECRET, ""), (ATTACHMENT, "")];
+    plan(&old, &gone).expect("Db", Unchanged, false).says("Login is deleted");
+    plan(&old, &[gone[0], gone[1], ("!Ref Open", "another-one")]).expect("Db", InPlace, true);
+}
+
+#[test]
+fn a_secret_may_be_renamed_if_the_database_reads_the_new_name() {
+    let old = shop(&[SECRET], &[BY_NAME]);
+    plan(&old, &[("-db", "-next")]).expect("Db", InPlace, true);
+    plan(&old, &[("-db\"", "-next\"")]).expect("Db", Unchanged, false).says("UpdateReplacePolicy");
+}
+
+#[test]
+fn a_key_keeps_what_it_was_made_with() {
+    let old = shop(&[KEY], &["KmsKeyId: !Ref Key"]);
+    plan(&old, &[("Enabled: true", "MultiRegion: true")]).expect("Db", Refused, false).says("MultiRegion");
+    plan(&old, &[("Enabled: true", "MultiRegion: False, KeySpec: SYMMETRIC_DEFAULT")]).expect("Db", Unchanged, true);
+}
+
+#[test]
 fn only_the_field_that_is_read_counts() {
     let written = r#"  Login:
     Type: AWS::SecretsManager::Secret
