@@ -124,8 +124,12 @@ pub(super) fn exports(account: &Account, input: Input<'_>) -> Answer {
     Ok(json!({ "Exports": exports, "NextToken": next }))
 }
 
+/// Includes and loops are expanded, unless the original is asked for.
 /// Like AWS, it gives `?` for each character outside ASCII.
 pub(super) fn template(account: &Account, input: Input<'_>) -> Answer {
-    let body = find(account, input)?.definition.template.source().replace(|it: char| !it.is_ascii(), "?");
+    let template = &find(account, input)?.definition.template;
+    let is_as_written = input.text("TemplateStage") == Some("Original") || template.root() == template.written();
+    let text = if is_as_written { template.source().to_owned() } else { template.root().to_json().to_string() };
+    let body = text.replace(|it: char| !it.is_ascii(), "?");
     Ok(json!({ "TemplateBody": body, "StagesAvailable": ["Original", "Processed"] }))
 }

@@ -99,3 +99,17 @@ fn an_assembly_is_deployed_in_order_and_stops_at_an_export_that_is_in_use() {
     );
     assert_eq!(places(&report), [["shop", "in-stack"]]);
 }
+
+#[test]
+fn a_loop_of_holdfast_clusters_gains_one_and_no_other_seems_to_leave() {
+    let own = "Custom::RdsCluster
+        Properties:
+          ServiceToken: !ImportValue HoldfastServiceToken
+          EngineVersion: '16.8'";
+    let before = CHILD.replace("AWS::RDS::DBCluster\n        Properties:", own);
+    let after = before.replace("north,south", "north,south,west");
+    let files = [("1.yaml", before.as_str()), ("2.yaml", &after)];
+    let run = simulate_files(&files, &["1.yaml", "2.yaml", "--parameter=Name=shop", "--format=json"]);
+    let report: Value = stdout(run, 0).parse().unwrap();
+    assert_eq!(places(&report), ["shop-north", "shop-south", "shop-west"].map(|name| [name, "in-stack"]));
+}
