@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 use std::sync::{Mutex, PoisonError};
 
 use crate::{Coverage, History, Violation, provider};
@@ -23,21 +24,32 @@ pub struct Failure {
     pub violations: Vec<Violation>,
 }
 
+/// Hands each seed's result to `add`, in any order. It is `None` if `play` panicked.
+pub(crate) fn play_all<T>(
+    seeds: Range<u64>,
+    threads: NonZero<usize>,
+    play: impl Fn(u64) -> T + RefUnwindSafe + Sync,
+    add: impl FnMut(u64, Option<T>) + Send,
+) {
+    let (seeds, add) = (Mutex::new(seeds), Mutex::new(add));
+    let next = || seeds.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        while let Some(seed) = next() {
+            let played = std::panic::catch_unwind(|| play(seed));
+            add.lock().unwrap_or_else(PoisonError::into_inner)(seed, played.ok());
+        }
+    };
+    std::thread::scope(|scope| (0..threads.get()).for_each(|_| drop(scope.spawn(work))));
+}
+
 impl Campaign {
     pub fn run(seeds: Range<u64>, threads: NonZero<usize>) -> Self {
-        let (seeds, campaign) = (Mutex::new(seeds), Mutex::new(Self::default()));
-        let next = || seeds.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            while let Some(seed) = next() {
-                let played = std::panic::catch_unwind(|| {
-                    let history = History::play(seed, provider);
-                    (history.coverage(), history.violations())
-                });
-                campaign.lock().unwrap_or_else(PoisonError::into_inner).add(seed, played.ok());
-            }
+        let mut campaign = Self::default();
+        let play = |seed| {
+            let history = History::play(seed, provider);
+            (history.coverage(), history.violations())
         };
-        std::thread::scope(|scope| (0..threads.get()).for_each(|_| drop(scope.spawn(work))));
-        let mut campaign = campaign.into_inner().unwrap_or_else(PoisonError::into_inner);
+        play_all(seeds, threads, play, |seed, played| campaign.add(seed, played));
         campaign.failures.sort_by_key(|failure| failure.seed);
         campaign
     }

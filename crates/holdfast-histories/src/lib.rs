@@ -3,6 +3,8 @@
 //! A seed gives a history of template edits and faults. It runs through the real provider on the simulator, and a
 //! checker then judges what happened. The checker reads only the simulator's account and record, and shares no code
 //! with the planner. The same seed gives the same history, to the byte.
+//!
+//! A seed also gives a [`Pair`] of applications, on which `plan` is held to what their deployment does.
 
 mod blueprint;
 mod campaign;
@@ -17,6 +19,7 @@ mod faults;
 mod history;
 mod log;
 mod outsider;
+mod pairs;
 mod passing_errors;
 mod timeline;
 
@@ -25,3 +28,4 @@ pub use check::{Property, Violation};
 pub use coverage::Coverage;
 pub use history::History;
 pub use holdfast::simulation::{Function, function as provider};
+pub use pairs::{Outcome, Pair, Tally};

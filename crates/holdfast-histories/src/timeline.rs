@@ -3,19 +3,29 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use holdfast_sim::Event;
+use holdfast_sim::{Event, Record};
 use serde_json::Value;
 
 use crate::evidence::Evidence;
 
 pub(crate) fn render(evidence: &Evidence) -> String {
     let notes = evidence.notes.iter().map(|it| (it.at, it.kind.name(), format!("{} {}", it.name, it.detail)));
-    let events = evidence.record.timeline.iter().map(|entry| {
+    let log = evidence.log.iter().map(|(at, line)| (*at, "log", line.clone()));
+    in_order(notes.chain(log).chain(events(&evidence.record)).collect())
+}
+
+pub(crate) fn of_record(record: &Record) -> String {
+    in_order(events(record).collect())
+}
+
+fn events(record: &Record) -> impl Iterator<Item = (Duration, &'static str, String)> {
+    record.timeline.iter().map(|entry| {
         let (source, text) = describe(&entry.event);
         (entry.at, source, text)
-    });
-    let log = evidence.log.iter().map(|(at, line)| (*at, "log", line.clone()));
-    let mut lines: Vec<_> = notes.chain(log).chain(events).collect();
+    })
+}
+
+fn in_order(mut lines: Vec<(Duration, &str, String)>) -> String {
     lines.sort_by_key(|(at, ..)| *at);
     lines.into_iter().fold(String::new(), |mut text, (at, source, line)| {
         let _ = writeln!(text, "{} {source:<8} {}", clock(at), line.trim_end());
