@@ -1,5 +1,5 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Description: Holdfast's provider, which upgrades Aurora clusters and OpenSearch domains in place
+Description: Holdfast's provider, which upgrades Aurora clusters, RDS instances and OpenSearch domains in place
 
 Parameters:
   CodeBucket:
@@ -226,7 +226,7 @@ Resources:
                       - monitoring.rds.amazonaws.com
                       - opensearchservice.amazonaws.com
                       - rds.amazonaws.com
-              # An account's first cluster, or its first domain in a VPC, creates the service's own role.
+              # An account's first database in RDS, or its first domain in a VPC, creates the service's own role.
               - Sid: CreateServiceLinkedRoles
                 Effect: Allow
                 Action: iam:CreateServiceLinkedRole
@@ -251,7 +251,10 @@ Resources:
                   - rds:DescribeDBEngineVersions
                   - rds:DescribeDBInstances
                   - rds:DescribeDBParameterGroups
+                  - rds:DescribeDBParameters
+                  - rds:DescribeDBSnapshots
                   - rds:DescribeEvents
+                  - rds:DescribeOptionGroups
                   - rds:DescribeOrderableDBInstanceOptions
                 Resource: "*"
               # No tag is asked for: RDS builds a green with these permissions, Adopt tags what has none yet, and
@@ -263,27 +266,37 @@ Resources:
                   - rds:CreateDBCluster
                   - rds:CreateDBClusterEndpoint
                   - rds:CreateDBInstance
+                  - rds:CreateDBInstanceReadReplica
                   - rds:RemoveTagsFromResource
                 Resource: !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:*
               # The source may be shared by another account.
               - Sid: Restore
                 Effect: Allow
-                Action: [rds:RestoreDBClusterFromSnapshot, rds:RestoreDBClusterToPointInTime]
+                Action:
+                  - rds:RestoreDBClusterFromSnapshot
+                  - rds:RestoreDBClusterToPointInTime
+                  - rds:RestoreDBInstanceFromDBSnapshot
+                  - rds:RestoreDBInstanceToPointInTime
                 Resource: !Sub arn:${AWS::Partition}:rds:${AWS::Region}:*:*
               - Sid: ChangeWhatIsOwned
                 Effect: Allow
                 Action:
                   - rds:AddRoleToDBCluster
+                  - rds:AddRoleToDBInstance
                   - rds:CreateBlueGreenDeployment
                   - rds:CreateDBClusterSnapshot
+                  - rds:CreateDBSnapshot
                   - rds:DeleteDBCluster
+                  - rds:DeleteDBInstance
                   - rds:DisableHttpEndpoint
                   - rds:EnableHttpEndpoint
                   - rds:FailoverDBCluster
                   - rds:ModifyDBCluster
                   - rds:ModifyDBInstance
+                  - rds:PromoteReadReplica
                   - rds:PromoteReadReplicaDBCluster
                   - rds:RemoveRoleFromDBCluster
+                  - rds:RemoveRoleFromDBInstance
                 Resource:
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:cluster:*
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:db:*
@@ -295,7 +308,9 @@ Resources:
                 Action:
                   - rds:CreateBlueGreenDeployment
                   - rds:CreateDBClusterSnapshot
+                  - rds:CreateDBSnapshot
                   - rds:DeleteDBCluster
+                  - rds:DeleteDBInstance
                   - rds:ModifyDBCluster
                   - rds:ModifyDBInstance
                 Resource:
@@ -304,6 +319,7 @@ Resources:
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:og:*
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:pg:*
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:secgrp:*
+                  - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:snapshot:*
                   - !Sub arn:${AWS::Partition}:rds:${AWS::Region}:${AWS::AccountId}:subgrp:*
               # Native members and autoscaled readers have no tag, yet an upgrade involves them.
               - Sid: InvolveAnyMember

@@ -92,6 +92,11 @@ impl Cloud {
         self.call_as(Caller::Outsider, service, action, parameters)
     }
 
+    /// Calls AWS with the function's role, outside any request.
+    pub fn call_with_role(&mut self, service: Service, action: &str, parameters: Value) -> Result<Value, ApiError> {
+        self.call_as(Caller::Function { request_id: String::new(), in_execution: false }, service, action, parameters)
+    }
+
     /// Answers one HTTP request. A server that uses this moves the clock itself, with [`Cloud::advance_to`].
     pub fn serve(&mut self, request: &http::Request<Vec<u8>>) -> http::Response<String> {
         match wire::decode(request) {

@@ -49,6 +49,7 @@ pub enum Holder {
     Cluster(String),
     Snapshot(String),
     Domain(String),
+    /// A standalone instance, or a read replica of one.
     Instance(String),
 }
 
@@ -76,6 +77,8 @@ impl Account {
         let holds = |held: Data, key: Option<&str>| held == data && key.is_none_or(|key| self.kms.is_usable(key));
         let clusters = self.rds.clusters().filter(|cluster| holds(cluster.data, cluster.key()));
         let snapshots = self.rds.snapshots().filter(|snapshot| holds(snapshot.of.data, snapshot.of.key()));
+        let instances = self.rds.standalones().filter(|it| holds(it.data, it.key()));
+        let instance_snapshots = self.rds.instance_snapshots().filter(|it| holds(it.of.data, it.of.key()));
         let domains = self.domains.values().filter(|domain| holds(domain.data, domain.key()));
         let opaque = self.opaque_databases.iter().filter(|it| holds(it.data, it.key.as_deref())).filter_map(|it| {
             let itself = if it.is_cluster { Holder::Cluster } else { Holder::Instance };
@@ -84,6 +87,8 @@ impl Account {
         clusters
             .map(|cluster| Holder::Cluster(cluster.id.clone()))
             .chain(snapshots.map(|snapshot| Holder::Snapshot(snapshot.id.clone())))
+            .chain(instances.map(|it| Holder::Instance(it.instance.id.clone())))
+            .chain(instance_snapshots.map(|snapshot| Holder::Snapshot(snapshot.id.clone())))
             .chain(domains.map(|domain| Holder::Domain(domain.name.clone())))
             .chain(opaque)
             .collect()

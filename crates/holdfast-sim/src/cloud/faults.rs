@@ -32,10 +32,10 @@ pub enum Fate {
     Repeat(Duration),
 }
 
-/// How an upgrade of a cluster, a green or a domain goes wrong, with the reason that AWS gives.
+/// How an upgrade of a cluster, an instance, a green or a domain goes wrong, with the reason that AWS gives.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum UpgradeFailure {
-    /// The precheck fails at once, so a cluster never shows `upgrading`. A domain fails its upgrade check.
+    /// The precheck fails at once, so RDS never shows `upgrading`. A domain fails its upgrade check.
     Precheck(String),
     /// The upgrade fails at its very end, and AWS restores the old version.
     Late(String),
@@ -61,6 +61,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// How the next upgrade will fail, without taking its entry.
+    pub(crate) fn coming_failure(&self) -> Option<&UpgradeFailure> {
+        self.upgrades.front()?.as_ref()
+    }
+
     pub(crate) fn next_upgrade(&mut self) -> Option<UpgradeFailure> {
         self.upgrades.pop_front().flatten()
     }

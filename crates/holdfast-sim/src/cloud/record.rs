@@ -138,9 +138,10 @@ pub struct Reply {
     pub body: String,
 }
 
-/// A time in which a cluster took no writes.
+/// A time in which a database took no writes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outage {
+    /// The identifier of the cluster or the standalone instance.
     pub cluster: String,
     pub from: Duration,
     pub lasting: Duration,

@@ -6,9 +6,10 @@ use super::{Call, Event};
 use crate::api::{ApiError, arn, text_of};
 
 /// The parameters that can name the resource of a call. The first one that the call has is its subject.
-const SUBJECTS: [&str; 8] = [
+const SUBJECTS: [&str; 9] = [
     "DBInstanceIdentifier",
     "DBClusterIdentifier",
+    "TargetDBInstanceIdentifier",
     "DomainName",
     "BlueGreenDeploymentIdentifier",
     "Source",

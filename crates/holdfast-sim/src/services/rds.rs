@@ -18,15 +18,20 @@ mod engine;
 mod errors;
 mod events;
 mod fields;
+mod green;
 mod instance;
 mod listing;
 mod parameter_groups;
+mod parameters;
+mod pending;
 mod postgresql;
 mod properties;
 mod restart;
+mod roles;
 mod snapshots;
 mod standalone;
 mod status;
+mod storage_types;
 mod tagging;
 mod upgrade;
 mod version;
@@ -39,10 +44,12 @@ use database::{Database, Resource, Serial};
 use engine::EngineFacts;
 pub use instance::Instance;
 pub use parameter_groups::{GroupKind, ParameterGroup};
+pub use standalone::{InstanceSnapshot, OptionGroup, Replication, Standalone, Storage};
 pub use status::Status;
 pub use version::Version;
 
-use crate::cloud::Handler;
+use crate::api::{Answer, Input, arn};
+use crate::cloud::{Cloud, Handler};
 
 /// An engine of RDS.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
@@ -96,11 +103,16 @@ pub struct Rds {
     pub unusable_roles: BTreeSet<String>,
     /// The names of versions for which this Region offers only minor upgrades, whatever AWS's tables say.
     pub without_major_upgrades: BTreeSet<String>,
-    /// How many deleted clusters have left their automated backups.
+    /// The read replicas, by identifier, that will fail a major upgrade of PostgreSQL which their source survives.
+    pub failing_replicas: BTreeSet<String>,
+    /// How many deleted databases have left their automated backups.
     retained_backups: usize,
     clusters: BTreeMap<Serial, Cluster>,
-    instances: BTreeMap<Serial, Instance>,
+    members: BTreeMap<Serial, Instance>,
     cluster_snapshots: BTreeMap<String, Snapshot>,
+    standalones: BTreeMap<Serial, Standalone>,
+    instance_snapshots: BTreeMap<String, InstanceSnapshot>,
+    option_groups: BTreeMap<String, OptionGroup>,
     groups: BTreeMap<(GroupKind, String), ParameterGroup>,
     /// The groups that each running upgrade will attach, by its database. They cannot be deleted meanwhile.
     held_groups: BTreeMap<Serial, Vec<(GroupKind, String)>>,
@@ -111,28 +123,44 @@ pub struct Rds {
 
 impl Rds {
     fn databases(&self) -> impl Iterator<Item = &dyn Database> {
-        self.clusters.values().map(|cluster| cluster as _)
+        self.clusters.values().map(|it| it as _).chain(self.standalones.values().map(|it| it as _))
     }
 
     fn database(&self, serial: Serial) -> Option<&dyn Database> {
-        Some(self.clusters.get(&serial)?)
+        match self.standalones.get(&serial) {
+            Some(standalone) => Some(standalone),
+            None => Some(self.clusters.get(&serial)?),
+        }
     }
 
     fn database_mut(&mut self, serial: Serial) -> Option<&mut dyn Database> {
-        Some(self.clusters.get_mut(&serial)?)
-    }
-
-    fn resource_mut(&mut self, serial: Serial) -> Option<&mut dyn Resource> {
-        match self.instances.get_mut(&serial) {
-            Some(instance) => Some(instance),
+        match self.standalones.get_mut(&serial) {
+            Some(standalone) => Some(standalone),
             None => Some(self.clusters.get_mut(&serial)?),
         }
     }
 
+    fn resource_mut(&mut self, serial: Serial) -> Option<&mut dyn Resource> {
+        if self.members.contains_key(&serial) {
+            return Some(self.members.get_mut(&serial)?);
+        }
+        Some(self.database_mut(serial)?)
+    }
+
+    /// The members of clusters and then the standalone instances, each oldest first.
+    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.members.values().chain(self.standalones.values().map(|it| &it.instance))
+    }
+
+    fn instances_mut(&mut self) -> impl Iterator<Item = &mut Instance> {
+        self.members.values_mut().chain(self.standalones.values_mut().map(|it| &mut it.instance))
+    }
+
     /// Drops a database and its instances from the account.
     fn forget(&mut self, database: Serial) {
-        self.instances.retain(|_, instance| instance.database != database);
+        self.members.retain(|_, member| member.database != database);
         self.clusters.remove(&database);
+        self.standalones.remove(&database);
     }
 }
 
@@ -141,32 +169,60 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
     use Handler::{Read, Write};
     Some(match action {
         "AddTagsToResource" => Write(tagging::add),
-        "CreateBlueGreenDeployment" => Write(blue_green::create::<aurora::Cluster>),
+        "CreateBlueGreenDeployment" => Write(create_blue_green),
         "CreateDBClusterParameterGroup" => Write(|cloud, input| parameter_groups::create(cloud, input, Cluster)),
-        "CreateDBInstance" => Write(aurora::member::create),
+        "CreateDBInstance" => Write(create_instance),
         "CreateDBParameterGroup" => Write(|cloud, input| parameter_groups::create(cloud, input, Instance)),
         "DeleteBlueGreenDeployment" => Write(blue_green::delete),
         "DeleteDBClusterParameterGroup" => Write(|cloud, input| parameter_groups::delete(cloud, input, Cluster)),
-        "DeleteDBInstance" => Write(aurora::member::delete),
+        "DeleteDBInstance" => Write(delete_instance),
         "DeleteDBParameterGroup" => Write(|cloud, input| parameter_groups::delete(cloud, input, Instance)),
         "DescribeBlueGreenDeployments" => Read(blue_green::describe),
         "DescribeDBClusterParameterGroups" => {
             Read(|account, input| parameter_groups::describe(account, input, Cluster))
         }
+        "DescribeDBClusterParameters" => Read(|account, input| parameters::describe(account, input, Cluster)),
         "DescribeDBEngineVersions" => Read(catalogue::describe),
         "DescribeDBInstances" => Read(describe_instances::describe),
         "DescribeDBLogFiles" => Read(events::describe_logs),
         "DescribeDBParameterGroups" => Read(|account, input| parameter_groups::describe(account, input, Instance)),
+        "DescribeDBParameters" => Read(|account, input| parameters::describe(account, input, Instance)),
         "DescribeEvents" => Read(events::describe),
         "DescribeOrderableDBInstanceOptions" => Read(classes::describe),
         "DownloadDBLogFilePortion" => Read(events::download_log),
         "ListTagsForResource" => Read(tagging::list),
         "ModifyDBClusterParameterGroup" => Write(|cloud, input| parameter_groups::modify(cloud, input, Cluster)),
-        "ModifyDBInstance" => Write(aurora::member::modify),
+        "ModifyDBInstance" => Write(modify_instance),
         "ModifyDBParameterGroup" => Write(|cloud, input| parameter_groups::modify(cloud, input, Instance)),
         "RebootDBInstance" => Write(restart::reboot),
         "RemoveTagsFromResource" => Write(tagging::remove),
         "SwitchoverBlueGreenDeployment" => Write(blue_green::switch_over),
-        _ => return aurora::handler(action),
+        _ => return aurora::handler(action).or_else(|| standalone::handler(action)),
     })
+}
+
+fn create_instance(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let is_member = input.has("DBClusterIdentifier") || input.text("Engine").and_then(Engine::parse_aurora).is_some();
+    if is_member { aurora::member::create(cloud, input) } else { standalone::create::empty(cloud, input) }
+}
+
+fn names_a_standalone(cloud: &Cloud, input: Input<'_>) -> bool {
+    input.text("DBInstanceIdentifier").is_some_and(|name| cloud.account.rds.standalone(name).is_some())
+}
+
+fn modify_instance(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let modify = if names_a_standalone(cloud, input) { standalone::modify::modify } else { aurora::member::modify };
+    modify(cloud, input)
+}
+
+fn delete_instance(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    let delete = if names_a_standalone(cloud, input) { standalone::delete::delete } else { aurora::member::delete };
+    delete(cloud, input)
+}
+
+fn create_blue_green(cloud: &mut Cloud, input: Input<'_>) -> Answer {
+    match input.text("Source").and_then(arn::resource_type) {
+        Some("db") => blue_green::create::<Standalone>(cloud, input),
+        _ => blue_green::create::<Cluster>(cloud, input),
+    }
 }

@@ -45,38 +45,43 @@ pub(super) fn encode(service: Service, action: &str, answer: &Answer) -> String 
     match answer {
         Ok(output) => {
             let _ = write!(xml, "<{action}Response>");
-            element(&mut xml, service, &format!("{action}Result"), output);
+            element(&mut xml, service, "", &format!("{action}Result"), output);
             let _ = write!(xml, "</{action}Response>");
         }
         Err(error) => {
             let fault = if error.status < 500 { "Sender" } else { "Receiver" };
             let error = serde_json::json!({ "Error": { "Type": fault, "Code": error.code, "Message": error.message } });
-            element(&mut xml, service, "ErrorResponse", &error);
+            element(&mut xml, service, "", "ErrorResponse", &error);
         }
     }
     xml
 }
 
-fn element(xml: &mut String, service: Service, name: &str, value: &Value) {
+fn element(xml: &mut String, service: Service, parent: &str, name: &str, value: &Value) {
     if value.is_null() {
         return;
     }
     xml.extend(["<", name, ">"]);
     match value {
-        Value::Object(fields) => fields.iter().for_each(|(name, field)| element(xml, service, name, field)),
-        Value::Array(items) => items.iter().for_each(|item| element(xml, service, item_name(service, name), item)),
+        Value::Object(fields) => fields.iter().for_each(|(inner, field)| element(xml, service, name, inner, field)),
+        Value::Array(items) => {
+            items.iter().for_each(|item| element(xml, service, name, item_name(service, parent, name), item))
+        }
         scalar => xml.push_str(&text_of(scalar).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")),
     }
     xml.extend(["</", name, ">"]);
 }
 
 /// The XML element for an item of `list`. It is `member`, except in RDS's older lists.
-fn item_name(service: Service, list: &str) -> &str {
+fn item_name<'a>(service: Service, parent: &str, list: &'a str) -> &'a str {
     match list {
         _ if service != Service::Rds => "member",
+        "AssociatedRoles" if parent == "DBInstance" => "DBInstanceRole",
         "AssociatedRoles" => "DBClusterRole",
         "DescribeDBLogFiles" => "DescribeDBLogFilesDetails",
         "EventCategories" => "EventCategory",
+        "OptionGroupsList" => "OptionGroup",
+        "StatusInfos" => "DBInstanceStatusInfo",
         "TagList" => "Tag",
         "ValidUpgradeTarget" => "UpgradeTarget",
         "VpcSecurityGroups" => "VpcSecurityGroupMembership",
@@ -88,11 +93,13 @@ fn item_name(service: Service, list: &str) -> &str {
         | "DBEngineVersions"
         | "DBInstances"
         | "DBParameterGroups"
+        | "DBSnapshots"
         | "DomainMemberships"
         | "Events"
         | "OptionGroupMemberships"
         | "OrderableDBInstanceOptions"
-        | "Parameters" => list.trim_end_matches('s'),
+        | "Parameters"
+        | "ReadReplicaDBInstanceIdentifiers" => list.trim_end_matches('s'),
         _ => "member",
     }
 }

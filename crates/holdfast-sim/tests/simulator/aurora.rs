@@ -149,3 +149,20 @@ fn a_well_formed_unknown_version_is_accepted_and_a_malformed_one_is_not() {
     assert_eq!(rds(&simulation, "ModifyDBCluster", to("5.7.latest")), Err("InvalidParameterCombination"));
     assert!(rds(&simulation, "ModifyDBCluster", to("5.7.mysql_aurora.2.99.0")).is_ok());
 }
+
+#[test]
+fn a_green_encrypts_a_plain_cluster() {
+    let mut simulation = with_cluster();
+    let arn = described(&simulation)["DBClusterArn"].take();
+    let keys = json!([{ "SourceArn": arn, "TargetKmsKeyId": "alias/aws/rds" }]);
+    let green = json!({ "BlueGreenDeploymentName": "b", "Source": arn, "TargetResourceConfigurations": keys });
+    let deployment = rds(&simulation, "CreateBlueGreenDeployment", green).unwrap()["BlueGreenDeployment"].take();
+    simulation.settle();
+    rds(&simulation, "SwitchoverBlueGreenDeployment", deployment).unwrap();
+    simulation.settle();
+    assert_eq!(described(&simulation)["StorageEncrypted"], "true");
+    let account = &simulation.cloud().account;
+    let [green, blue] = ["db", "db-old1"].map(|id| account.rds.cluster(id).unwrap());
+    assert_eq!((green.data, green.key()), (blue.data, account.kms.resolve("alias/aws/rds").as_deref()));
+    assert_eq!(blue.key(), None);
+}

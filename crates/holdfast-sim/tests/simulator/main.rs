@@ -11,6 +11,7 @@ mod nested_stacks;
 mod query_protocol;
 mod stack_failures;
 mod stacks;
+mod standalone;
 mod throttling;
 
 use holdfast_sim::{Settings, Simulation};

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use holdfast_sim::{Cloud, Service, Settings};
 use serde_json::json;
 
@@ -40,4 +42,22 @@ fn xml_names_list_items_escapes_text_and_omits_nulls() {
          <TagList><Tag><Key>&lt;&amp;</Key><Value>v</Value></Tag></TagList>\
          </ListTagsForResourceResult></ListTagsForResourceResponse>"
     );
+}
+
+#[test]
+fn the_lists_of_an_instance_have_item_names_of_their_own() {
+    let mut cloud = Cloud::new(Settings::default());
+    for form in [
+        "CreateDBInstance&DBInstanceIdentifier=db&Engine=postgres&DBInstanceClass=db.t4g.micro&AllocatedStorage=20\
+         &MasterUsername=a&MasterUserPassword=password",
+        "AddRoleToDBInstance&DBInstanceIdentifier=db&RoleArn=arn&FeatureName=s3Import",
+        "CreateDBInstanceReadReplica&DBInstanceIdentifier=a&SourceDBInstanceIdentifier=db",
+    ] {
+        post(&mut cloud, &format!("Action={form}"));
+        cloud.advance_to(cloud.account.now + Duration::from_hours(1));
+    }
+    let described = post(&mut cloud, "Action=DescribeDBInstances");
+    for item in ["<DBInstanceRole>", "<DBInstanceStatusInfo>", "<ReadReplicaDBInstanceIdentifier>a<"] {
+        assert!(described.contains(item), "{item} in {described}");
+    }
 }

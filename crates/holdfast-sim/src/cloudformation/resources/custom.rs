@@ -18,8 +18,13 @@ use crate::services::rds::Engine;
 use crate::settings::REGION;
 
 /// These types go to the function whatever their `ServiceToken`, so that a template with a real ARN can be simulated.
-const TYPES: [&str; 4] =
-    ["Custom::ElasticsearchDomain", "Custom::HoldfastRelay", "Custom::OpenSearchDomain", "Custom::RdsCluster"];
+const TYPES: [&str; 5] = [
+    "Custom::ElasticsearchDomain",
+    "Custom::HoldfastRelay",
+    "Custom::OpenSearchDomain",
+    "Custom::RdsCluster",
+    "Custom::RdsInstance",
+];
 
 /// CloudFormation's limits: `ServiceTimeout` in seconds, which is also its default, and the bytes in a reply and in a
 /// physical id.

@@ -7,11 +7,12 @@ use crate::api::{Service, Tags, arn, text_of};
 use crate::cloud::{Account, Call};
 use crate::settings::REGION;
 
-/// RDS's parameters that name a resource, with the type in its ARN. If a call creates a resource, the first of these
-/// that the call has names it.
-const RDS_RESOURCES: [(&str, &str); 18] = [
+/// RDS's parameters that name a resource, with the type in its ARN. If a call tags what it creates, the first of these
+/// that the call has stands for that.
+const RDS_RESOURCES: [(&str, &str); 22] = [
     ("BlueGreenDeploymentIdentifier", "deployment"),
     ("BlueGreenDeploymentName", "deployment"),
+    ("DBSnapshotIdentifier", "snapshot"),
     ("DBInstanceIdentifier", "db"),
     ("DBClusterSnapshotIdentifier", "cluster-snapshot"),
     ("DBClusterIdentifier", "cluster"),
@@ -20,11 +21,14 @@ const RDS_RESOURCES: [(&str, &str); 18] = [
     ("DBParameterGroupName", "pg"),
     ("DBSubnetGroupName", "subgrp"),
     ("FinalDBSnapshotIdentifier", "cluster-snapshot"),
+    ("OptionGroupName", "og"),
     ("ResourceArn", "cluster"),
     ("ResourceName", "cluster"),
     ("SnapshotIdentifier", "cluster-snapshot"),
     ("Source", "cluster"),
     ("SourceDBClusterIdentifier", "cluster"),
+    ("SourceDBInstanceIdentifier", "db"),
+    ("SourceDbiResourceId", "db"),
     ("TargetDBClusterParameterGroupName", "cluster-pg"),
     ("TargetDBInstanceIdentifier", "db"),
     ("TargetDBParameterGroupName", "pg"),
@@ -126,20 +130,27 @@ impl CheckedCall<'_> {
         let resource = if arn::is_arn(name) { name.into() } else { arn::rds(resource_type, name) };
         let rds = &self.account.rds;
         match rds.instance(&resource) {
-            Some(member) => Need::new(action, resource).tagged(Some(&member.tags)).with("rds:DatabaseEngine", "aurora"),
+            Some(instance) => {
+                let engine = rds.engine_of(instance).name();
+                Need::new(action, resource).tagged(Some(&instance.tags)).with("rds:DatabaseEngine", engine)
+            }
             None => Need::new(action, &resource).tagged(rds.cluster(&resource).map(|cluster| &cluster.tags)),
         }
     }
 
     fn of_rds(&self) -> Vec<Need> {
-        let named = RDS_RESOURCES
-            .iter()
-            .filter_map(|(parameter, kind)| Some((kind, self.call.parameters[parameter].as_str()?)));
+        let named = RDS_RESOURCES.into_iter().filter_map(|(parameter, kind)| {
+            let is_of_an_instance = parameter == "FinalDBSnapshotIdentifier" && self.call.action == "DeleteDBInstance";
+            Some((if is_of_an_instance { "snapshot" } else { kind }, self.call.parameters[parameter].as_str()?))
+        });
         let mut needs: Vec<_> = named.map(|(kind, name)| self.on_rds(&self.action, kind, name)).collect();
         if let Some(created) = needs.first().filter(|_| self.text("/Tags").is_some()) {
             needs.push(Need::new("rds:AddTagsToResource", &created.resource));
         }
         needs.extend(self.key_use("/KmsKeyId", None));
+        for at in 0..self.call.parameters["TargetResourceConfigurations"].as_array().map_or(0, Vec::len) {
+            needs.extend(self.key_use(&format!("/TargetResourceConfigurations/{at}/TargetKmsKeyId"), None));
+        }
         needs.extend(self.key_use("/PerformanceInsightsKMSKeyId", Some("rds")));
         needs.extend(self.key_use("/MasterUserSecretKmsKeyId", Some("secretsmanager")));
         needs.extend(self.pass_role("/MonitoringRoleArn", "monitoring.rds"));
@@ -150,19 +161,20 @@ impl CheckedCall<'_> {
                 .extend(["secretsmanager:CreateSecret", "secretsmanager:TagResource"].map(|it| Need::new(it, &secret)));
             needs.push(Need::new("kms:DescribeKey", arn::key("of-secrets-manager")));
         }
-        needs.extend((self.call.action == "CreateDBCluster").then(|| linked_role("rds")));
+        needs.extend(["CreateDBCluster", "CreateDBInstance"].contains(&&*self.call.action).then(|| linked_role("rds")));
         if self.text("/DeleteDBInstances").is_some_and(|flag| flag == "true") {
             let rds = &self.account.rds;
             let cluster = self.text("/DBClusterIdentifier").and_then(|name| rds.cluster(&name));
             let members = cluster.into_iter().flat_map(|cluster| rds.members(cluster));
             needs.extend(members.map(|member| self.on_rds("rds:DeleteDBInstance", "db", &member.id)));
         }
-        needs.extend(self.of_blue_green());
+        needs.extend(self.of_green_cluster());
+        needs.extend(self.of_green_instance());
         needs
     }
 
     /// RDS builds, promotes and removes a green with the caller's permissions.
-    fn of_blue_green(&self) -> Vec<Need> {
+    fn of_green_cluster(&self) -> Vec<Need> {
         let (rds, name) = (&self.account.rds, self.text("/Source"));
         let id = self.text("/BlueGreenDeploymentIdentifier").unwrap_or_default();
         let Some(cluster) = name.and_then(|name| rds.cluster(&name)).or_else(|| rds.green_of(&id)) else {
@@ -190,6 +202,31 @@ impl CheckedCall<'_> {
                     [on_cluster("rds:DeleteDBCluster"), on_new("rds:DeleteDBClusterEndpoint", "cluster-endpoint")];
                 on_members("rds:DeleteDBInstance").chain(whole).collect()
             }
+        }
+    }
+
+    /// The same for a standalone instance, whose green is a read replica.
+    fn of_green_instance(&self) -> Vec<Need> {
+        let (rds, name) = (&self.account.rds, self.text("/Source"));
+        let id = self.text("/BlueGreenDeploymentIdentifier").unwrap_or_default();
+        let Some(source) = name.and_then(|name| rds.standalone(&name)).or_else(|| rds.green_instance_of(&id)) else {
+            return Vec::new();
+        };
+        let on_source = |action| self.on_rds(action, "db", &source.instance.id);
+        let on_replicas = |action| rds.replicas(source).map(move |it| self.on_rds(action, "db", &it.instance.id));
+        let on_all = |action| on_replicas(action).chain([on_source(action)]);
+        match self.call.action.as_str() {
+            "CreateBlueGreenDeployment" => {
+                let on_green = ["rds:CreateDBInstanceReadReplica", "rds:AddTagsToResource"];
+                (on_replicas("rds:CreateBlueGreenDeployment").chain(on_all("rds:CreateDBInstanceReadReplica")))
+                    .chain(on_green.map(|action| self.on_rds(action, "db", "green")))
+                    .collect()
+            }
+            "SwitchoverBlueGreenDeployment" => ["rds:ModifyDBInstance", "rds:PromoteReadReplica"].map(on_source).into(),
+            _ if self.text("/DeleteTarget").is_some_and(|flag| flag == "true") => {
+                on_all("rds:DeleteDBInstance").collect()
+            }
+            _ => Vec::new(),
         }
     }
 

@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use super::database::{Serial, new_resource_id};
-use super::errors::{LONGEST_IDENTIFIER, bad_combination, bad_value, identifier, not_found};
+use super::database::Serial;
+use super::errors::{bad_combination, bad_value, identifier, not_found};
+use super::green::{self, Blue, Green, suffixed};
 use super::listing::{filter_allows, listing};
-use super::snapshots::SnapshotSource;
-use super::upgrade::{TargetGroups, Upgrade};
+use super::upgrade::{Targets, Upgrade};
 use super::{GroupKind, Instance, Rds, Status};
 use crate::api::{Answer, ApiError, Input, Tags, arn, tags, time};
 use crate::cloud::{Account, Cloud, OutageCause};
@@ -36,8 +36,15 @@ pub struct BlueGreen {
     created: SystemTime,
     blue: Serial,
     pub(super) green: Serial,
-    /// Each instance of blue, with its copy in green.
+    /// Each member or read replica of blue, with its copy in green.
     pairs: Vec<(Serial, Serial)>,
+}
+
+impl BlueGreen {
+    /// The database of blue and then its other instances, each with its copy in green.
+    fn sides(&self) -> impl Iterator<Item = (Serial, Serial)> {
+        [(self.blue, self.green)].into_iter().chain(self.pairs.iter().copied())
+    }
 }
 
 impl Rds {
@@ -47,8 +54,8 @@ impl Rds {
     }
 
     pub(super) fn is_in_open_blue_green(&self, database: Serial) -> bool {
-        self.blue_greens()
-            .any(|it| ![SWITCHED, DELETING].contains(&it.status) && [it.blue, it.green].contains(&database))
+        let open = self.blue_greens().filter(|it| ![SWITCHED, DELETING].contains(&it.status));
+        open.flat_map(BlueGreen::sides).any(|(blue, green)| [blue, green].contains(&database))
     }
 
     fn find_blue_green(&self, id: &str) -> Result<&BlueGreen, ApiError> {
@@ -58,7 +65,7 @@ impl Rds {
     /// The ARNs follow renames. After a switchover, the source is the database whose name ends in `-old1`.
     fn show_blue_green(&self, it: &BlueGreen) -> Value {
         let database = |serial| self.database(serial).map(|database| database.arn());
-        let instance = |serial| self.instances.get(&serial).map(Instance::arn);
+        let instance = |serial| self.instance_at(serial).map(Instance::arn);
         let pairs = it.pairs.iter().map(|(blue, green)| (instance(*blue), instance(*green)));
         let pairs = [(database(it.blue), database(it.green))].into_iter().chain(pairs);
         let detail = |(blue, green)| json!({ "SourceMember": blue, "TargetMember": green, "Status": it.status.0 });
@@ -90,18 +97,6 @@ fn wrong_state(it: &BlueGreen) -> ApiError {
     ApiError::new("InvalidBlueGreenDeploymentStateFault", format!("Deployment {} is {}.", it.id, it.status.0))
 }
 
-fn suffixed(id: &str, suffix: &str) -> String {
-    format!("{}-{suffix}", id[..id.len().min(LONGEST_IDENTIFIER - 1 - suffix.len())].trim_end_matches('-'))
-}
-
-/// A kind of database that can be the blue side of a deployment.
-pub(super) trait Blue: SnapshotSource {
-    /// The conditions that RDS sets for this kind of source.
-    fn check_blue(&self, rds: &Rds, input: Input<'_>) -> Result<(), ApiError>;
-    /// Adds a copy of the database and its instances to the account, all `creating`.
-    fn copy_to_green(&self, cloud: &mut Cloud) -> Green;
-}
-
 pub(super) fn create<D: Blue>(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let name = identifier(input, "BlueGreenDeploymentName", LONGEST_NAME)?;
     let (rds, source) = (&cloud.account.rds, input.required("Source")?);
@@ -116,22 +111,27 @@ pub(super) fn create<D: Blue>(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         ));
     }
     blue.check_idle()?;
-    blue.check_blue(rds, input)?;
+    blue.check_blue(rds)?;
     let tags = tags::merged(&Tags::new(), tags::read(input, "Tags"), "InvalidParameterValue")?;
-    let groups = TargetGroups {
-        cluster: input.text("TargetDBClusterParameterGroupName"),
-        instance: input.text("TargetDBParameterGroupName"),
+    let targets = Targets {
+        cluster_group: input.text("TargetDBClusterParameterGroupName"),
+        instance_group: input.text("TargetDBParameterGroupName"),
+        class: input.text("TargetDBInstanceClass"),
     };
     let target = input.text("TargetEngineVersion").filter(|target| *target != blue.version().name());
-    let mut upgrade = target.map(|target| Upgrade::checked(cloud, &blue, target, groups)).transpose()?;
+    let upgrade = target.map(|target| Upgrade::checked(cloud, &blue, target, targets)).transpose()?;
+    let mut keys = green::target_keys(&cloud.account, input, &blue)?;
+    let groups = upgrade.is_none().then(|| green::target_groups(&cloud.account.rds, targets, &blue)).transpose()?;
 
-    let Green { database: green, pairs } = blue.copy_to_green(cloud);
+    let Green { database: green, pairs } = blue.copy_to_green(cloud, input, upgrade.as_ref())?;
     let id = format!("bgd-{}", cloud.random_name(16));
     let (created, blue) = (cloud.account.now, blue.serial());
     let deployment =
         BlueGreen { id: id.clone(), name, status: PROVISIONING, tags, details: None, created, blue, green, pairs };
+    for (blue, green) in deployment.sides() {
+        green::configure(&mut cloud.account.rds, green, keys.remove(&blue).flatten(), groups.as_ref());
+    }
     cloud.account.rds.blue_greens.insert(id.clone(), deployment);
-    upgrade.iter_mut().for_each(|upgrade| upgrade.database = green);
     let answer = cloud.account.rds.blue_green_answer(&id);
     let duration = cloud.settings.durations.create_green
         + upgrade.as_ref().map_or(Duration::ZERO, |upgrade| upgrade.duration(cloud));
@@ -140,59 +140,19 @@ pub(super) fn create<D: Blue>(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     answer
 }
 
-/// A green that is being created, and each instance of blue with its copy.
-pub(super) struct Green {
-    pub database: Serial,
-    pub pairs: Vec<(Serial, Serial)>,
-}
-
-/// The identifier that RDS gives to the green copy of a database or an instance.
-pub(super) fn green_id(cloud: &mut Cloud, blue: &str) -> String {
-    suffixed(blue, &format!("green-{}", cloud.random_name(6)))
-}
-
-/// Copies the instances of the database `blue` for the database `green`.
-pub(super) fn copy_instances(cloud: &mut Cloud, blue: Serial, green: Serial) -> Green {
-    let mut pairs = Vec::new();
-    for instance in cloud.account.rds.instances_of(blue).cloned().collect::<Vec<_>>() {
-        let serial = Serial(cloud.next_serial());
-        pairs.push((instance.serial, serial));
-        let copy = Instance {
-            id: green_id(cloud, &instance.id),
-            resource_id: new_resource_id(cloud, "db"),
-            serial,
-            database: green,
-            status: Status::CREATING,
-            tags: tags::copy(&instance.tags),
-            ..instance
-        };
-        cloud.account.rds.instances.insert(serial, copy);
-    }
-    Green { database: green, pairs }
-}
-
 fn finish_green(cloud: &mut Cloud, id: &str, green: Serial, upgrade: Option<Upgrade>, failure: Option<String>) {
     let rds = &mut cloud.account.rds;
-    if let Some(upgrade) = upgrade.filter(|_| failure.is_none()) {
-        upgrade.apply(rds);
-    }
-    for instance in rds.instances_of_mut(green) {
-        instance.status.advance(Status::CREATING, Status::AVAILABLE);
-        (instance.awaits_reboot_for_cluster_group, instance.awaits_reboot_for_own_group) = (false, false);
-    }
-    let Some(database) = rds.database_mut(green) else { return };
-    if *database.status_mut() != Status::CREATING {
+    if rds.database_mut(green).is_none_or(|database| *database.status_mut() != Status::CREATING) {
         return;
     }
-    *database.status_mut() = Status::AVAILABLE;
+    for database in rds.with_replicas(green) {
+        green::finish(rds, database, upgrade.as_ref().filter(|_| failure.is_none()));
+    }
+    let Some(database) = rds.database(green) else { return };
     let (name, version) = (database.id().to_owned(), database.version().clone());
     let message = if failure.is_some() { "failed its upgrade".to_owned() } else { format!("is ready on {version}") };
-    rds.advance_blue_green(
-        id,
-        PROVISIONING,
-        if failure.is_some() { INVALID_CONFIGURATION } else { AVAILABLE },
-        failure,
-    );
+    let status = if failure.is_some() { INVALID_CONFIGURATION } else { AVAILABLE };
+    rds.advance_blue_green(id, PROVISIONING, status, failure);
     cloud.announce(&name, message);
 }
 
@@ -212,14 +172,15 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
 
 pub(super) fn switch_over(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let it = cloud.account.rds.find_blue_green(input.required("BlueGreenDeploymentIdentifier")?)?.clone();
-    let is_idle = |serial| cloud.account.rds.database(serial).is_some_and(|it| it.check_idle().is_ok());
+    let rds = &cloud.account.rds;
+    let is_idle =
+        |side| rds.with_replicas(side).into_iter().all(|it| rds.database(it).is_some_and(|it| it.check_idle().is_ok()));
     if ![AVAILABLE, SWITCHOVER_FAILED].contains(&it.status) || !is_idle(it.blue) || !is_idle(it.green) {
         return Err(wrong_state(&it));
     }
-    let rds = &cloud.account.rds;
-    let green_group = rds.database(it.green).and_then(|green| green.cluster_group());
-    let green_group = green_group.and_then(|name| rds.groups.get(&(GroupKind::Cluster, name.to_owned())));
-    if green_group.and_then(|group| group.parameters.get("event_scheduler")).is_some_and(|value| value == "ON") {
+    let runs_events = |instance, kind| rds.parameter(instance, kind, "event_scheduler").is_some_and(|it| it == "ON");
+    if rds.instances_of(it.green).any(|it| runs_events(it, GroupKind::Cluster) || runs_events(it, GroupKind::Instance))
+    {
         let message = "The event scheduler must be off in the green environment.";
         return Err(ApiError::new("InvalidBlueGreenDeploymentStateFault", message));
     }
@@ -247,14 +208,16 @@ fn exchange_names(cloud: &mut Cloud, it: &BlueGreen) {
         (1..).map(|n| suffixed(id, &format!("old{n}"))).find(|name| !is_taken(name)).unwrap_or_default()
     };
     for &(blue, green) in &it.pairs {
-        let Some(id) = cloud.account.rds.instances.get(&blue).map(|instance| instance.id.clone()) else { continue };
+        let Some(id) = cloud.account.rds.instance_at(blue).map(|instance| instance.id.clone()) else { continue };
         let old = retired(&id, &|name| cloud.account.rds.instance(name).is_some());
         cloud.edit_instance(blue, |instance| instance.id = old);
         cloud.edit_instance(green, |instance| instance.id = id);
     }
-    let Some(id) = cloud.account.rds.database(it.blue).map(|database| database.id().to_owned()) else { return };
-    let old = retired(&id, &|name| cloud.account.rds.databases().any(|database| database.is_named(name)));
-    cloud.announce(&id, format!("is now the green cluster; blue is kept as {old}"));
+    let rds = &mut cloud.account.rds;
+    rds.database_mut(it.green).into_iter().for_each(|green| green.promote());
+    let Some((id, noun)) = rds.database(it.blue).map(|blue| (blue.id().to_owned(), blue.noun())) else { return };
+    let old = retired(&id, &|name| rds.databases().any(|database| database.noun() == noun && database.is_named(name)));
+    cloud.announce(&id, format!("is now the green {noun}; blue is kept as {old}"));
     cloud.edit_resource(it.blue, |database| database.rename(old));
     cloud.edit_resource(it.green, |database| database.rename(id));
 }
@@ -266,10 +229,12 @@ pub(super) fn delete(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         return Err(wrong_state(&it));
     }
     if with_green {
-        if cloud.account.rds.database(it.green).is_some_and(|green| green.field("DeletionProtection") == "true") {
+        let rds = &cloud.account.rds;
+        let green = rds.with_replicas(it.green);
+        if green.iter().filter_map(|it| rds.database(*it)).any(|it| it.field("DeletionProtection") == "true") {
             return Err(bad_combination("Cannot delete the green environment while its deletion protection is on."));
         }
-        cloud.remove_database(it.green, Duration::ZERO);
+        green.into_iter().for_each(|database| cloud.remove_database(database, Duration::ZERO));
     }
     cloud.account.rds.advance_blue_green(&it.id, it.status, DELETING, None);
     let answer = cloud.account.rds.blue_green_answer(&it.id);

@@ -64,6 +64,12 @@ impl Rds {
 }
 
 impl Cloud {
+    /// The version of a new database.
+    pub(super) fn requested_version(&mut self, engine: Engine, input: Input<'_>) -> Result<Version, ApiError> {
+        self.assume_rds_version(engine, input.text("EngineVersion").unwrap_or_default());
+        self.account.rds.catalogue.resolve(engine, input.text("EngineVersion"))
+    }
+
     /// Assumes that an unknown but well-formed version exists, if the settings allow.
     pub(crate) fn assume_rds_version(&mut self, engine: Engine, name: &str) {
         let catalogue = &mut self.account.rds.catalogue.0;

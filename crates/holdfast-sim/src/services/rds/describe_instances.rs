@@ -16,15 +16,18 @@ pub(super) const HOSTED_ZONE: &str = "Z2R2ITUGPM61AM";
 pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
     let named = input.text("DBInstanceIdentifier").map(|name| account.rds.find_instance(name)).transpose()?;
     let found = account.rds.instances().filter(|instance| {
+        let database = account.rds.database_of(instance);
         named.is_none_or(|named| named.serial == instance.serial)
             && filter_allows(input, "db-instance-id", |name| instance.is_named(name))
-            && filter_allows(input, "db-cluster-id", |name| account.rds.database_of(instance).is_named(name))
+            && filter_allows(input, "dbi-resource-id", |id| instance.resource_id == id)
+            && filter_allows(input, "engine", |name| database.version().engine.name() == name)
+            && filter_allows(input, "db-cluster-id", |name| instance.is_member() && database.is_named(name))
     });
     listing(account, input, "DBInstances", found, |instance| show_instance(account, instance))
 }
 
 pub(super) fn instance_answer(account: &Account, serial: Serial) -> Value {
-    json!({ "DBInstance": account.rds.instances.get(&serial).map(|instance| show_instance(account, instance)) })
+    json!({ "DBInstance": account.rds.instance_at(serial).map(|instance| show_instance(account, instance)) })
 }
 
 pub(super) fn apply_status(awaits_reboot: bool) -> &'static str {
@@ -39,7 +42,6 @@ fn show_instance(account: &Account, instance: &Instance) -> Value {
         "HostedZoneId": HOSTED_ZONE,
     });
     let mut shown = instance.fields.clone();
-    shown.extend(database.shown_by_instances());
     shown.extend(fields::from_json(json!({
         "CertificateDetails": { "CAIdentifier": instance.fields.get("CACertificateIdentifier") },
         "DBInstanceArn": instance.arn(),
@@ -62,5 +64,6 @@ fn show_instance(account: &Account, instance: &Instance) -> Value {
         },
         "TagList": tags::show(&instance.tags),
     })));
+    shown.extend(database.shown_by_instances(&account.rds));
     shown.into()
 }

@@ -1,5 +1,6 @@
 //! What differs from one engine to the next, as data. Each kind of database fills it in for its own engines.
 
+use super::storage_types::StorageType;
 use super::version::{Major, Release};
 use super::{Engine, Version};
 
@@ -37,8 +38,7 @@ pub(super) struct EngineFacts {
     pub recent_classes_from: Major,
     /// Whether those major versions also run on `db.serverless`.
     pub has_serverless: bool,
-    /// The `StorageType` that is listed with its instance classes.
-    pub storage_type: &'static str,
+    pub storage_types: &'static [StorageType],
     pub longest_password: usize,
     /// The logs that it can export to CloudWatch, in the order in which RDS shows them.
     pub log_types: &'static [&'static str],
@@ -52,7 +52,11 @@ impl Engine {
 
     /// `None` unless `name` is one of Aurora's engines.
     pub(crate) fn parse_aurora(name: &str) -> Option<Self> {
-        Self::parse(name).filter(|engine| matches!(engine, Self::MySql | Self::PostgreSql))
+        Self::parse(name).filter(|engine| engine.is_aurora())
+    }
+
+    pub(crate) fn is_aurora(self) -> bool {
+        matches!(self, Self::MySql | Self::PostgreSql)
     }
 
     /// As the API spells it.

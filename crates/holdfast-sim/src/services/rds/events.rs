@@ -44,6 +44,10 @@ impl Cloud {
     pub(super) fn write_precheck_log(&mut self, writer: Serial, from: &Version, target: &Version, reason: &str) {
         let now = self.account.now;
         let (name, text) = match target.engine.facts().dialect {
+            Dialect::MySql if !target.engine.is_aurora() => (
+                "PrePatchCompatibility.log".to_owned(),
+                format!("Executing Compatibility Checks for the upgrade to {target}.\n{reason}\nErrors: 1\n"),
+            ),
             Dialect::MySql => {
                 let problem = json!({ "level": "Error", "dbObject": "simulated", "description": reason });
                 let report = json!({

@@ -20,6 +20,11 @@ pub(super) fn key(account: &Account, input: Input<'_>, name: &str, service: &str
     account.kms.usable(&key).ok_or_else(|| inaccessible(&key))
 }
 
+pub(super) fn encrypt(fields: &mut Fields, key: String) {
+    fields.insert("KmsKeyId".to_owned(), key.into());
+    fields.insert("StorageEncrypted".to_owned(), "true".into());
+}
+
 pub(super) fn inaccessible(key: &str) -> ApiError {
     let message = format!("The specified KMS key [{key}] does not exist, is not enabled or cannot be accessed.");
     ApiError::new("KMSKeyNotAccessibleFault", message)
@@ -80,6 +85,20 @@ pub(super) fn update_log_exports(fields: &mut Fields, input: Input<'_>, engine: 
         known.iter().filter(|log| wanted.contains(log) && change.texts("DisableLogTypes").all(|off| off != **log));
     let kept: Value = kept.copied().collect();
     fields.insert(NAME.to_owned(), kept);
+    Ok(())
+}
+
+/// Joins or leaves a directory.
+pub(super) fn update_domain(fields: &mut Fields, input: Input<'_>) -> Result<(), ApiError> {
+    let memberships = match input.text("Domain").or(input.is_on("DisableDomain").then_some("none")) {
+        None => return Ok(()),
+        Some("none") => json!([]),
+        Some(domain) => {
+            let role = input.required("DomainIAMRoleName")?;
+            json!([{ "Domain": domain, "IAMRoleName": role, "Status": "kerberos-enabled" }])
+        }
+    };
+    fields.insert("DomainMemberships".to_owned(), memberships);
     Ok(())
 }
 

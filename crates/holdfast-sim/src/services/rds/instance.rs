@@ -1,20 +1,21 @@
 //! An instance, and the part of creating, modifying and deleting one that is the same for every kind of database.
 
 use std::collections::BTreeMap;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
 use super::database::{Database, Resource, Serial, new_resource_id};
 use super::errors::{LONGEST_IDENTIFIER, identifier, instance_state, not_found};
 use super::fields::{self, Fields};
-use super::{GroupKind, Rds, Status, properties};
+use super::{Engine, GroupKind, Rds, Status, Version, properties};
 use crate::api::{ApiError, Input, Tags, arn, tags};
-use crate::cloud::{Cloud, OutageCause};
+use crate::cloud::{Account, Cloud, OutageCause};
 
+pub(super) const EVENT_SOURCE: &str = "db-instance";
 pub(super) const CERTIFICATE: &str = "CACertificateIdentifier";
 
-/// A DB instance, such as a member of an Aurora cluster.
+/// A DB instance: a member of an Aurora cluster, or what a standalone instance runs on.
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub id: String,
@@ -50,6 +51,11 @@ impl Instance {
     /// Whether it is available, with no change on its way.
     pub fn is_idle(&self) -> bool {
         self.status == Status::AVAILABLE && !self.changing
+    }
+
+    /// Whether it belongs to a cluster.
+    pub fn is_member(&self) -> bool {
+        self.database != self.serial
     }
 
     pub(super) fn is_named(&self, name: &str) -> bool {
@@ -93,16 +99,11 @@ impl Resource for Instance {
     }
 
     fn event_source(&self) -> &'static str {
-        "db-instance"
+        EVENT_SOURCE
     }
 }
 
 impl Rds {
-    /// Oldest first.
-    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
-        self.instances.values()
-    }
-
     /// Finds an instance by its identifier in any case, or by its ARN.
     pub fn instance(&self, name: &str) -> Option<&Instance> {
         self.instances().find(|instance| instance.is_named(name))
@@ -110,7 +111,11 @@ impl Rds {
 
     /// Lets a test make a change that no call can make, such as a terminal status.
     pub fn instance_mut(&mut self, name: &str) -> Option<&mut Instance> {
-        self.instances.values_mut().find(|instance| instance.is_named(name))
+        self.instances_mut().find(|instance| instance.is_named(name))
+    }
+
+    pub(super) fn instance_at(&self, serial: Serial) -> Option<&Instance> {
+        self.instances().find(|instance| instance.serial == serial)
     }
 
     pub(super) fn instances_of(&self, database: Serial) -> impl Iterator<Item = &Instance> {
@@ -118,11 +123,15 @@ impl Rds {
     }
 
     pub(super) fn instances_of_mut(&mut self, database: Serial) -> impl Iterator<Item = &mut Instance> {
-        self.instances.values_mut().filter(move |instance| instance.database == database)
+        self.instances_mut().filter(move |instance| instance.database == database)
     }
 
     pub(super) fn database_of(&self, instance: &Instance) -> &dyn Database {
         self.database(instance.database).expect("a database outlives its instances")
+    }
+
+    pub(crate) fn engine_of(&self, instance: &Instance) -> Engine {
+        self.database_of(instance).version().engine
     }
 
     pub(super) fn find_instance(&self, name: &str) -> Result<&Instance, ApiError> {
@@ -131,93 +140,89 @@ impl Rds {
 }
 
 impl Cloud {
+    /// Adds an event that no call causes, such as a failed patch of the host, to the instance of this name.
+    pub fn report_instance_event(&mut self, instance: &str, message: &str) {
+        self.add_event(EVENT_SOURCE, instance.to_owned(), message);
+    }
+
     /// Does nothing if the instance has been deleted meanwhile.
     pub(super) fn edit_instance(&mut self, serial: Serial, edit: impl FnOnce(&mut Instance)) {
-        self.account.rds.instances.get_mut(&serial).map(edit);
+        self.account.rds.instances_mut().find(|instance| instance.serial == serial).map(edit);
     }
 }
 
-/// The `DBInstanceIdentifier` of a new instance, which must be well formed and free.
-pub(super) fn new_identifier(rds: &Rds, input: Input<'_>) -> Result<String, ApiError> {
-    let id = identifier(input, "DBInstanceIdentifier", LONGEST_IDENTIFIER)?;
+/// Reads the parameter `name` as a new identifier, which must be well formed and free.
+pub(super) fn new_identifier(rds: &Rds, input: Input<'_>, name: &str) -> Result<String, ApiError> {
+    let id = identifier(input, name, LONGEST_IDENTIFIER)?;
     if rds.instance(&id).is_some() {
         return Err(ApiError::new("DBInstanceAlreadyExists", "DB instance already exists"));
     }
     Ok(id)
 }
 
-/// Starts to create an instance of `database`. `defaults` adds to the defaults in [`PROPERTIES`].
-pub(super) fn create(
+/// A new instance of `cluster`, or of its own. `defaults` adds to the defaults in the table of properties.
+pub(super) fn new(
     cloud: &mut Cloud,
     input: Input<'_>,
     id: String,
-    database: &dyn Database,
+    version: &Version,
+    cluster: Option<Serial>,
     defaults: Fields,
-) -> Result<Serial, ApiError> {
+) -> Result<Instance, ApiError> {
     let mut fields = properties::defaults(|property| property.instance_default);
     fields.extend(defaults);
-    let group = input.text("DBParameterGroupName");
-    let instance = Instance {
+    let class = input.required("DBInstanceClass")?.to_owned();
+    let group = cloud.account.rds.fitting_group(GroupKind::Instance, input.text("DBParameterGroupName"), version)?;
+    let tags = tags::merged(&Tags::new(), tags::read(input, "Tags"), "InvalidParameterValue")?;
+    let fields = fields::updated(&cloud.account, &fields, input)?;
+    let serial = Serial(cloud.next_serial());
+    Ok(Instance {
         id,
-        class: input.required("DBInstanceClass")?.to_owned(),
+        class,
         status: Status::CREATING,
-        parameter_group: cloud.account.rds.fitting_group(GroupKind::Instance, group, database.version())?,
+        parameter_group: group,
         awaits_reboot_for_own_group: false,
         awaits_reboot_for_cluster_group: false,
-        tags: tags::merged(&Tags::new(), tags::read(input, "Tags"), "InvalidParameterValue")?,
-        fields: fields::updated(&cloud.account, &fields, input)?,
+        tags,
+        fields,
         created: cloud.account.now,
-        database: database.serial(),
+        database: cluster.unwrap_or(serial),
         next_class: None,
         next_certificate: None,
         logs: BTreeMap::new(),
         changing: false,
-        serial: Serial(cloud.next_serial()),
+        serial,
         resource_id: new_resource_id(cloud, "db"),
-    };
-    let serial = instance.serial;
-    cloud.account.rds.instances.insert(serial, instance);
-    cloud.finish_creating_after(serial, cloud.settings.durations.create_instance);
-    Ok(serial)
+    })
 }
 
-/// Changes an instance's plain properties, parameter group, class and certificate.
-pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>, serial: Serial) -> Result<(), ApiError> {
-    let rds = &cloud.account.rds;
-    let live = &rds.instances[&serial];
-    let mut next = live.clone();
-    next.fields = fields::updated(&cloud.account, &live.fields, input)?;
-    if let Some(group) = input.text("DBParameterGroupName") {
-        next.parameter_group = rds.fitting_group(GroupKind::Instance, Some(group), rds.database_of(live).version())?;
+impl Instance {
+    /// The instance with a call's plain properties and `group`, and with its class and certificate pending.
+    pub(super) fn modified(&self, account: &Account, input: Input<'_>, group: Option<&str>) -> Result<Self, ApiError> {
+        let rds = &account.rds;
+        let mut next = self.clone();
+        next.fields = fields::updated(account, &self.fields, input)?;
+        if group.is_some() {
+            next.parameter_group = rds.fitting_group(GroupKind::Instance, group, rds.database_of(self).version())?;
+        }
+        if let Some(class) = input.text("DBInstanceClass") {
+            next.next_class = (class != self.class).then(|| class.to_owned());
+        }
+        next.awaits_reboot_for_own_group |= next.parameter_group != self.parameter_group;
+        let certificate = next.fields.insert(CERTIFICATE.to_owned(), self.fields[CERTIFICATE].clone());
+        if let Some(Value::String(given)) = certificate.filter(|given| *given != self.fields[CERTIFICATE]) {
+            next.next_certificate = Some(given);
+        }
+        Ok(next)
     }
-    if let Some(class) = input.text("DBInstanceClass") {
-        next.next_class = (class != live.class).then(|| class.to_owned());
-    }
-    let regrouped = next.parameter_group != live.parameter_group;
-    next.awaits_reboot_for_own_group |= regrouped;
-    let resizes = next.next_class.is_some() && input.is_on("ApplyImmediately");
-    let certificate = next.fields.insert(CERTIFICATE.to_owned(), live.fields[CERTIFICATE].clone());
-    if let Some(Value::String(given)) = certificate.filter(|given| *given != live.fields[CERTIFICATE]) {
-        next.next_certificate = Some(given);
-    }
-    let rotates_certificate = next.next_certificate.is_some()
-        && input.is_on("ApplyImmediately")
-        && input.flag("CertificateRotationRestart") != Some(false);
-    let durations = cloud.settings.durations;
-    let takes_time = regrouped || next.fields != live.fields;
-    cloud.account.rds.instances.insert(serial, next);
-    if resizes {
-        cloud.restart_instance(serial, Status::MODIFYING, durations.resize, OutageCause::Resize);
-    } else if rotates_certificate {
-        cloud.restart_instance(serial, Status::MODIFYING, durations.reboot, OutageCause::Reboot);
-    } else if takes_time {
-        cloud.begin_change(serial, Status::MODIFYING, durations.modify, |_| {});
-    }
-    Ok(())
-}
 
-/// Starts to delete one instance. Its database stays.
-pub(super) fn delete(cloud: &mut Cloud, serial: Serial) {
-    cloud.edit_instance(serial, |instance| instance.status = Status::DELETING);
-    cloud.after(cloud.settings.durations.delete, move |cloud| drop(cloud.account.rds.instances.remove(&serial)));
+    /// The restart with which a modify call applies the pending class or certificate, if it does.
+    pub(super) fn due_restart(&self, cloud: &Cloud, input: Input<'_>) -> Option<(Duration, OutageCause)> {
+        let rotates = self.next_certificate.is_some() && input.flag("CertificateRotationRestart") != Some(false);
+        match cloud.settings.durations {
+            _ if !input.is_on("ApplyImmediately") => None,
+            durations if self.next_class.is_some() => Some((durations.resize, OutageCause::Resize)),
+            durations => rotates.then_some((durations.reboot, OutageCause::Reboot)),
+        }
+    }
 }

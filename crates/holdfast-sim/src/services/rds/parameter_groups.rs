@@ -29,7 +29,7 @@ impl GroupKind {
         }
     }
 
-    fn name_field(self) -> String {
+    pub(super) fn name_field(self) -> String {
         format!("{}Name", self.noun())
     }
 }
@@ -71,6 +71,12 @@ impl Rds {
             GroupKind::Cluster => self.database_of(instance).cluster_group(),
             GroupKind::Instance => Some(&instance.parameter_group),
         }
+    }
+
+    /// The value, in upper case, that the user has set in the group of this kind that applies to the instance.
+    pub(super) fn parameter(&self, instance: &Instance, kind: GroupKind, name: &str) -> Option<String> {
+        let group = self.groups.get(&(kind, self.attached_group(instance, kind)?.to_owned()))?;
+        group.parameters.get(name).map(|value| value.to_uppercase())
     }
 
     pub(super) fn find_group(&self, kind: GroupKind, name: &str) -> Result<ParameterGroup, ApiError> {
@@ -148,7 +154,7 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>, kind: GroupKind) -> An
     let users =
         rds.instances().filter(|instance| needs_reboot && rds.attached_group(instance, kind) == Some(&group.name));
     for serial in Vec::from_iter(users.map(|instance| instance.serial)) {
-        rds.instances.entry(serial).and_modify(|instance| match kind {
+        rds.instances_mut().filter(|it| it.serial == serial).for_each(|instance| match kind {
             GroupKind::Cluster => instance.awaits_reboot_for_cluster_group = true,
             GroupKind::Instance => instance.awaits_reboot_for_own_group = true,
         });

@@ -5,7 +5,7 @@
 
 use super::errors::bad_value;
 use super::fields::Fields;
-use crate::api::{ApiError, Input};
+use crate::api::{ApiError, Input, text_of};
 
 /// Sorted by parameter. If a call has several faults, the first row decides which error it gets.
 #[rustfmt::skip]
@@ -13,16 +13,18 @@ pub(super) const PROPERTIES: &[Property] = &[
     plain("AutoMinorVersionUpgrade").instant().cluster_default("true"),
     plain("AvailabilityZone"),
     plain("BacktrackWindow").range(0.0, 259_200.0),
-    plain("BackupRetentionPeriod").range(1.0, 35.0).late().inherited().cluster_default("1")
+    plain("BackupRetentionPeriod").range(0.0, 35.0).late().inherited().cluster_default("1")
         .refused_by_members().shown_by_members(),
+    plain("BackupTarget").standalone_default("region"),
     plain("CACertificateIdentifier").instance_default("rds-ca-rsa2048-g1"),
     special("CloudwatchLogsExportConfiguration").refused_by_members(),
     plain("CopyTagsToSnapshot").instant().cluster_default("false").instance_default("false"),
-    special("DBName").refused_by_members(),
-    special("DBPortNumber").refused_by_members(),
+    special("DBName").inherited().refused_by_members(),
+    special("DBPortNumber").range(1150.0, 65_535.0).refused_by_members(),
     plain("DBSubnetGroupName").shown_as("DBSubnetGroup").lower_case().cluster_default("default"),
     plain("DatabaseInsightsMode").cluster_default("standard"),
     special("DatabaseName").inherited(),
+    plain("DedicatedLogVolume").late().inherited().standalone_default("false"),
     plain("DeletionProtection").instant().cluster_default("false").refused_by_members(),
     plain("EnableCloudwatchLogsExports").shown_as("EnabledCloudwatchLogsExports").late().refused_by_members(),
     plain("EnableGlobalWriteForwarding").shown_as("GlobalWriteForwardingRequested"),
@@ -33,10 +35,12 @@ pub(super) const PROPERTIES: &[Property] = &[
     plain("EnableVPCNetworking").shown_as("VPCNetworkingEnabled").cluster_default("true"),
     plain("EngineLifecycleSupport").instant().cluster_default("open-source-rds-extended-support"),
     special("KmsKeyId").inherited().shown_by_members(),
+    plain("LicenseModel").late(),
     special("MasterUserPassword").refused_by_members(),
     special("MasterUsername").inherited().refused_by_members().shown_by_members(),
     plain("MonitoringInterval").instance_default("0"),
     plain("MonitoringRoleArn"),
+    plain("MultiAZ").late().standalone_default("false"),
     plain("NetworkType").cluster_default("IPV4").shown_by_members(),
     plain("PerformanceInsightsRetentionPeriod").range(7.0, 731.0),
     plain("Port").range(1150.0, 65_535.0).inherited().refused_by_members(),
@@ -61,20 +65,21 @@ pub(super) struct Property {
     pub inherited: bool,
     pub cluster_default: Option<&'static str>,
     pub instance_default: Option<&'static str>,
+    pub standalone_default: Option<&'static str>,
     pub refused_by_members: bool,
     pub shown_by_members: bool,
     stored: Stored,
     range: Option<(f64, f64)>,
 }
 
-/// How a change to a cluster's property shows.
+/// How a change to a database's property shows.
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Timing {
-    /// The new value shows at once, and the cluster stays available.
+    /// The new value shows at once, and the database stays available.
     Instant,
-    /// The new value shows at once, and the cluster is `modifying` for a while.
+    /// The new value shows at once, and the database is `modifying` for a while.
     Usual,
-    /// The new value is pending until the cluster is available again.
+    /// The new value is pending until the database is available again.
     Late,
 }
 
@@ -94,6 +99,7 @@ const fn plain(parameter: &'static str) -> Property {
         inherited: false,
         cluster_default: None,
         instance_default: None,
+        standalone_default: None,
         refused_by_members: false,
         shown_by_members: false,
         stored: Stored::AsGiven,
@@ -147,6 +153,11 @@ impl Property {
         Self { instance_default: Some(value), ..self }
     }
 
+    /// What a new standalone instance shows, where neither of the other defaults applies.
+    const fn standalone_default(self, value: &'static str) -> Self {
+        Self { standalone_default: Some(value), ..self }
+    }
+
     /// It must be set on the cluster. A call that sets it on a member fails.
     const fn refused_by_members(self) -> Self {
         Self { refused_by_members: true, ..self }
@@ -166,7 +177,8 @@ impl Property {
             return Err(bad_value(format!("{name} must be from {least} to {most}.")));
         }
         let value = match self.stored {
-            Stored::AsGiven => input.get(name).cloned(),
+            // A test may give a number or a boolean, which the query protocol would have brought as a string.
+            Stored::AsGiven => input.get(name).map(|it| if it.is_array() { it.clone() } else { text_of(it).into() }),
             Stored::InLowerCase => input.text(name).map(|text| text.to_lowercase().into()),
             Stored::Elsewhere => None,
         };
@@ -178,6 +190,13 @@ impl Property {
 /// The property that describe calls show under this name.
 pub(super) fn by_field(field: &str) -> Option<&'static Property> {
     PROPERTIES.iter().find(|property| property.field == field)
+}
+
+/// The fields that a restore, a clone or a replica takes from its source.
+pub(super) fn inherited(source: &Fields) -> Fields {
+    let mut fields = source.clone();
+    fields.retain(|name, _| by_field(name).is_some_and(|property| property.inherited));
+    fields
 }
 
 /// The fields that a new cluster or instance starts with. `default` picks the column.

@@ -6,11 +6,16 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use super::database::{Database, Serial};
-use super::errors::{LONGEST_IDENTIFIER, identifier, not_found};
+use super::errors::{identifier, not_found};
+use super::fields::{self, Fields};
 use super::listing::{filter_allows, listing};
 use super::{Rds, Status};
 use crate::api::{Answer, ApiError, Input, Tags, arn, tags, time};
 use crate::cloud::{Account, Cloud};
+
+/// The parameter that names a final snapshot, and the limit on that name.
+pub(super) const FINAL: &str = "FinalDBSnapshotIdentifier";
+const LONGEST_FINAL: usize = 255;
 
 /// A manual snapshot of a database of kind `D`.
 #[derive(Clone, Debug)]
@@ -28,15 +33,17 @@ pub(super) struct SnapshotNames {
     /// As in the names of actions and fields.
     pub noun: &'static str,
     pub arn_type: &'static str,
+    pub longest_id: usize,
     /// The parameters that name the source, by its identifier and by its resource id.
     pub source_id: &'static str,
     pub source_resource_id: &'static str,
     /// The filters by the source and by the snapshot.
-    pub source_filter: &'static str,
+    pub source_filters: &'static [&'static str],
     pub snapshot_filter: &'static str,
     pub not_found: &'static str,
     pub already_exists: &'static str,
     pub invalid_state: &'static str,
+    pub backup_quota: &'static str,
 }
 
 /// A kind of database that has snapshots.
@@ -48,6 +55,8 @@ pub(super) trait SnapshotSource: Database + Clone + 'static {
     /// By identifier.
     fn snapshots(rds: &Rds) -> &BTreeMap<String, Snapshot<Self>>;
     fn snapshots_mut(rds: &mut Rds) -> &mut BTreeMap<String, Snapshot<Self>>;
+    /// The fields that only the snapshots of this kind show.
+    fn shown_by_snapshots(&self) -> Fields;
 }
 
 fn id_parameter<D: SnapshotSource>() -> String {
@@ -64,13 +73,13 @@ fn is_named<D: SnapshotSource>(snapshot: &Snapshot<D>, name: &str) -> bool {
 
 fn show<D: SnapshotSource>(snapshot: &Snapshot<D>) -> Value {
     let (names, source) = (D::NAMES, &snapshot.of);
-    json!({
+    let mut shown = source.shown_by_snapshots();
+    shown.extend(fields::from_json(json!({
         names.source_id: source.id(),
         names.source_resource_id: source.resource_id(),
         format!("{}Arn", names.noun): arn_of(snapshot),
         id_parameter::<D>(): snapshot.id,
         "Engine": source.version().engine.name(),
-        "EngineMode": source.field("EngineMode"),
         "EngineVersion": source.version().name(),
         "KmsKeyId": source.field("KmsKeyId"),
         "MasterUsername": source.field("MasterUsername"),
@@ -78,9 +87,9 @@ fn show<D: SnapshotSource>(snapshot: &Snapshot<D>) -> Value {
         "SnapshotCreateTime": time::iso(snapshot.created),
         "SnapshotType": "manual",
         "Status": snapshot.status.0,
-        "StorageEncrypted": source.field("KmsKeyId").is_string(),
         "TagList": tags::show(&snapshot.tags),
-    })
+    })));
+    shown.into()
 }
 
 pub(super) fn find<'a, D: SnapshotSource>(rds: &'a Rds, name: &str) -> Result<&'a Snapshot<D>, ApiError> {
@@ -124,7 +133,7 @@ pub(super) fn take<D: SnapshotSource>(
 }
 
 pub(super) fn create<D: SnapshotSource>(cloud: &mut Cloud, input: Input<'_>) -> Answer {
-    let id = identifier(input, &id_parameter::<D>(), LONGEST_IDENTIFIER)?;
+    let id = identifier(input, &id_parameter::<D>(), D::NAMES.longest_id)?;
     let database = D::find(&cloud.account.rds, input.required(D::NAMES.source_id)?)?;
     check_room::<D>(&cloud.account.rds, &id)?;
     database.check_idle()?;
@@ -134,6 +143,31 @@ pub(super) fn create<D: SnapshotSource>(cloud: &mut Cloud, input: Input<'_>) -> 
     // Because of the status lag, the database stays busy for a little after its snapshot is ready.
     cloud.begin_change(serial, Status::BACKING_UP, duration, |_| {});
     Ok(json!({ D::NAMES.noun: show(find::<D>(&cloud.account.rds, &id)?) }))
+}
+
+/// Carries out what a call to delete `database` says about its final snapshot and its automated backups, and starts the
+/// deletion.
+pub(super) fn delete_source<D: SnapshotSource>(
+    cloud: &mut Cloud,
+    input: Input<'_>,
+    database: &D,
+) -> Result<(), ApiError> {
+    let rds = &cloud.account.rds;
+    let keeps_backups = input.flag("DeleteAutomatedBackups") == Some(false);
+    if keeps_backups && rds.retained_backups >= rds.quotas.retained_backups {
+        return Err(ApiError::new(D::NAMES.backup_quota, "The quota of retained automated backups was exceeded."));
+    }
+    let mut delay = Duration::ZERO;
+    if input.has(FINAL) {
+        let name = identifier(input, FINAL, LONGEST_FINAL)?;
+        check_room::<D>(rds, &name)?;
+        database.check_idle()?;
+        delay = cloud.settings.durations.snapshot;
+        take::<D>(cloud, database.serial(), name, None, delay);
+    }
+    cloud.account.rds.retained_backups += usize::from(keeps_backups);
+    cloud.remove_database(database.serial(), delay);
+    Ok(())
 }
 
 pub(super) fn delete<D: SnapshotSource>(cloud: &mut Cloud, input: Input<'_>) -> Answer {
@@ -153,7 +187,7 @@ pub(super) fn describe<D: SnapshotSource>(account: &Account, input: Input<'_>) -
         named.is_none_or(|named| named.id == snapshot.id)
             && sources.iter().flatten().all(|name| snapshot.of.is_named(name))
             && input.text("SnapshotType").is_none_or(|kind| kind == "manual")
-            && filter_allows(input, names.source_filter, |name| snapshot.of.is_named(name))
+            && names.source_filters.iter().all(|filter| filter_allows(input, filter, |name| snapshot.of.is_named(name)))
             && filter_allows(input, names.snapshot_filter, |name| is_named(snapshot, name))
     });
     listing(account, input, &format!("{}s", names.noun), found, show)

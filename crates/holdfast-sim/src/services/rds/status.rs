@@ -15,12 +15,14 @@ impl Status {
     pub const CREATING: Self = Self("creating");
     pub const DELETING: Self = Self("deleting");
     pub const FAILING_OVER: Self = Self("failing-over");
+    pub const INCOMPATIBLE_RESTORE: Self = Self("incompatible-restore");
     pub const MODIFYING: Self = Self("modifying");
     pub const PROMOTING: Self = Self("promoting");
     pub const REBOOTING: Self = Self("rebooting");
     pub const RENAMING: Self = Self("renaming");
     pub const RESETTING_CREDENTIALS: Self = Self("resetting-master-credentials");
     pub const STOPPED: Self = Self("stopped");
+    pub const STORAGE_FULL: Self = Self("storage-full");
     pub const STORAGE_OPTIMIZATION: Self = Self("storage-optimization");
     pub const UPGRADING: Self = Self("upgrading");
 

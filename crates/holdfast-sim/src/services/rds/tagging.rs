@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::errors::bad_value;
-use super::{Cluster, Rds, snapshots};
+use super::{Cluster, Rds, Standalone, snapshots};
 use crate::api::{Answer, ApiError, Input, Tags, arn, tags};
 use crate::cloud::{Account, Cloud};
 
@@ -14,6 +14,7 @@ fn tags_of<'a>(rds: &'a Rds, arn: &str) -> Result<&'a Tags, ApiError> {
         Some("cluster") => Ok(&rds.find_cluster(arn)?.tags),
         Some("db") => Ok(&rds.find_instance(arn)?.tags),
         Some("cluster-snapshot") => Ok(&snapshots::find::<Cluster>(rds, arn)?.tags),
+        Some("snapshot") => Ok(&snapshots::find::<Standalone>(rds, arn)?.tags),
         _ => Err(bad_value(format!("Invalid resource name: {arn}"))),
     }
 }
@@ -24,6 +25,8 @@ fn store(rds: &mut Rds, arn: &str, tags: Tags) -> Answer {
     } else if let Some(instance) = rds.instance_mut(arn) {
         instance.tags = tags;
     } else if let Some(snapshot) = rds.cluster_snapshots.values_mut().find(|it| snapshots::arn_of(it) == arn) {
+        snapshot.tags = tags;
+    } else if let Some(snapshot) = rds.instance_snapshots.values_mut().find(|it| snapshots::arn_of(it) == arn) {
         snapshot.tags = tags;
     }
     Ok(json!({}))

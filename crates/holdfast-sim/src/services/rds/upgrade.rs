@@ -13,17 +13,18 @@ use crate::cloud::{Cloud, OutageCause, UpgradeFailure};
 /// In AWS's own example, a failed precheck is reported under two seconds after the start.
 const PRECHECK_TIME: Duration = Duration::from_secs(2);
 
-/// The parameter groups that a call names for the new version.
+/// What a call names for the new version.
 #[derive(Clone, Copy)]
-pub(super) struct TargetGroups<'a> {
-    pub cluster: Option<&'a str>,
-    pub instance: Option<&'a str>,
+pub(super) struct Targets<'a> {
+    pub cluster_group: Option<&'a str>,
+    pub instance_group: Option<&'a str>,
+    pub class: Option<&'a str>,
 }
 
 /// An upgrade that has passed RDS's checks.
 #[derive(Clone, Debug)]
 pub(super) struct Upgrade {
-    pub(super) database: Serial,
+    database: Serial,
     pub(super) target: Version,
     pub(super) is_major: bool,
     cluster_group: Option<String>,
@@ -36,11 +37,11 @@ impl Upgrade {
         cloud: &mut Cloud,
         database: &dyn Database,
         input: Input<'_>,
-        groups: TargetGroups<'_>,
+        targets: Targets<'_>,
     ) -> Result<Option<Self>, ApiError> {
         let upgrade = match input.text("EngineVersion") {
             Some(name) if name != database.version().name() && name != database.version().major_name() => {
-                Some(Self::checked(cloud, database, name, groups)?)
+                Some(Self::checked(cloud, database, name, targets)?)
             }
             _ => None,
         };
@@ -58,7 +59,7 @@ impl Upgrade {
         cloud: &mut Cloud,
         database: &dyn Database,
         target: &str,
-        groups: TargetGroups<'_>,
+        targets: Targets<'_>,
     ) -> Result<Self, ApiError> {
         let from = database.version();
         cloud.assume_rds_version(from.engine, target);
@@ -81,7 +82,7 @@ impl Upgrade {
         };
         if let Some(current) = database.cluster_group()
             && is_major
-            && groups.cluster.is_none()
+            && targets.cluster_group.is_none()
             && !is_default(current)
         {
             return Err(needs_group("DB cluster", current));
@@ -93,23 +94,29 @@ impl Upgrade {
                     instance.id
                 )));
             }
-            classes::check(&instance.class, &target)?;
-            if is_major && groups.instance.is_none() && !is_default(&instance.parameter_group) {
+            classes::check(targets.class.unwrap_or(&instance.class), &target)?;
+            if is_major && targets.instance_group.is_none() && !is_default(&instance.parameter_group) {
                 return Err(needs_group("DB instance", &instance.parameter_group));
             }
         }
-        let cluster_group = database.cluster_group().map(|current| groups.cluster.or((!is_major).then_some(current)));
+        let cluster_group =
+            database.cluster_group().map(|current| targets.cluster_group.or((!is_major).then_some(current)));
         Ok(Self {
             database: database.serial(),
             is_major,
             cluster_group: cluster_group
                 .map(|name| rds.fitting_group(GroupKind::Cluster, name, &target))
                 .transpose()?,
-            instance_group: (is_major || groups.instance.is_some())
-                .then(|| rds.fitting_group(GroupKind::Instance, groups.instance, &target))
+            instance_group: (is_major || targets.instance_group.is_some())
+                .then(|| rds.fitting_group(GroupKind::Instance, targets.instance_group, &target))
                 .transpose()?,
             target,
         })
+    }
+
+    /// The same upgrade, of another database.
+    pub(super) fn of(&self, database: Serial) -> Self {
+        Self { database, ..self.clone() }
     }
 
     pub(super) fn duration(&self, cloud: &Cloud) -> Duration {
@@ -123,19 +130,20 @@ impl Upgrade {
         let Some(database) = cloud.account.rds.database_mut(serial) else { return };
         database.pending_mut().insert("EngineVersion".to_owned(), self.target.name().into());
         let (id, noun) = (database.id().to_owned(), database.noun());
-        cloud.add_rds_event(serial, &format!("{noun} engine version upgrade started."));
+        let is_saved = self.is_major && database.is_saved_before_a_major_upgrade();
+        cloud.add_rds_event(serial, &format!("Database {noun} engine version upgrade started."));
         if let Some(UpgradeFailure::Precheck(reason)) = failure {
             return cloud.begin_change(serial, Status::AVAILABLE, PRECHECK_TIME, move |cloud| {
                 finish(cloud);
                 self.fail(cloud, &reason);
             });
         }
-        let instances: Vec<_> = cloud.account.rds.instances_of(serial).map(|instance| instance.serial).collect();
-        for instance in instances {
-            cloud.begin_change(instance, Status::UPGRADING, duration, |_| {});
+        let members = cloud.account.rds.instances_of(serial).filter(|instance| instance.is_member());
+        for member in Vec::from_iter(members.map(|member| member.serial)) {
+            cloud.begin_change(member, Status::UPGRADING, duration, |_| {});
         }
         self.hold_groups(&mut cloud.account.rds);
-        if self.is_major {
+        if is_saved {
             let suffix = cloud.random_name(6);
             let name = format!("preupgrade-{id}-{suffix}");
             snapshots::take::<D>(cloud, serial, name, None, duration.min(cloud.settings.durations.snapshot));
@@ -174,7 +182,7 @@ impl Upgrade {
         self.apply(&mut cloud.account.rds);
         let Some(database) = cloud.account.rds.database(self.database) else { return };
         let (id, noun) = (database.id().to_owned(), database.noun());
-        cloud.add_rds_event(self.database, &format!("{noun} engine version has been upgraded."));
+        cloud.add_rds_event(self.database, &format!("Database {noun} engine version has been upgraded."));
         cloud.announce(&id, format!("is now on {}", self.target));
     }
 
@@ -182,7 +190,7 @@ impl Upgrade {
         let Some(database) = cloud.account.rds.database(self.database) else { return };
         let (id, noun) = (database.id().to_owned(), database.noun());
         let (version, writer) = (database.version().clone(), database.writer());
-        cloud.add_rds_event(self.database, &format!("{noun} is in a state that cannot be upgraded: {reason}"));
+        cloud.add_rds_event(self.database, &format!("Database {noun} is in a state that cannot be upgraded: {reason}"));
         if let Some(writer) = writer {
             cloud.write_precheck_log(writer, &version, &self.target, reason);
         }

@@ -164,7 +164,7 @@ impl Database for Cluster {
         }
     }
 
-    fn shown_by_instances(&self) -> Fields {
+    fn shown_by_instances(&self, _: &Rds) -> Fields {
         let shared = PROPERTIES.iter().filter(|property| property.shown_by_members).map(|property| property.field);
         let insights = INSIGHTS.into_iter().filter(|_| self.field("PerformanceInsightsEnabled") == "true");
         let mut shown: Fields =
@@ -174,7 +174,11 @@ impl Database for Cluster {
     }
 
     fn noun(&self) -> &'static str {
-        "Database cluster"
+        "cluster"
+    }
+
+    fn is_saved_before_a_major_upgrade(&self) -> bool {
+        true
     }
 }
 
@@ -201,7 +205,7 @@ impl Rds {
 
     /// The member that takes writes.
     pub fn writer(&self, cluster: &Cluster) -> Option<&Instance> {
-        self.instances.get(&cluster.writer?)
+        self.members.get(&cluster.writer?)
     }
 
     /// It always exists, because a cluster outlives its members.

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::json;
+
 use super::Cluster;
 use crate::api::ApiError;
 use crate::services::rds::Rds;
-use crate::services::rds::database::Serial;
+use crate::services::rds::database::{Database, Serial};
+use crate::services::rds::errors::LONGEST_IDENTIFIER;
+use crate::services::rds::fields::{self, Fields};
 use crate::services::rds::snapshots::{self, SnapshotNames, SnapshotSource};
 
 /// A manual snapshot of a cluster.
@@ -22,13 +26,15 @@ impl SnapshotSource for Cluster {
     const NAMES: SnapshotNames = SnapshotNames {
         noun: "DBClusterSnapshot",
         arn_type: "cluster-snapshot",
+        longest_id: LONGEST_IDENTIFIER,
         source_id: "DBClusterIdentifier",
         source_resource_id: "DbClusterResourceId",
-        source_filter: "db-cluster-id",
+        source_filters: &["db-cluster-id"],
         snapshot_filter: "db-cluster-snapshot-id",
         not_found: "DBClusterSnapshotNotFoundFault",
         already_exists: "DBClusterSnapshotAlreadyExistsFault",
         invalid_state: "InvalidDBClusterSnapshotStateFault",
+        backup_quota: "DBClusterAutomatedBackupQuotaExceededFault",
     };
 
     fn get(rds: &Rds, serial: Serial) -> Option<&Self> {
@@ -45,5 +51,9 @@ impl SnapshotSource for Cluster {
 
     fn snapshots_mut(rds: &mut Rds) -> &mut BTreeMap<String, Snapshot> {
         &mut rds.cluster_snapshots
+    }
+
+    fn shown_by_snapshots(&self) -> Fields {
+        fields::from_json(json!({ "EngineMode": self.field("EngineMode"), "StorageEncrypted": self.key().is_some() }))
     }
 }

@@ -22,7 +22,7 @@ const FOR_LIMITLESS_COPIES: [&str; 5] = [
 
 pub(super) fn empty(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let engine = Engine::parse_aurora(input.required("Engine")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
-    let version = requested_version(cloud, engine, input)?;
+    let version = cloud.requested_version(engine, input)?;
     if input.has("KmsKeyId") && !input.is_on("StorageEncrypted") {
         return Err(bad_combination("You cannot specify a KMS key for an unencrypted cluster."));
     }
@@ -55,7 +55,7 @@ pub(super) fn from_snapshot(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         return Err(bad_combination("The snapshot is of another engine."));
     }
     // Without a version, AWS takes the Region's default and not the snapshot's.
-    let mut version = requested_version(cloud, source.version.engine, input)?;
+    let mut version = cloud.requested_version(source.version.engine, input)?;
     let is_reachable = cloud.account.rds.upgrade_targets(&source.version).any(|target| *target == version);
     if version != source.version && !is_reachable {
         if input.text("EngineVersion").is_some_and(|name| name != source.version.major_name()) {
@@ -87,11 +87,6 @@ pub(super) fn from_point_in_time(cloud: &mut Cloud, input: Input<'_>) -> Answer 
     copy(cloud, input, &source, source.version.clone())
 }
 
-fn requested_version(cloud: &mut Cloud, engine: Engine, input: Input<'_>) -> Result<Version, ApiError> {
-    cloud.assume_rds_version(engine, input.text("EngineVersion").unwrap_or_default());
-    cloud.account.rds.catalogue.resolve(engine, input.text("EngineVersion"))
-}
-
 fn check_copy(input: Input<'_>, engine: Engine) -> Result<(), ApiError> {
     if let Some(name) = FOR_LIMITLESS_COPIES.into_iter().find(|name| input.has(name)) {
         return Err(bad_combination(format!("{name} can be specified only for an Aurora Limitless Database.")));
@@ -112,9 +107,7 @@ fn copy(cloud: &mut Cloud, input: Input<'_>, source: &Cluster, version: Version)
     if let Some(key) = source.key().filter(|key| !cloud.account.kms.is_usable(key)) {
         return Err(fields::inaccessible(key));
     }
-    let mut inherited = source.fields.clone();
-    inherited.retain(|name, _| properties::by_field(name).is_some_and(|property| property.inherited));
-    let mut cluster = new_cluster(cloud, input, source.data, version, inherited)?;
+    let mut cluster = new_cluster(cloud, input, source.data, version, properties::inherited(&source.fields))?;
     cluster.password.clone_from(&source.password);
     if !input.has("Tags") && source.field("CopyTagsToSnapshot") == "true" {
         cluster.tags = tags::copy(&source.tags);
@@ -153,8 +146,7 @@ fn new_cluster(
     fields.extend(inherited);
     fields = settings::updated(account, &fields, input, &version)?;
     if input.has("KmsKeyId") || input.is_on("StorageEncrypted") {
-        fields.insert("KmsKeyId".to_owned(), fields::key(account, input, "KmsKeyId", "rds")?.into());
-        fields.insert("StorageEncrypted".to_owned(), "true".into());
+        fields::encrypt(&mut fields, fields::key(account, input, "KmsKeyId", "rds")?);
     }
     fields.extend(
         ["EngineMode", "ClusterScalabilityType"]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Cluster;
-use super::modify::pending_values;
+use super::modify::DEFERRABLE;
 use crate::api::{Answer, Input, tags, time};
 use crate::cloud::Account;
 use crate::services::rds::database::{Database, Serial};
@@ -52,7 +52,7 @@ fn show_cluster(account: &Account, cluster: &Cluster) -> Value {
         "EngineVersion": cluster.version.name(),
         "HostedZoneId": HOSTED_ZONE,
         "MultiAZ": account.rds.members(cluster).count() > 1,
-        "PendingModifiedValues": Some(pending_values(cluster)).filter(|pending| !pending.is_empty()),
+        "PendingModifiedValues": Some(DEFERRABLE.show(&cluster.deferred, &cluster.pending)).filter(|pending| !pending.is_empty()),
         "ReaderEndpoint": cluster.endpoint("cluster-ro"),
         "Status": cluster.status.0,
         "StorageEncryptionType": if cluster.key().is_some() { "sse-kms" } else { "none" },

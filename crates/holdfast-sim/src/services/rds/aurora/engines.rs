@@ -1,8 +1,8 @@
 //! Aurora's two engines. The lists of versions are those of cfn-lint 1.64, without Limitless.
 
 use crate::services::rds::engine::{Dialect, EngineFacts};
-use crate::services::rds::postgresql;
 use crate::services::rds::version::{Major, Release, numbers};
+use crate::services::rds::{postgresql, storage_types};
 
 /// AWS's release notes offer version 3 to the supported releases of version 2, of which 2.07 was the oldest.
 const OLDEST_WITH_A_MAJOR_UPGRADE: (Major, Release) = ([5, 7], [2, 7, 0, 0]);
@@ -20,7 +20,7 @@ pub(in crate::services::rds) const MYSQL: EngineFacts = EngineFacts {
     },
     recent_classes_from: [8, 0],
     has_serverless: true,
-    storage_type: "aurora",
+    storage_types: &[storage_types::AURORA],
     longest_password: 41,
     log_types: &["audit", "error", "general", "iam-db-auth-error", "instance", "slowquery"],
 };
@@ -36,7 +36,7 @@ pub(in crate::services::rds) const POSTGRESQL: EngineFacts = EngineFacts {
     allows: postgresql::allows,
     recent_classes_from: [13, 0],
     has_serverless: true,
-    storage_type: "aurora",
+    storage_types: &[storage_types::AURORA],
     longest_password: 99,
     log_types: &["iam-db-auth-error", "instance", "postgresql"],
 };

@@ -31,7 +31,7 @@ pub(super) fn fail_over(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let (serial, promoted, id) = (cluster.serial, target.idle()?.serial, target.id.clone());
     let duration = cloud.settings.durations.failover;
     cloud.begin_change(serial, Status::FAILING_OVER, duration, move |cloud| {
-        if cloud.account.rds.instances.contains_key(&promoted) {
+        if cloud.account.rds.members.contains_key(&promoted) {
             cloud.edit_cluster(serial, |cluster| cluster.writer = Some(promoted));
             cloud.announce(&id, "is now the writer");
         }

@@ -5,13 +5,17 @@ use serde_json::json;
 use super::Cluster;
 use crate::api::{ApiError, Input, tags};
 use crate::cloud::Cloud;
-use crate::services::rds::blue_green::{self, Blue, Green};
 use crate::services::rds::database::{Serial, new_resource_id};
 use crate::services::rds::errors::bad_combination;
+use crate::services::rds::green::{self, Blue, Green};
+use crate::services::rds::upgrade::Upgrade;
 use crate::services::rds::{Engine, GroupKind, Rds, Status, credentials};
 
+const FOR_INSTANCES: [&str; 5] =
+    ["TargetAllocatedStorage", "TargetDBInstanceClass", "TargetIops", "TargetStorageThroughput", "TargetStorageType"];
+
 impl Blue for Cluster {
-    fn check_blue(&self, rds: &Rds, input: Input<'_>) -> Result<(), ApiError> {
+    fn check_blue(&self, rds: &Rds) -> Result<(), ApiError> {
         let unsupported =
             |why: &str| Err(ApiError::new("SourceClusterNotSupportedFault", format!("Blue/green deployments {why}.")));
         let group = rds.find_group(GroupKind::Cluster, &self.parameter_group)?;
@@ -32,16 +36,16 @@ impl Blue for Cluster {
         if rds.writer(self).is_some_and(|writer| writer.awaits_reboot_for_cluster_group) {
             return unsupported("require the writer instance to be in sync with its DB cluster parameter group");
         }
-        if input.has("TargetDBInstanceClass") {
-            return Err(bad_combination("TargetDBInstanceClass isn't supported for Aurora DB clusters."));
-        }
         Ok(())
     }
 
     /// Green gets blue's tags and settings, deletion protection included, but not its roles or Backtrack.
-    fn copy_to_green(&self, cloud: &mut Cloud) -> Green {
+    fn copy_to_green(&self, cloud: &mut Cloud, input: Input<'_>, _: Option<&Upgrade>) -> Result<Green, ApiError> {
+        if let Some(name) = FOR_INSTANCES.into_iter().find(|name| input.has(name)) {
+            return Err(bad_combination(format!("{name} isn't supported for Aurora DB clusters.")));
+        }
         let mut cluster = Self {
-            id: blue_green::green_id(cloud, &self.id),
+            id: green::id(cloud, &self.id),
             resource_id: new_resource_id(cloud, "cluster"),
             serial: Serial(cloud.next_serial()),
             status: Status::CREATING,
@@ -51,10 +55,15 @@ impl Blue for Cluster {
         };
         cluster.fields.insert("AssociatedRoles".to_owned(), json!([]));
         cluster.fields.remove("BacktrackWindow");
-        let green = blue_green::copy_instances(cloud, self.serial, cluster.serial);
+        let mut green = Green { database: cluster.serial, pairs: Vec::new() };
+        for member in Vec::from_iter(cloud.account.rds.members(self).cloned()) {
+            let copy = green::copy_instance(cloud, &member, Some(cluster.serial));
+            green.pairs.push((member.serial, copy.serial));
+            cloud.account.rds.members.insert(copy.serial, copy);
+        }
         cluster.writer = green.pairs.iter().find(|(blue, _)| self.writer == Some(*blue)).map(|(_, copy)| *copy);
         cloud.account.rds.clusters.insert(cluster.serial, cluster);
-        green
+        Ok(green)
     }
 }
 

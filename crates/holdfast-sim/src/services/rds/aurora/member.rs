@@ -40,7 +40,7 @@ fn update_auto_upgrade(cloud: &mut Cloud, cluster: Serial) {
 
 pub(crate) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let rds = &cloud.account.rds;
-    let id = instance::new_identifier(rds, input)?;
+    let id = instance::new_identifier(rds, input, "DBInstanceIdentifier")?;
     let cluster = rds.find_cluster(input.required("DBClusterIdentifier")?)?;
     if cluster.status != Status::CREATING {
         cluster.idle()?;
@@ -54,7 +54,10 @@ pub(crate) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         "AvailabilityZone": cluster.field("AvailabilityZones")[rds.members(cluster).count() % 3],
     }));
     let cluster = cluster.clone();
-    let serial = instance::create(cloud, input, id, &cluster, defaults)?;
+    let member = instance::new(cloud, input, id, &cluster.version, Some(cluster.serial), defaults)?;
+    let serial = member.serial;
+    cloud.account.rds.members.insert(serial, member);
+    cloud.finish_creating_after(serial, cloud.settings.durations.create_instance);
     cloud.edit_cluster(cluster.serial, |cluster| cluster.writer = cluster.writer.or(Some(serial)));
     update_auto_upgrade(cloud, cluster.serial);
     Ok(instance_answer(&cloud.account, serial))
@@ -69,7 +72,15 @@ pub(crate) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         return Err(bad_combination("The DB instance is a member of a DB cluster. Modify the DB cluster's version."));
     }
     let (serial, cluster) = (live.serial, cluster.serial);
-    instance::modify(cloud, input, serial)?;
+    let next = live.modified(&cloud.account, input, input.text("DBParameterGroupName"))?;
+    let takes_time = next.parameter_group != live.parameter_group || next.fields != live.fields;
+    let restart = next.due_restart(cloud, input);
+    cloud.account.rds.members.insert(serial, next);
+    if let Some((duration, cause)) = restart {
+        cloud.restart_instance(serial, Status::MODIFYING, duration, cause);
+    } else if takes_time {
+        cloud.begin_change(serial, Status::MODIFYING, cloud.settings.durations.modify, |_| {});
+    }
     update_auto_upgrade(cloud, cluster);
     Ok(instance_answer(&cloud.account, serial))
 }
@@ -101,6 +112,7 @@ pub(crate) fn delete(cloud: &mut Cloud, input: Input<'_>) -> Answer {
             });
         }
     }
-    instance::delete(cloud, serial);
+    cloud.edit_instance(serial, |member| member.status = Status::DELETING);
+    cloud.after(durations.delete, move |cloud| drop(cloud.account.rds.members.remove(&serial)));
     Ok(instance_answer(&cloud.account, serial))
 }

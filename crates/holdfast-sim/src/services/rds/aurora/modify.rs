@@ -2,35 +2,34 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Cluster, describe, settings};
 use crate::api::{Answer, ApiError, Input, time};
 use crate::cloud::Cloud;
 use crate::services::rds::database::Database;
 use crate::services::rds::errors::{LONGEST_IDENTIFIER, bad_combination, cluster_state, identifier, not_found};
-use crate::services::rds::fields::{self, Fields, default_security_groups};
-use crate::services::rds::properties::{self, PROPERTIES, Timing};
-use crate::services::rds::upgrade::{TargetGroups, Upgrade};
+use crate::services::rds::fields::{Fields, default_security_groups};
+use crate::services::rds::pending::{self, Deferrable};
+use crate::services::rds::upgrade::{Targets, Upgrade};
 use crate::services::rds::{GroupKind, Status, credentials};
 
-/// Parameters that wait for the maintenance window without `ApplyImmediately`, and their names while they are pending.
-const DEFERRABLE: [(&str, &str); 4] = [
-    ("EngineVersion", "EngineVersion"),
-    ("EnableIAMDatabaseAuthentication", "IAMDatabaseAuthenticationEnabled"),
-    ("NewDBClusterIdentifier", "DBClusterIdentifier"),
-    ("StorageType", "StorageType"),
-];
-/// Parameters that belong to a change of `EngineVersion`, and are queued with it.
-const WITH_VERSION: [&str; 3] =
-    ["AllowMajorVersionUpgrade", "DBClusterParameterGroupName", "DBInstanceParameterGroupName"];
+pub(super) const DEFERRABLE: Deferrable = Deferrable {
+    parameters: &[
+        ("EngineVersion", "EngineVersion"),
+        ("EnableIAMDatabaseAuthentication", "IAMDatabaseAuthenticationEnabled"),
+        ("NewDBClusterIdentifier", "DBClusterIdentifier"),
+        ("StorageType", "StorageType"),
+    ],
+    with_version: &["AllowMajorVersionUpgrade", "DBClusterParameterGroupName", "DBInstanceParameterGroupName"],
+};
 /// A cluster can switch to I/O-Optimized storage once in this time.
 const BETWEEN_STORAGE_SWITCHES: Duration = Duration::from_hours(30 * 24);
 
 pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let live = cloud.account.rds.find_cluster(input.required("DBClusterIdentifier")?)?.idle()?.clone();
     let mut next = live.clone();
-    let due = split_off_deferred(&mut next.deferred, input);
+    let due = DEFERRABLE.split_off(&mut next.deferred, input);
     let input = Input(&due);
     let upgrade = requested_upgrade(cloud, &live, input)?;
     let reset_credentials = credentials::update(cloud, &mut next, input)?;
@@ -42,9 +41,12 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
 
     let serial = live.serial;
     let regrouped = next.parameter_group != live.parameter_group;
-    let is_instant = |name: &str| properties::by_field(name).is_some_and(|property| property.timing == Timing::Instant);
-    let takes_time = next.fields.iter().any(|(name, value)| live.field(name) != value && !is_instant(name));
-    let mut late = hold_back(&live, &mut next);
+    let takes_time = pending::takes_time(&live, &next);
+    let mut late = pending::hold_back(&live, &mut next);
+    // Standard storage has no name in a cluster's fields, but it has one while it is pending.
+    if let Some(storage) = next.pending.get_mut("StorageType").filter(|storage| storage.is_null()) {
+        *storage = "aurora".into();
+    }
     late.extend(credentials::hold_back_new_secret(&live.fields, &mut next.fields));
     if input.has("MasterUserPassword") {
         next.pending.insert("MasterUserPassword".to_owned(), "****".into());
@@ -81,35 +83,16 @@ pub(super) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
 }
 
 fn requested_upgrade(cloud: &mut Cloud, cluster: &Cluster, input: Input<'_>) -> Result<Option<Upgrade>, ApiError> {
-    let groups = TargetGroups {
-        cluster: input.text("DBClusterParameterGroupName"),
-        instance: input.text("DBInstanceParameterGroupName"),
+    let targets = Targets {
+        cluster_group: input.text("DBClusterParameterGroupName"),
+        instance_group: input.text("DBInstanceParameterGroupName"),
+        class: None,
     };
-    let upgrade = Upgrade::requested(cloud, cluster, input, groups)?;
-    if groups.instance.is_some() && !upgrade.as_ref().is_some_and(|upgrade| upgrade.is_major) {
+    let upgrade = Upgrade::requested(cloud, cluster, input, targets)?;
+    if targets.instance_group.is_some() && !upgrade.as_ref().is_some_and(|upgrade| upgrade.is_major) {
         return Err(bad_combination("DBInstanceParameterGroupName can only be specified for a major version upgrade."));
     }
     Ok(upgrade)
-}
-
-/// Returns the parameters that take effect now, and queues the others in `deferred`. `ApplyImmediately` also applies
-/// all that was queued before.
-fn split_off_deferred(deferred: &mut Fields, input: Input<'_>) -> Value {
-    let mut given = fields::from_json(input.0.clone());
-    if input.is_on("ApplyImmediately") {
-        return std::mem::take(deferred).into_iter().chain(given).collect();
-    }
-    let companions = WITH_VERSION.into_iter().filter(|_| input.has("EngineVersion"));
-    deferred.extend(
-        DEFERRABLE.map(|(name, _)| name).into_iter().chain(companions).filter_map(|name| given.remove_entry(name)),
-    );
-    given.into()
-}
-
-pub(super) fn pending_values(cluster: &Cluster) -> Fields {
-    let deferred =
-        DEFERRABLE.iter().filter_map(|(name, shown)| Some(((*shown).to_owned(), cluster.deferred.get(*name)?.clone())));
-    deferred.chain(cluster.pending.clone()).collect()
 }
 
 fn updated_fields(cloud: &Cloud, cluster: &Cluster, input: Input<'_>) -> Result<Fields, ApiError> {
@@ -139,63 +122,6 @@ fn new_identifier(cloud: &Cloud, input: Input<'_>) -> Result<Option<String>, Api
         return Err(ApiError::new("DBClusterAlreadyExistsFault", "DB Cluster already exists"));
     }
     Ok(id)
-}
-
-/// Puts the old values of the late properties back in `next`, and shows the new ones as pending. Returns the new
-/// values, to be stored when the change is over.
-fn hold_back(live: &Cluster, next: &mut Cluster) -> Fields {
-    let mut late = Fields::new();
-    for name in PROPERTIES.iter().filter(|property| property.timing == Timing::Late).map(|property| property.field) {
-        let (old, new) = (live.field(name), next.field(name).clone());
-        if *old == new {
-            continue;
-        }
-        let (shown, pending) = match (old, &new) {
-            (Value::Array(old), Value::Array(new)) => {
-                let only_in = |these: &[Value], those: &[Value]| -> Value {
-                    these.iter().filter(|log| !those.contains(log)).cloned().collect()
-                };
-                let logs = json!({ "LogTypesToEnable": only_in(new, old), "LogTypesToDisable": only_in(old, new) });
-                ("PendingCloudwatchLogsExports", logs)
-            }
-            (_, Value::Null) => (name, "aurora".into()),
-            _ => (name, new.clone()),
-        };
-        next.pending.insert(shown.to_owned(), pending);
-        next.fields.insert(name.to_owned(), old.clone());
-        late.insert(name.to_owned(), new);
-    }
-    late
-}
-
-fn roles<'a>(cloud: &'a mut Cloud, input: Input<'_>) -> Result<&'a mut Vec<Value>, ApiError> {
-    let name = input.required("DBClusterIdentifier")?;
-    cloud.account.rds.find_cluster(name)?.idle()?;
-    let roles = cloud.account.rds.cluster_mut(name).and_then(|cluster| cluster.fields.get_mut("AssociatedRoles"));
-    roles.and_then(Value::as_array_mut).ok_or_else(ApiError::internal)
-}
-
-pub(super) fn add_role(cloud: &mut Cloud, input: Input<'_>) -> Answer {
-    let (arn, feature) = (input.required("RoleArn")?, input.text("FeatureName"));
-    let status = if cloud.account.rds.unusable_roles.contains(arn) { "INVALID" } else { "ACTIVE" };
-    let roles = roles(cloud, input)?;
-    if roles.iter().any(|role| role["RoleArn"] == arn || feature.is_some_and(|feature| role["FeatureName"] == feature))
-    {
-        return Err(ApiError::new(
-            "DBClusterRoleAlreadyExists",
-            format!("Role ARN {arn} or its feature is already associated."),
-        ));
-    }
-    roles.push(json!({ "RoleArn": arn, "FeatureName": feature, "Status": status }));
-    Ok(json!({}))
-}
-
-pub(super) fn remove_role(cloud: &mut Cloud, input: Input<'_>) -> Answer {
-    let (arn, feature) = (input.required("RoleArn")?, input.text("FeatureName"));
-    let roles = roles(cloud, input)?;
-    let position = roles.iter().position(|role| role["RoleArn"] == arn && role["FeatureName"].as_str() == feature);
-    roles.remove(position.ok_or_else(|| not_found("DBClusterRoleNotFound", "Role ARN", arn))?);
-    Ok(json!({}))
 }
 
 pub(super) fn switch_http_endpoint(cloud: &mut Cloud, input: Input<'_>, enabled: bool) -> Answer {

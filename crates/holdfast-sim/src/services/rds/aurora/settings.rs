@@ -1,6 +1,6 @@
 //! The settings of a cluster that need more than a row in the table of properties.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::api::{ApiError, Input};
 use crate::cloud::Account;
@@ -22,20 +22,16 @@ pub(super) fn updated(
     if version.engine == Engine::PostgreSql && input.number("BacktrackWindow").is_some_and(|window| window > 0.0) {
         return Err(bad_value("Backtrack is not enabled for the aurora-postgresql engine."));
     }
+    if input.number("BackupRetentionPeriod") == Some(0.0) {
+        return Err(bad_value("BackupRetentionPeriod must be from 1 to 35."));
+    }
     let mut fields = fields::updated(account, fields, input)?;
     fields::update_security_groups(&mut fields, input);
+    fields::update_domain(&mut fields, input)?;
     let mut set = |name: &str, value: Value| fields.insert(name.to_owned(), value);
     if let Some(enabled) = input.flag("EnableLocalWriteForwarding") {
         set("LocalWriteForwardingStatus", if enabled { "enabled" } else { "disabled" }.into());
     }
-    match input.text("Domain") {
-        None => None,
-        Some("none") => set("DomainMemberships", json!([])),
-        Some(domain) => {
-            let role = input.required("DomainIAMRoleName")?;
-            set("DomainMemberships", json!([{ "Domain": domain, "IAMRoleName": role, "Status": "kerberos-enabled" }]))
-        }
-    };
     match input.text("StorageType") {
         None => None,
         // RDS shows no `StorageType` for standard storage.

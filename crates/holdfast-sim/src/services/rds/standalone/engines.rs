@@ -2,8 +2,8 @@
 //! of the RDS User Guide.
 
 use crate::services::rds::engine::{Dialect, EngineFacts};
-use crate::services::rds::postgresql;
 use crate::services::rds::version::{Major, Release, numbers};
+use crate::services::rds::{postgresql, storage_types};
 
 pub(in crate::services::rds) const POSTGRESQL: EngineFacts = EngineFacts {
     name: "postgres",
@@ -16,7 +16,7 @@ pub(in crate::services::rds) const POSTGRESQL: EngineFacts = EngineFacts {
     allows: postgresql::allows,
     recent_classes_from: [13, 0],
     has_serverless: false,
-    storage_type: "gp3",
+    storage_types: storage_types::VOLUMES,
     longest_password: 128,
     log_types: &["iam-db-auth-error", "postgresql", "upgrade"],
 };
@@ -32,7 +32,7 @@ pub(in crate::services::rds) const MYSQL: EngineFacts = EngineFacts {
     allows: |upgrade| !upgrade.skips_a_major,
     recent_classes_from: [8, 0],
     has_serverless: false,
-    storage_type: "gp3",
+    storage_types: storage_types::VOLUMES,
     longest_password: 41,
     log_types: &["audit", "error", "general", "iam-db-auth-error", "slowquery"],
 };
