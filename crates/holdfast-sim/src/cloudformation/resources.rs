@@ -9,12 +9,16 @@ mod placeholder;
 mod replacement;
 mod supporting;
 
+use self::databases::standalone;
 use self::native::NativeHandler;
+use self::opaque::OpaqueDatabase;
 use super::cleanup::Removal;
 use super::operation::Operation;
 use super::{OnFailure, ResourceStatus, StackResource};
 use crate::api::Input;
 use crate::services::rds::{Engine, GroupKind};
+
+const INSTANCE: &str = "AWS::RDS::DBInstance";
 
 /// How the work on a resource ended. A custom resource can give a reason with a success too.
 pub(super) struct Outcome {
@@ -45,12 +49,13 @@ impl Model {
         let is_aurora = properties.text("Engine").and_then(Engine::parse_aurora).is_some();
         match resource.resource_type.as_str() {
             "AWS::RDS::DBCluster" if is_aurora => Self::Database(databases::Kind::Cluster),
-            "AWS::RDS::DBInstance" if is_aurora => Self::Database(databases::Kind::Member),
+            INSTANCE if is_aurora => Self::Database(databases::Kind::Member),
             "AWS::RDS::DBCluster" => Self::Opaque,
-            "AWS::RDS::DBInstance" if !properties.has("DBClusterIdentifier") => Self::Opaque,
+            INSTANCE if !properties.has("DBClusterIdentifier") => Self::Opaque,
             "AWS::OpenSearchService::Domain" | "AWS::Elasticsearch::Domain" => Self::Database(databases::Kind::Domain),
             "AWS::RDS::DBClusterParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Cluster)),
             "AWS::RDS::DBParameterGroup" => Self::Supporting(Kind::Group(GroupKind::Instance)),
+            "AWS::RDS::OptionGroup" => Self::Supporting(Kind::OptionGroup),
             "AWS::KMS::Key" => Self::Supporting(Kind::Key),
             "AWS::KMS::Alias" => Self::Supporting(Kind::Alias),
             "AWS::SecretsManager::Secret" => Self::Supporting(Kind::Secret),
@@ -60,6 +65,21 @@ impl Model {
             }
             _ if custom::is_for_the_function(resource) => Self::Holdfast,
             _ => Self::Placeholder,
+        }
+    }
+
+    /// Whether RDS runs an instance is decided at its creation, because a replica's properties need not name an engine.
+    fn of_created(operation: &Operation, resource: &StackResource) -> Self {
+        let is_its_own =
+            |it: &OpaqueDatabase| !it.is_cluster && !it.is_deleted && resource.physical_id.as_ref() == Some(&it.name);
+        match Self::of(resource) {
+            Self::Opaque
+                if resource.resource_type == INSTANCE
+                    && !operation.world.cloud().account.opaque_databases.iter().any(is_its_own) =>
+            {
+                Self::Database(databases::Kind::Standalone)
+            }
+            model => model,
         }
     }
 }
@@ -86,7 +106,10 @@ pub(super) async fn provision(
 }
 
 async fn create_database(native: NativeHandler<'_>, resource: &mut StackResource) -> Result<(), String> {
+    let is_standalone =
+        resource.resource_type == INSTANCE && standalone::is_simulated(&native.0.world.cloud().account, resource);
     match Model::of(resource) {
+        Model::Opaque if is_standalone => databases::create(native, databases::Kind::Standalone, resource).await,
         Model::Database(kind) => databases::create(native, kind, resource).await,
         _ => opaque::create(native, resource).await,
     }
@@ -107,7 +130,7 @@ async fn update_database(
         return result;
     }
     let id = old.physical_id.as_deref().unwrap_or_default();
-    match Model::of(old) {
+    match Model::of_created(native.0, old) {
         Model::Database(kind) => databases::update(native, kind, resource, old, id).await,
         _ => opaque::update(native, resource, id).await,
     }
@@ -132,7 +155,7 @@ async fn replace_database(
 }
 
 pub(super) async fn delete(operation: &Operation, resource: &StackResource, removal: Removal) -> Outcome {
-    match (Model::of(resource), &resource.physical_id) {
+    match (Model::of_created(operation, resource), &resource.physical_id) {
         (_, None) | (Model::Placeholder, _) => Ok(()).into(),
         (Model::Nested, Some(id)) => nested::delete(operation, id, removal).await.into(),
         (Model::Holdfast, _) => custom::delete(operation, resource).await,

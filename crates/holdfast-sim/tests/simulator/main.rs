@@ -7,6 +7,7 @@ mod domain_faults;
 mod domains;
 mod executions;
 mod native_databases;
+mod native_instances;
 mod nested_stacks;
 mod query_protocol;
 mod stack_failures;

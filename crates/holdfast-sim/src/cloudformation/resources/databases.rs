@@ -1,5 +1,6 @@
-//! Native Aurora clusters, their members, and domains.
+//! Native Aurora clusters, their members, standalone instances, and domains.
 
+pub(super) mod standalone;
 mod update;
 
 use std::time::Duration;
@@ -22,7 +23,7 @@ const POLL: Duration = Duration::from_secs(30);
 const MOST_TRIES: usize = 240;
 
 /// Each attribute, with a JSON pointer to its value in the answer to the create call.
-const ATTRIBUTES: [(&str, &str); 11] = [
+const ATTRIBUTES: [(&str, &str); 12] = [
     ("DBClusterArn", "/DBCluster/DBClusterArn"),
     ("DBClusterResourceId", "/DBCluster/DbClusterResourceId"),
     ("Endpoint.Address", "/DBCluster/Endpoint"),
@@ -31,6 +32,7 @@ const ATTRIBUTES: [(&str, &str); 11] = [
     ("ReadEndpoint.Address", "/DBCluster/ReaderEndpoint"),
     ("DBInstanceArn", "/DBInstance/DBInstanceArn"),
     ("DbiResourceId", "/DBInstance/DbiResourceId"),
+    ("MasterUserSecret.SecretArn", "/DBInstance/MasterUserSecret/SecretArn"),
     ("Arn", "/DomainStatus/ARN"),
     ("DomainArn", "/DomainStatus/ARN"),
     ("Id", "/DomainStatus/DomainId"),
@@ -40,6 +42,7 @@ const ATTRIBUTES: [(&str, &str); 11] = [
 pub(super) enum Kind {
     Cluster,
     Member,
+    Standalone,
     Domain,
 }
 
@@ -47,7 +50,7 @@ impl Kind {
     fn name_field(self) -> &'static str {
         match self {
             Self::Cluster => "DBClusterIdentifier",
-            Self::Member => "DBInstanceIdentifier",
+            Self::Member | Self::Standalone => "DBInstanceIdentifier",
             Self::Domain => "DomainName",
         }
     }
@@ -60,7 +63,7 @@ impl Kind {
     fn is_being_created(self, account: &Account, id: &str) -> Option<bool> {
         match self {
             Self::Cluster => account.rds.cluster(id).map(|cluster| cluster.status == Status::CREATING),
-            Self::Member => account.rds.instance(id).map(|member| member.status == Status::CREATING),
+            Self::Member | Self::Standalone => account.rds.instance(id).map(|it| it.status == Status::CREATING),
             Self::Domain => account.domains.get(id).map(|domain| domain.phase == DomainPhase::Creating),
         }
     }
@@ -69,6 +72,10 @@ impl Kind {
         match self {
             Self::Cluster => account.rds.cluster(id).is_some_and(|cluster| !cluster.is_idle()),
             Self::Member => account.rds.instance(id).is_some_and(|member| !member.is_idle()),
+            // AWS's handler also waits while storage is being optimised.
+            Self::Standalone => {
+                account.rds.standalone(id).is_some_and(|it| !it.instance.is_idle() || it.storage.is_optimizing)
+            }
             Self::Domain => account.domains.get(id).is_some_and(|domain| !domain.is_idle()),
         }
     }
@@ -78,6 +85,7 @@ impl Kind {
         match self {
             Self::Cluster => translate_cluster(properties),
             Self::Member => {}
+            Self::Standalone => standalone::translate(properties),
             Self::Domain => translate_domain(properties, resource.resource_type == "AWS::Elasticsearch::Domain"),
         }
     }
@@ -85,7 +93,7 @@ impl Kind {
     fn tags<'a>(self, account: &'a mut Account, id: &str) -> Option<&'a mut Tags> {
         match self {
             Self::Cluster => account.rds.cluster_mut(id).map(|cluster| &mut cluster.tags),
-            Self::Member => account.rds.instance_mut(id).map(|member| &mut member.tags),
+            Self::Member | Self::Standalone => account.rds.instance_mut(id).map(|it| &mut it.tags),
             Self::Domain => account.domains.get_mut(id).map(|domain| &mut domain.tags),
         }
     }
@@ -99,6 +107,20 @@ async fn call_when_ready(native: NativeHandler<'_>, kind: Kind, action: &str, pa
         }
     }
     native.call(kind.service(), action, parameters.clone())
+}
+
+/// Makes a call that changes the database `id`, and waits until the change is over.
+async fn send(
+    native: NativeHandler<'_>,
+    kind: Kind,
+    id: &str,
+    action: &str,
+    mut parameters: Value,
+) -> Result<(), String> {
+    parameters[kind.name_field()] = id.into();
+    call_when_ready(native, kind, action, &parameters).await.map_err(|error| error.message)?;
+    native.0.world.until(|cloud| (!kind.is_changing(&cloud.account, id)).then_some(())).await;
+    Ok(())
 }
 
 pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut StackResource) -> Result<(), String> {
@@ -117,12 +139,19 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
         native.0.stack(|stack| (stack.id.clone(), stack.name.clone(), stack.definition.tags.clone()));
     all_tags.extend(tags::read(Input(&parameters), "Tags"));
     kind.translate(&mut parameters, resource);
-    let is_given = |name: &str| parameters[name].as_str().is_some_and(|text| !text.is_empty());
+    let declared = parameters.clone();
+    let is_given = |name: &str| declared[name].as_str().is_some_and(|text| !text.is_empty());
+    let mut afterwards = None;
     let action = match kind {
         Kind::Cluster if is_given("SnapshotIdentifier") => "RestoreDBClusterFromSnapshot",
         Kind::Cluster if is_given("SourceDBClusterIdentifier") => "RestoreDBClusterToPointInTime",
         Kind::Cluster => "CreateDBCluster",
         Kind::Member => "CreateDBInstance",
+        Kind::Standalone => {
+            let (action, change) = standalone::creation(&mut parameters);
+            afterwards = Some(change);
+            action
+        }
         // CreateDomain would overwrite it, so CloudFormation looks first.
         Kind::Domain if native.0.world.cloud().account.domains.contains_key(&id) => {
             return Err(format!("{id} already exists."));
@@ -140,6 +169,10 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
         ATTRIBUTES.iter().filter_map(|(name, at)| Some(((*name).to_owned(), text_of(answer.pointer(at)?)))).collect();
     native.assign_id(resource, id.clone());
     native.0.world.until(|cloud| (kind.is_being_created(&cloud.account, &id) != Some(true)).then_some(())).await;
+    if let Some(change) = afterwards {
+        standalone::converge(native, &id, [&Value::Null, &declared], change).await?;
+        standalone::read_endpoint(native, resource, &id);
+    }
     Ok(())
 }
 
@@ -204,6 +237,16 @@ pub(super) async fn delete(
             "DeleteDBCluster"
         }
         Kind::Member => "DeleteDBInstance",
+        Kind::Standalone => {
+            let is_replica =
+                native.0.world.cloud().account.rds.standalone(id).is_some_and(|it| it.replication.is_some());
+            if Policy::takes_snapshot(policy) && !is_replica {
+                parameters["FinalDBSnapshotIdentifier"] = native.final_snapshot_name(id).into();
+            } else {
+                parameters["SkipFinalSnapshot"] = true.into();
+            }
+            "DeleteDBInstance"
+        }
         Kind::Domain => "DeleteDomain",
     };
     match call_when_ready(native, kind, action, &parameters).await {

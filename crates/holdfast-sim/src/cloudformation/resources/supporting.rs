@@ -1,4 +1,4 @@
-//! What a database refers to: parameter groups, keys, secrets and SSM parameters.
+//! What a database refers to: parameter and option groups, keys, secrets and SSM parameters.
 
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ pub(super) enum Kind {
     Alias,
     Group(GroupKind),
     Key,
+    OptionGroup,
     Parameter,
     Secret,
 }
@@ -30,6 +31,7 @@ impl Kind {
             Self::Group(GroupKind::Cluster) => &["DBClusterParameterGroupName", "Description", "Family"],
             Self::Group(GroupKind::Instance) => &["DBParameterGroupName", "Description", "Family"],
             Self::Key => &[],
+            Self::OptionGroup => &["OptionGroupName", "EngineName", "MajorEngineVersion", "OptionGroupDescription"],
             Self::Parameter | Self::Secret => &["Name"],
         }
     }
@@ -54,6 +56,11 @@ pub(super) fn provision(
         }
         Kind::Group(kind) => group(native, kind, &name, &properties, kept),
         Kind::Key => key(native, resource, &properties),
+        Kind::OptionGroup if kept.is_some() => Ok(name),
+        Kind::OptionGroup => {
+            let group = json!({ "OptionGroupName": name, "EngineName": properties["EngineName"], "MajorEngineVersion": properties["MajorEngineVersion"] });
+            native.call(Service::Rds, "CreateOptionGroup", group).map(|_| name.to_lowercase())
+        }
         Kind::Parameter => {
             let parameter = json!({ "Name": name, "Value": properties["Value"], "Overwrite": kept.is_some() });
             native.call(Service::Ssm, "PutParameter", parameter).map(|_| name)
@@ -136,6 +143,7 @@ pub(super) fn delete(native: NativeHandler<'_>, kind: Kind, id: &str) -> Result<
             native.call(Service::Rds, &format!("Delete{}", kind.noun()), json!({ format!("{}Name", kind.noun()): id }))
         }
         Kind::Key => native.call(Service::Kms, "ScheduleKeyDeletion", json!({ "KeyId": id })),
+        Kind::OptionGroup => native.call(Service::Rds, "DeleteOptionGroup", json!({ "OptionGroupName": id })),
         Kind::Parameter => native.call(Service::Ssm, "DeleteParameter", json!({ "Name": id })),
         Kind::Secret => native.call(
             Service::SecretsManager,

@@ -123,16 +123,16 @@ fn observations(account: &Account) -> impl Iterator<Item = Observation> {
     });
     let domains =
         account.domains.values().map(|it| (Kind::Domain, &it.name, it.data, Some(it.version.to_string()), false));
+    let instances = account
+        .rds
+        .standalones()
+        .map(|it| (Kind::Instance, &it.instance.id, it.data, Some(it.version.to_string()), it.replication.is_some()));
     let opaque = account.opaque_databases.iter().filter(|it| !it.is_deleted).map(|it| {
         let kind = if it.is_cluster { Kind::Cluster } else { Kind::Instance };
         (kind, &it.name, it.data, it.version.clone(), it.is_replica)
     });
-    (clusters.chain(domains).chain(opaque)).map(|(kind, name, data, version, is_replica)| Observation {
-        kind,
-        name: name.clone(),
-        data,
-        version,
-        is_replica,
+    (clusters.chain(domains).chain(instances).chain(opaque)).map(|(kind, name, data, version, is_replica)| {
+        Observation { kind, name: name.clone(), data, version, is_replica }
     })
 }
 
@@ -179,8 +179,8 @@ impl History {
 
     pub(super) fn conclude(self, cloud: &Cloud) -> Vec<Database> {
         let is_renamed_green = |Life { first, native, .. }: &Life| {
-            let is_green = first.kind == Kind::Cluster && native.is_none() && first.name.contains("-green-");
-            is_green && cloud.account.rds.cluster(&first.name).is_none()
+            let is_green = first.kind != Kind::Domain && native.is_none() && first.name.contains("-green-");
+            is_green && !observations(&cloud.account).any(|now| now.is(first))
         };
         self.0.into_iter().filter(|life| !is_renamed_green(life)).map(|life| Database::new(cloud, life)).collect()
     }
@@ -191,9 +191,11 @@ impl Database {
         let (account, kind, name) = (&cloud.account, first.kind, &first.name);
         let holders = account.holders(first.data);
         let snapshots = account.rds.snapshots().filter(|it| it.of.id == *name).map(|it| &it.id);
+        let of_instances = account.rds.instance_snapshots().filter(|it| it.of.instance.id == *name).map(|it| &it.id);
         let final_snapshots = account.opaque_databases.iter().filter(|it| it.name == *name);
-        let snapshots = snapshots.chain(final_snapshots.filter_map(|it| it.final_snapshot.as_ref()));
-        let outages = cloud.record.outages.iter().filter(|outage| kind == Kind::Cluster && outage.cluster == *name);
+        let snapshots =
+            snapshots.chain(of_instances).chain(final_snapshots.filter_map(|it| it.final_snapshot.as_ref()));
+        let outages = cloud.record.outages.iter().filter(|outage| kind != Kind::Domain && outage.cluster == *name);
         let data = match holders.as_slice() {
             [] => Contents::Lost,
             _ if holders.contains(&kind.holder(name)) => Contents::Kept,
@@ -218,7 +220,11 @@ impl Database {
                 .map(|outage| Outage { cause: outage.cause, seconds: outage.lasting.as_secs() })
                 .collect(),
             lacks_key: data != Contents::Kept && now.is_some_and(|now| now.data == first.data),
-            is_timed: kind == Kind::Cluster && account.rds.cluster(name).is_some(),
+            is_timed: match kind {
+                Kind::Cluster => account.rds.cluster(name).is_some(),
+                Kind::Instance => account.rds.standalone(name).is_some() && !is_replica,
+                Kind::Domain => false,
+            },
         }
     }
 

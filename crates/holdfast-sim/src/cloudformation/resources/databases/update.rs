@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Kind, call_when_ready};
+use super::{Kind, send, standalone};
 use crate::api::{Input, tags};
 use crate::cloudformation::StackResource;
 use crate::cloudformation::resources::native::NativeHandler;
@@ -15,7 +15,7 @@ const MEMBER_GROUP: &str = "DBInstanceParameterGroupName";
 pub(in crate::cloudformation::resources) async fn update(
     native: NativeHandler<'_>,
     kind: Kind,
-    resource: &StackResource,
+    resource: &mut StackResource,
     old: &StackResource,
     id: &str,
 ) -> Result<(), String> {
@@ -31,12 +31,7 @@ pub(in crate::cloudformation::resources) async fn update(
     let fields = after.as_object().into_iter().flatten();
     let changed = fields.filter(|(name, value)| before[name] != **value && !["Tags", VERSION].contains(&name.as_str()));
     let mut change: Value = changed.map(|(name, value)| (name, value.clone())).collect();
-    let send = async |action, mut parameters: Value| {
-        parameters[kind.name_field()] = id.into();
-        call_when_ready(native, kind, action, &parameters).await.map_err(|error| error.message)?;
-        native.0.world.until(|cloud| (!kind.is_changing(&cloud.account, id)).then_some(())).await;
-        Ok::<_, String>(())
-    };
+    let send = async |action, parameters| send(native, kind, id, action, parameters).await;
 
     if kind == Kind::Domain {
         // A rollback asks for the old version too, which strands the stack.
@@ -56,6 +51,13 @@ pub(in crate::cloudformation::resources) async fn update(
         change["AllowMajorVersionUpgrade"] = true.into();
     } else if let Some(fields) = change.as_object_mut() {
         fields.remove(MEMBER_GROUP);
+    }
+    if kind == Kind::Standalone {
+        let live = native.0.world.cloud().account.rds.find_standalone(id).cloned().map_err(|error| error.message)?;
+        standalone::translate_change(&mut change, [&before, &after], &live, native.is_rolling_back());
+        standalone::converge(native, id, [&before, &after], change).await?;
+        standalone::read_endpoint(native, resource, id);
+        return Ok(());
     }
     change["ApplyImmediately"] = true.into();
     send(if kind == Kind::Cluster { "ModifyDBCluster" } else { "ModifyDBInstance" }, change).await

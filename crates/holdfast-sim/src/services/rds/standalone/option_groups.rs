@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::api::{Answer, ApiError, Input, arn};
 use crate::cloud::{Account, Cloud};
-use crate::services::rds::errors::{bad_combination, bad_value, identifier, not_found};
+use crate::services::rds::errors::{bad_combination, identifier, not_found};
 use crate::services::rds::listing::listing;
-use crate::services::rds::{Engine, Rds, Version};
+use crate::services::rds::{Rds, Version};
 
 const NAME: &str = "OptionGroupName";
 /// The limit on a group's name.
@@ -16,7 +16,8 @@ const LONGEST_NAME: usize = 255;
 #[derive(Clone, Debug)]
 pub struct OptionGroup {
     pub name: String,
-    pub engine: Engine,
+    /// As the API spells it. It may be one that is not simulated, such as Oracle.
+    pub engine: String,
     /// Such as `8.0` or `16`.
     pub major_version: String,
 }
@@ -26,7 +27,7 @@ impl OptionGroup {
         json!({
             NAME: self.name,
             "OptionGroupArn": arn::rds("og", &self.name),
-            "EngineName": self.engine.name(),
+            "EngineName": self.engine,
             "MajorEngineVersion": self.major_version,
         })
     }
@@ -46,7 +47,11 @@ impl Rds {
         let name = name.to_lowercase();
         let default = || {
             let version = self.catalogue.all().find(|version| default_name(version) == name)?;
-            Some(OptionGroup { name: name.clone(), engine: version.engine, major_version: version.major_name() })
+            Some(OptionGroup {
+                name: name.clone(),
+                engine: version.engine.name().to_owned(),
+                major_version: version.major_name(),
+            })
         };
         let group = self.option_groups.get(&name).cloned().or_else(default);
         group.ok_or_else(|| not_found("OptionGroupNotFoundFault", "OptionGroup", &name))
@@ -55,11 +60,11 @@ impl Rds {
     /// The custom group to attach at `version`, or `None` if `name` is the default group.
     pub(super) fn fitting_option_group(&self, name: &str, version: &Version) -> Result<Option<String>, ApiError> {
         let group = self.find_option_group(name)?;
-        if group.engine != version.engine || group.major_version != version.major_name() {
+        if group.engine != version.engine.name() || group.major_version != version.major_name() {
             return Err(bad_combination(format!(
                 "The option group {} is for {} {}, and your DB instance is {} {}.",
                 group.name,
-                group.engine.name(),
+                group.engine,
                 group.major_version,
                 version.engine.name(),
                 version.major_name()
@@ -71,7 +76,7 @@ impl Rds {
 
 pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let name = identifier(input, NAME, LONGEST_NAME)?;
-    let engine = Engine::parse(input.required("EngineName")?).ok_or_else(|| bad_value("Invalid DB engine"))?;
+    let engine = input.required("EngineName")?.to_lowercase();
     let major_version = input.required("MajorEngineVersion")?.to_owned();
     let groups = &mut cloud.account.rds.option_groups;
     if groups.contains_key(&name) {
@@ -104,7 +109,7 @@ pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
         None => account.rds.option_groups().cloned().collect(),
     };
     let found = groups.iter().filter(|group| {
-        input.text("EngineName").is_none_or(|name| name == group.engine.name())
+        input.text("EngineName").is_none_or(|name| name == group.engine)
             && input.text("MajorEngineVersion").is_none_or(|major| major == group.major_version)
     });
     listing(account, input, "OptionGroupsList", found, OptionGroup::show)
