@@ -24,7 +24,8 @@ pub(super) const AURORA: StorageType = fixed("aurora", 1..=262_144);
 /// What a standalone instance can have. gp3's IOPS and throughput are those of a volume that is large enough to
 /// provision them.
 pub(super) const VOLUMES: &[StorageType] = &[
-    fixed("gp2", 20..=65_536),
+    // The API's text says 20, but AWS's own sample templates ask for 5.
+    fixed("gp2", 5..=65_536),
     StorageType {
         iops: Some(IopsLimits { total: 12_000..=64_000, per_gib: 0.0..=500.0 }),
         throughput: Some(500..=4000),

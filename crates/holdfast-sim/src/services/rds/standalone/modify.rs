@@ -37,9 +37,18 @@ const NO_CHANGE: [&str; 3] = ["AllowMajorVersionUpgrade", "ApplyImmediately", "D
 /// What a call changes only when the instance is available again.
 struct Late {
     fields: Fields,
+    /// `None` if the volume stays as it is.
     storage: Option<Storage>,
     option_group: Option<String>,
     id: Option<String>,
+}
+
+/// How a call that changes no version keeps the instance busy.
+#[derive(Clone, Copy)]
+struct Work {
+    status: Status,
+    duration: Duration,
+    restart: Option<OutageCause>,
 }
 
 pub(in crate::services::rds) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
@@ -68,40 +77,26 @@ pub(in crate::services::rds) fn modify(cloud: &mut Cloud, input: Input<'_>) -> A
     settings::update(next.fields_mut(), input, &live.version)?;
     let resets_credentials = credentials::update(cloud, &mut next, input)?;
     let storage = live.storage.modified(wanted, cloud.account.now)?;
+    next.storage.limit = storage.limit;
     let option_group = requested_option_group(rds, &live, input, upgrade.as_ref())?;
     let id = input.has(NEW_ID).then(|| instance::new_identifier(rds, input, NEW_ID)).transpose()?;
 
-    let serial = live.serial();
-    let restart = next.instance.due_restart(cloud, input);
-    let restart = restart.or(restarts(&live, &next).then_some((cloud.settings.durations.reboot, OutageCause::Reboot)));
-    let status = match () {
-        () if id.is_some() => Status::RENAMING,
-        () if resets_credentials && restart.is_none() => Status::RESETTING_CREDENTIALS,
-        () => Status::MODIFYING,
-    };
-    let duration = duration(cloud, &live, &next, &storage);
-    let duration = duration
-        .or((status != Status::MODIFYING || option_group != live.option_group)
-            .then_some(cloud.settings.durations.modify));
-    let late = hold_back(&live, &mut next, Late { fields: Fields::new(), storage: Some(storage), option_group, id });
+    let mut late = Late { fields: Fields::new(), storage: Some(storage), option_group, id };
+    late.storage.take_if(|storage| storage.show() == live.storage.show());
+    let work = Work::new(cloud, input, [&live, &next], &late, resets_credentials);
+    late.hold_back(&live, &mut next);
     if input.has("MasterUserPassword") {
         next.pending.insert("MasterUserPassword".to_owned(), "****".into());
     }
-    if gets_room {
-        next.instance.status = status;
+    if let Some(work) = work.filter(|_| gets_room) {
+        next.instance.status = work.status;
     }
+    let serial = live.serial();
     cloud.account.rds.standalones.insert(serial, next);
-    match (upgrade, restart, duration) {
-        (Some(upgrade), ..) => start_upgrade(cloud, serial, upgrade, &along.unwrap_or_default(), late),
-        (None, Some((restart, cause)), _) => {
-            cloud.restart_instance(serial, status, restart.max(duration.unwrap_or_default()), cause);
-            let end = cloud.settings.durations.status_lag + restart.max(duration.unwrap_or_default());
-            cloud.after(end, move |cloud| late.apply(cloud, serial));
-        }
-        (None, None, Some(duration)) => {
-            cloud.begin_change(serial, status, duration, move |cloud| late.apply(cloud, serial))
-        }
-        (None, None, None) => {}
+    match (upgrade, work) {
+        (Some(upgrade), _) => start_upgrade(cloud, serial, upgrade, &along.unwrap_or_default(), late),
+        (None, Some(work)) => work.start(cloud, serial, late),
+        (None, None) => {}
     }
     Ok(instance_answer(&cloud.account, serial))
 }
@@ -139,32 +134,6 @@ fn restarts(live: &Standalone, next: &Standalone) -> bool {
         || ["Port", "DBSubnetGroup"].iter().any(|name| live.field(name) != next.field(name))
 }
 
-/// How long a change of settings or storage keeps the instance busy, if it does.
-fn duration(cloud: &Cloud, live: &Standalone, next: &Standalone, storage: &Storage) -> Option<Duration> {
-    let durations = cloud.settings.durations;
-    if storage.show() != live.storage.show() || live.field("MultiAZ") != next.field("MultiAZ") {
-        return Some(durations.resize);
-    }
-    let regrouped = next.instance.parameter_group != live.instance.parameter_group;
-    (regrouped || pending::takes_time(live, next)).then_some(durations.modify)
-}
-
-/// Leaves in `next` only what shows at once, and shows the rest as pending.
-fn hold_back(live: &Standalone, next: &mut Standalone, mut late: Late) -> Late {
-    late.fields = pending::hold_back(live, next);
-    late.fields.extend(pending::hold_back_field(live, next, "Port"));
-    late.fields.extend(credentials::hold_back_new_secret(live.fields(), next.fields_mut()));
-    let current = live.storage.show();
-    next.storage.limit = late.storage.as_ref().and_then(|storage| storage.limit);
-    late.storage.take_if(|storage| storage.show() == current);
-    next.pending.extend(late.storage.iter().flat_map(Storage::show).filter(|(name, value)| current[name] != *value));
-    if late.option_group != live.option_group {
-        let default = || option_groups::default_name(&live.version);
-        next.next_option_group = Some(late.option_group.clone().unwrap_or_else(default));
-    }
-    late
-}
-
 fn start_upgrade(cloud: &mut Cloud, serial: Serial, upgrade: Upgrade, replicas: &[Serial], mut late: Late) {
     let failure = cloud.script.coming_failure().cloned();
     if failure.is_some() {
@@ -179,7 +148,54 @@ fn start_upgrade(cloud: &mut Cloud, serial: Serial, upgrade: Upgrade, replicas: 
     });
 }
 
+impl Work {
+    /// `None` if all that changes takes effect at once.
+    fn new(
+        cloud: &Cloud,
+        input: Input<'_>,
+        [live, next]: [&Standalone; 2],
+        late: &Late,
+        resets_credentials: bool,
+    ) -> Option<Self> {
+        let durations = cloud.settings.durations;
+        let for_a_setting = restarts(live, next).then_some((durations.reboot, OutageCause::Reboot));
+        let (restart_time, restart) = next.instance.due_restart(cloud, input).or(for_a_setting).unzip();
+        let status = match () {
+            () if late.id.is_some() => Status::RENAMING,
+            () if resets_credentials && restart.is_none() => Status::RESETTING_CREDENTIALS,
+            () => Status::MODIFYING,
+        };
+        let copies_data = late.storage.is_some() || live.field("MultiAZ") != next.field("MultiAZ");
+        let regrouped =
+            next.instance.parameter_group != live.instance.parameter_group || late.option_group != live.option_group;
+        let takes_time = status != Status::MODIFYING || regrouped || pending::takes_time(live, next);
+        let times = [restart_time, copies_data.then_some(durations.resize), takes_time.then_some(durations.modify)];
+        Some(Self { status, duration: times.into_iter().flatten().max()?, restart })
+    }
+
+    fn start(self, cloud: &mut Cloud, serial: Serial, late: Late) {
+        let finish = move |cloud: &mut Cloud| late.apply(cloud, serial);
+        let Some(cause) = self.restart else { return cloud.begin_change(serial, self.status, self.duration, finish) };
+        cloud.restart_instance(serial, self.status, self.duration, cause);
+        cloud.after(cloud.settings.durations.status_lag + self.duration, finish);
+    }
+}
+
 impl Late {
+    /// Leaves in `next` only what shows at once, and shows the rest as pending.
+    fn hold_back(&mut self, live: &Standalone, next: &mut Standalone) {
+        self.fields = pending::hold_back(live, next);
+        self.fields.extend(pending::hold_back_field(live, next, "Port"));
+        self.fields.extend(credentials::hold_back_new_secret(live.fields(), next.fields_mut()));
+        let current = live.storage.show();
+        next.pending
+            .extend(self.storage.iter().flat_map(Storage::show).filter(|(name, value)| current[name] != *value));
+        if self.option_group != live.option_group {
+            let default = || option_groups::default_name(&live.version);
+            next.next_option_group = Some(self.option_group.clone().unwrap_or_else(default));
+        }
+    }
+
     fn apply(self, cloud: &mut Cloud, serial: Serial) {
         let Some(live) = cloud.account.rds.standalones.get_mut(&serial) else { return };
         let had_backups = live.backups_since.is_some();
