@@ -3,6 +3,7 @@
 use holdfast_core::{Facts, Lookup};
 
 use crate::error::if_found;
+use crate::kinds::rds::{describe, instance};
 use crate::{Aws, Error, secrets, stacks};
 
 /// Answers a lookup's open question, and says whether it had one.
@@ -25,8 +26,13 @@ pub(crate) async fn answer(aws: &Aws, facts: &mut Facts) -> Result<bool, Error> 
         || fill(&mut facts.templates, async |stack| stacks::declarations(aws, &stack).await).await?
         || fill(&mut facts.holders, async |id| stacks::holder(aws, &id).await).await?
         || fill(&mut facts.returns, async |(owner, asker)| stacks::may_return(aws, &owner, &asker).await).await?
+        || fill(&mut facts.dependents, |id| is_dependent(aws, id)).await?
         || fill(&mut facts.keys, |key| key_arn(aws, key)).await?
         || fill(&mut facts.secrets, async |secret| secrets::resolve(aws, &secret).await).await?)
+}
+
+async fn is_dependent(aws: &Aws, id: String) -> Result<bool, Error> {
+    Ok(describe::instance(aws, &id).await?.is_some_and(|instance| instance::owner(&instance).is_some()))
 }
 
 async fn key_arn(aws: &Aws, key: String) -> Result<Option<String>, Error> {

@@ -2,5 +2,6 @@
 
 pub(crate) mod cluster;
 pub(crate) mod domain;
+pub(crate) mod instance;
 mod mapping;
 pub(crate) mod rds;

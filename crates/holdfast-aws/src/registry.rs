@@ -2,7 +2,7 @@
 
 use holdfast_core::{Action, Arn, Retag};
 
-use crate::kinds::{cluster, domain, rds};
+use crate::kinds::{cluster, domain, instance, rds};
 use crate::{Aws, Error};
 
 /// Makes the call for one action, once.
@@ -10,6 +10,7 @@ pub async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
     match action {
         Action::Cluster(action) => Box::pin(cluster::carry_out(aws, action)).await,
         Action::Domain(action) => Box::pin(domain::carry_out(aws, action)).await,
+        Action::Instance(action) => Box::pin(instance::carry_out(aws, action)).await,
         Action::Retag(retags) => {
             for each in retags.iter().flat_map(Retag::in_order) {
                 Box::pin(retag(aws, &each)).await?;

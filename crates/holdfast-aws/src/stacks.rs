@@ -187,6 +187,7 @@ pub fn declared_in(template: &Template, inputs: &Inputs) -> Declarations {
 fn declared(evaluator: &Evaluator<'_>, blind: &Evaluator<'_>, resource: Resource<'_>) -> Declared {
     let policy = evaluator.deletion_policy(resource).ok();
     let is_retained = matches!(policy.as_ref().and_then(|it| it.as_text()), Some("Retain" | "RetainExceptOnCreate"));
+    let is_lost_in_a_rollback = policy.as_ref().and_then(|it| it.as_text()) == Some("RetainExceptOnCreate");
     let type_name = resource.type_name();
     let properties = type_name.starts_with("Custom::").then(|| evaluator.properties(resource, &Offline).ok()).flatten();
 
@@ -201,5 +202,12 @@ fn declared(evaluator: &Evaluator<'_>, blind: &Evaluator<'_>, resource: Resource
     let literals =
         properties.and_then(|_| blind.properties(resource, &Offline).ok()?.json(&literal)).unwrap_or_default();
     let literals = mangled::without_doubtful_text(literals);
-    Declared { type_name: type_name.into(), may_be_absent: false, is_retained, follows, literals }
+    Declared {
+        type_name: type_name.into(),
+        may_be_absent: false,
+        is_retained,
+        is_lost_in_a_rollback,
+        follows,
+        literals,
+    }
 }

@@ -18,10 +18,10 @@ mod planning;
 mod properties;
 mod registry;
 
-pub use kinds::{cluster, domain, rds};
+pub use kinds::{cluster, domain, instance, rds};
 pub use model::{
-    Activity, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Reference, Refusal, RefusalKind, Retag,
-    Secret, Tags, Unanswered, Version, WaitReason, key, name, path, stack,
+    Activity, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Rebuild, Reference, Refusal, RefusalKind,
+    Retag, Secret, Tags, Unanswered, Version, WaitReason, key, name, path, stack,
 };
 pub use planning::staleness::STALE_READ;
 pub use planning::{

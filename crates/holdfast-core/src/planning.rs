@@ -16,7 +16,7 @@ pub use action::Action;
 pub(crate) use comparison::Comparison;
 pub use context::{Context, Mode, Situation};
 pub use kind::{Kind, Wanted};
-pub(crate) use lifecycle::check_native_holders;
 pub use lifecycle::{Audit, audit, plan};
+pub(crate) use lifecycle::{check_native_holders, check_new_key};
 pub use plan::{Draft, Next, Plan, Waiting};
 pub use request::{Departure, Intent, Request};

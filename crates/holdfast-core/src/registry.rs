@@ -19,7 +19,7 @@ use crate::properties::{KindId, KindInfo, RELAY_TYPE, ResourceType, nearest};
 #[macro_export]
 macro_rules! with_kind {
     ($id:expr, $kind:ident => $body:expr) => {
-        $crate::with_kind!(@arms $id, $kind => $body; cluster::Cluster, domain::Domain)
+        $crate::with_kind!(@arms $id, $kind => $body; cluster::Cluster, domain::Domain, instance::Instance)
     };
     (@arms $id:expr, $kind:ident => $body:expr; $($folder:ident::$name:ident),*) => {
         match $id {
@@ -32,7 +32,7 @@ macro_rules! with_kind {
 }
 
 impl KindId {
-    pub const ALL: [Self; 2] = [Self::Cluster, Self::Domain];
+    pub const ALL: [Self; 3] = [Self::Cluster, Self::Domain, Self::Instance];
 
     pub fn info(self) -> &'static KindInfo {
         with_kind!(self, K => K::INFO)

@@ -1,11 +1,13 @@
 //! What the kinds of RDS share: tags, instances, blue/green deployments, and the answers to their planners' questions.
 
 pub(super) mod answer;
+pub(super) mod associations;
 pub(super) mod deployments;
 pub(crate) mod describe;
-pub(super) mod instance;
+pub(crate) mod instance;
 
-use aws_sdk_rds::types::Tag;
+use aws_sdk_rds::types::{CloudwatchLogsExportConfiguration, Tag};
+use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use holdfast_core::{Arn, Retag, Tags};
 
 use crate::{Aws, Error};
@@ -32,4 +34,25 @@ pub(crate) async fn retag(aws: &Aws, Retag { arn, set, remove, .. }: &Retag) -> 
 /// Whether a replica is in another Region than the database with this ARN.
 pub(super) fn is_elsewhere(replica: &str, own_arn: &str) -> bool {
     Arn::parse(replica).is_some_and(|replica| Some(replica.region) != Arn::parse(own_arn).map(|own| own.region))
+}
+
+pub(super) fn log_exports(enable: &[String], disable: &[String]) -> Option<CloudwatchLogsExportConfiguration> {
+    let unless_empty = |logs: &[String]| (!logs.is_empty()).then(|| logs.to_vec());
+    (!enable.is_empty() || !disable.is_empty()).then(|| {
+        CloudwatchLogsExportConfiguration::builder()
+            .set_enable_log_types(unless_empty(enable))
+            .set_disable_log_types(unless_empty(disable))
+            .build()
+    })
+}
+
+/// Adds a parameter that the API has, and the SDK does not have yet.
+pub(super) fn add_parameter(name: &'static str, value: Option<String>) -> impl Fn(&mut HttpRequest) {
+    move |request| {
+        let Some(value) = &value else { return };
+        let sent = String::from_utf8_lossy(request.body().bytes().unwrap_or_default()).into_owned();
+        let form = form_urlencoded::Serializer::for_suffix(sent, 0).append_pair(name, value).finish();
+        request.headers_mut().insert("content-length", form.len().to_string());
+        *request.body_mut() = form.into();
+    }
 }

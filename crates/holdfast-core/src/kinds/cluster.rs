@@ -5,7 +5,7 @@ mod converge;
 mod create;
 mod delete;
 mod forecast;
-mod green_prerequisites;
+mod green;
 mod groups;
 mod inheritance;
 mod member_properties;
@@ -19,7 +19,6 @@ mod validate;
 use std::sync::LazyLock;
 
 use self::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
-use super::rds::green::GreenStep;
 use super::rds::properties::{CERTIFICATE, CLASS};
 use super::rds::roster::Roster;
 pub use super::rds::{
@@ -27,7 +26,7 @@ pub use super::rds::{
     Purpose, Release, Source, SourceId, Status, VERSION_TAG, declared_members, deployment_name, is_major_upgrade,
     live_version,
 };
-use super::rds::{RdsKind, activity, snapshot};
+use super::rds::{GreenStep, RdsKind, activity, encryption, snapshot};
 use crate::model::name::NameRule;
 use crate::model::{Activity, Attributes, Database, Retag, Settings, Tagged, Tags, Unanswered, Version};
 pub use crate::planning::action::cluster::{Action, Groups, Start};
@@ -104,20 +103,21 @@ impl Kind for Cluster {
             essential.push("MasterUserSecret.SecretArn");
         }
         let mut attributes = Attributes::new(ATTRIBUTES, &essential, live.map(Self::database));
-        let port = spec.settings.integer::<u16>("Port").map(|port| ("Endpoint.Port".to_owned(), port.to_string()));
-        attributes.awaited.extend(port.filter(|(name, port)| attributes.values[name] != *port));
+        super::rds::await_port(spec, &mut attributes);
         let members = declared_members(spec, name).into_iter();
         attributes.values.extend(members.map(|member| (format!("Instances.{}.Id", member.name), member.id)));
-        if let Some(deployment) = live.and_then(|live| live.deployment.as_ref()).filter(|it| it.holds_green()) {
-            let endpoint = deployment.green.as_ref().and_then(|green| green.endpoint.clone());
-            attributes.values.insert("GreenStatus".into(), deployment.status.as_str().into());
-            attributes.values.insert("GreenEndpoint.Address".into(), endpoint.unwrap_or_default());
-        }
+        attributes.values.extend(live.into_iter().flat_map(Live::green_attributes));
         attributes
     }
 
+    fn wanted(context: &Context<'_>, live: &Live, draft: &mut Draft) -> Result<Settings, Unanswered> {
+        let mut wanted = context.spec.settings.clone();
+        encryption::settle(context, live, &mut wanted, draft)?;
+        Ok(wanted)
+    }
+
     fn upgrades_a_copy(spec: &Spec) -> bool {
-        spec.settings.text("UpgradeStrategy") == Some("BlueGreen")
+        super::rds::is_blue_green(spec)
     }
 
     fn has_copy(live: &Live) -> bool {
@@ -125,10 +125,7 @@ impl Kind for Cluster {
     }
 
     fn default_on_delete(departure: Departure) -> OnDelete {
-        match departure {
-            Departure::LeftTemplate => OnDelete::Retain,
-            Departure::StackDeleted | Departure::CreateRolledBack => OnDelete::Snapshot,
-        }
+        super::rds::default_on_delete(departure)
     }
 
     fn create(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unanswered> {

@@ -58,6 +58,8 @@ pub struct Facts {
     /// Whether a resource that has left its template is still in a deployment that can be rolled back. One that the
     /// second stack is itself part of does not count, since both would roll back together.
     pub returns: Lookup<(Owner, StackId), bool>,
+    /// Whether the DB instance with this id is a cluster's member or a replica, whose data lives elsewhere.
+    pub dependents: Lookup<String, bool>,
     /// The ARN of the KMS key with this id, alias or ARN.
     pub keys: Lookup<String, Option<String>>,
     /// A secret with its references resolved, or why that failed.

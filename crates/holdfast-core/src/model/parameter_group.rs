@@ -1,4 +1,4 @@
-//! A parameter group of RDS, which a template may declare beside the database that uses it.
+//! A parameter or option group of RDS, which a template may declare beside the database that uses it.
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct Group {
@@ -11,4 +11,6 @@ pub enum Level {
     Cluster,
     /// An instance's own, whether or not it is in a cluster.
     Member,
+    /// An option group, whose engine and major version make its family.
+    Option,
 }

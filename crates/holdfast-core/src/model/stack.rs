@@ -81,6 +81,8 @@ pub struct Declared {
     pub may_be_absent: bool,
     /// Its `DeletionPolicy` is `Retain` or `RetainExceptOnCreate`.
     pub is_retained: bool,
+    /// It is `RetainExceptOnCreate`, so the rollback of the deployment that creates the resource deletes it.
+    pub is_lost_in_a_rollback: bool,
     /// For a relay, the logical id whose `Operation` it reads.
     pub follows: Option<String>,
     /// Its properties as a request would carry them, with null wherever the template alone does not tell.

@@ -78,6 +78,14 @@ impl Settings {
         self.0.remove(key)
     }
 
+    /// Gives the key the value that it has in `other`, or none.
+    pub(crate) fn copy_from(&mut self, other: &Self, key: &str) {
+        match other.entry(key) {
+            Some(value) => self.insert(key, value.clone()),
+            None => drop(self.remove(key)),
+        }
+    }
+
     /// A copy in which each reference to a secret is unknown, for whoever plans without reading secrets.
     #[must_use]
     pub fn without_references(&self) -> Self {

@@ -50,6 +50,10 @@ pub enum WaitReason {
     SwitchoverNotStarted {
         cluster: String,
     },
+    /// It is not on its source's version, or does not replicate.
+    ReplicaNotReady {
+        replica: String,
+    },
     NoCheckResult {
         to: String,
     },
@@ -92,6 +96,7 @@ impl fmt::Display for WaitReason {
             Self::Repeat { .. } => f.write_str("the result of an earlier call may not show yet"),
             Self::UpgradeNotStarted { database, to } => write!(f, "{database} is not on {to} yet"),
             Self::SwitchoverNotStarted { cluster } => write!(f, "the switchover of {cluster} has not begun"),
+            Self::ReplicaNotReady { replica } => write!(f, "the replica {replica} does not follow its source yet"),
             Self::NoCheckResult { to } => write!(f, "the upgrade check for {to} has no result yet"),
             Self::NoUpgradeResult { to } => write!(f, "the upgrade to {to} has no result yet"),
             Self::RejectionNotExplained => f.write_str("AWS has stopped a change, and does not show why yet"),

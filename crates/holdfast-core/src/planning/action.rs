@@ -2,6 +2,8 @@
 
 pub(crate) mod cluster;
 pub(crate) mod domain;
+pub(crate) mod green;
+pub(crate) mod instance;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -18,6 +20,10 @@ pub(crate) fn upgrade_key(to: &Version) -> String {
     format!("upgrade:{to}")
 }
 
+pub(crate) fn member_upgrade_key(member: &str, to: &Version) -> String {
+    format!("upgrade:{member}:{to}")
+}
+
 pub(crate) fn addition_key(member: &str) -> String {
     format!("add:{member}")
 }
@@ -32,6 +38,7 @@ pub enum Action {
     Retag(Vec<Retag>),
     Cluster(cluster::Action),
     Domain(domain::Action),
+    Instance(instance::Action),
 }
 
 impl Action {
@@ -41,6 +48,7 @@ impl Action {
             Self::Retag(retags) => format!("retag:{}", retags.first().map_or("", |retag| &retag.name)),
             Self::Cluster(action) => action.key(),
             Self::Domain(action) => action.key(),
+            Self::Instance(action) => action.key(),
         }
     }
 
@@ -50,12 +58,15 @@ impl Action {
             Self::Retag(_) => false,
             Self::Cluster(action) => action.interrupts(),
             Self::Domain(action) => action.interrupts(),
+            Self::Instance(action) => action.interrupts(),
         }
     }
 
     /// Whether it restarts or removes something, which is safe only if the steps before it were made.
     pub(crate) fn is_disruptive(&self) -> bool {
-        self.interrupts() || matches!(self, Self::Cluster(action) if action.takes_a_member_away())
+        self.interrupts()
+            || matches!(self, Self::Cluster(action) if action.takes_a_member_away())
+            || matches!(self, Self::Instance(action) if action.takes_a_replica_away())
     }
 
     /// The name and the tags of the database or the part that it creates.
@@ -63,18 +74,27 @@ impl Action {
         match self {
             Self::Cluster(cluster::Action::Create { cluster: name, tags, .. })
             | Self::Cluster(cluster::Action::AddMember { member: name, tags, .. })
-            | Self::Domain(domain::Action::Create { domain: name, tags, .. }) => Some((name, tags)),
+            | Self::Domain(domain::Action::Create { domain: name, tags, .. })
+            | Self::Instance(instance::Action::Create { instance: name, tags, .. })
+            | Self::Instance(instance::Action::AddReplica { replica: name, tags, .. }) => Some((name, tags)),
             _ => None,
         }
     }
 
     /// Parts are built side by side, so one addition need not wait for another.
     pub fn adds_a_part(&self) -> bool {
-        matches!(self, Self::Cluster(cluster::Action::AddMember { .. }))
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::AddMember { .. }) | Self::Instance(instance::Action::AddReplica { .. })
+        )
     }
 
     pub fn removes_a_part(&self) -> bool {
-        matches!(self, Self::Cluster(cluster::Action::RemoveMember { .. }))
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::RemoveMember { .. })
+                | Self::Instance(instance::Action::RemoveReplica { .. })
+        )
     }
 }
 
@@ -91,6 +111,7 @@ impl fmt::Display for Action {
             }
             Self::Cluster(action) => action.fmt(f),
             Self::Domain(action) => action.fmt(f),
+            Self::Instance(action) => action.fmt(f),
         }
     }
 }
@@ -104,5 +125,11 @@ impl From<cluster::Action> for Action {
 impl From<domain::Action> for Action {
     fn from(action: domain::Action) -> Self {
         Self::Domain(action)
+    }
+}
+
+impl From<instance::Action> for Action {
+    fn from(action: instance::Action) -> Self {
+        Self::Instance(action)
     }
 }

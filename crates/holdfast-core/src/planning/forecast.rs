@@ -105,6 +105,7 @@ fn suppose_nothing_else_exists(facts: &mut Facts) -> bool {
         || reply(&mut facts.templates, |_| Declarations::Read(BTreeMap::new()))
         || reply(&mut facts.holders, |_| None)
         || reply(&mut facts.returns, |_| false)
+        || reply(&mut facts.dependents, |_| false)
         || reply(&mut facts.keys, |_| None)
         || reply(&mut facts.secrets, |secret| Ok(secret.clone()))
 }

@@ -40,6 +40,12 @@ pub trait Kind: Sized + 'static {
 
     fn attributes(spec: &Spec, name: &str, live: Option<&Self::Live>) -> Attributes;
 
+    /// The declared settings as they compare with the live ones. A kind puts the live value in the place of a declared
+    /// one that is met in another way, such as a floor, or that is left to a green.
+    fn wanted(context: &Context<'_, Self>, _live: &Self::Live, _draft: &mut Draft) -> Result<Settings, Unanswered> {
+        Ok(context.spec.settings.clone())
+    }
+
     /// Whether this spec upgrades a copy of the database. Its other changes then come before the upgrade, not after.
     fn upgrades_a_copy(_spec: &Spec) -> bool {
         false

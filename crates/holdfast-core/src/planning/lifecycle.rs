@@ -11,6 +11,7 @@ mod versions;
 
 pub(crate) use adoption::check_native_holders;
 pub use audit::{Audit, audit};
+pub(crate) use safeguards::check_new_key;
 
 use super::action::MODIFY;
 use super::{Action, Comparison, Context, Draft, Intent, Kind, Mode, Plan, Situation};
@@ -54,11 +55,12 @@ fn compare<K: Kind>(context: &Context<'_, K>, live: &K::Live, draft: &mut Draft)
     let were_never_sent = context.mode == Mode::Rollback
         && !K::upgrades_a_copy(previous)
         && previous.version().is_some_and(|version| database.version.against(version).is_lt());
+    let wanted = K::wanted(context, live, draft)?;
     Comparison {
         arn: &database.arn,
         hidden_values_are_settled: were_never_sent || context.journal.has_written(MODIFY),
         is_copy: spec.has_origin() || previous.has_origin(),
-        ..context.comparison(&spec.resource_type.properties, &spec.settings, &previous.settings, &database.settings)
+        ..context.comparison(&spec.resource_type.properties, &wanted, &previous.settings, &database.settings)
     }
     .run(draft)
 }

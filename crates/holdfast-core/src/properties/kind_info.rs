@@ -6,6 +6,7 @@ use crate::model::name::NameRule;
 pub enum KindId {
     Cluster,
     Domain,
+    Instance,
 }
 
 #[derive(Debug)]
@@ -41,6 +42,11 @@ pub struct Members {
 }
 
 impl KindInfo {
+    /// The noun with its article.
+    pub fn one(&self) -> String {
+        format!("{} {}", if self.noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" }, self.noun)
+    }
+
     /// Whether this is a type of AWS's own for a database of this kind.
     pub fn is_native(&self, type_name: &str) -> bool {
         self.twins.iter().any(|(_, native)| *native == type_name)

@@ -37,10 +37,12 @@ fn object(properties: &[Property]) -> Json {
 /// `None` for a property that is refused whatever its value.
 fn of_property(property: &Property) -> Option<Json> {
     let mut schema = of_shape(&property.shape);
-    if let Change::Refused(_) = property.change
-        && let Value::Boolean(only) = property.default.as_ref()?
-    {
-        schema["enum"] = json!([only]);
+    if let Change::Refused(_) = property.change {
+        match property.default.as_ref()? {
+            Value::Boolean(only) => schema["enum"] = json!([only]),
+            Value::Integer(only) => schema["enum"] = json!([only]),
+            _ => {}
+        }
     }
     if !property.remark.is_empty() {
         schema["description"] = property.remark.into();

@@ -8,7 +8,7 @@ use holdfast_core::{Database, Request};
 
 use super::live_settings;
 use crate::kinds::rds::instance::{self, APPLYING, PENDING_REBOOT};
-use crate::kinds::rds::{deployments, describe, is_elsewhere, tags_from};
+use crate::kinds::rds::{associations, deployments, describe, is_elsewhere, tags_from};
 use crate::{Aws, Error};
 
 pub(super) async fn cluster(aws: &Aws, request: &Request, name: &str) -> Result<Option<Live>, Error> {
@@ -69,6 +69,7 @@ fn pending(cluster: &DbCluster, instances: &[DbInstance]) -> Pending {
         other: is_settling(cluster),
         settings: values.map(live_settings::queued_for_cluster).unwrap_or_default(),
         members: instances.iter().filter_map(instance::queued).collect(),
+        ..Pending::default()
     }
 }
 
@@ -79,12 +80,9 @@ fn is_settling(cluster: &DbCluster) -> bool {
     // RDS sets a managed password through the writer, so without a member its secret stays as it is.
     let secret = cluster.master_user_secret().filter(|_| !cluster.db_cluster_members().is_empty());
     matches!(forwarding, Some("enabling" | "disabling"))
-        || logs.is_some_and(|logs| !logs.log_types_to_enable().is_empty() || !logs.log_types_to_disable().is_empty())
+        || associations::are_settling(logs, cluster.vpc_security_groups(), cluster.domain_memberships())
         || secret.is_some_and(|secret| secret.secret_status() == Some("creating"))
         || cluster.associated_roles().iter().any(|role| role.status() == Some("PENDING"))
-        || cluster.vpc_security_groups().iter().any(|group| group.status() == Some("adding"))
-        || (cluster.domain_memberships().iter())
-            .any(|it| matches!(it.status(), Some("pending-join" | "joining" | "enabling-kerberos")))
 }
 
 fn unsupported(cluster: &DbCluster) -> Option<String> {

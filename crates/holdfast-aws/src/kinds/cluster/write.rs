@@ -1,10 +1,9 @@
 //! Carries out one action on a cluster.
 
-use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use holdfast_core::cluster::Action;
 
 use super::{create, modify};
-use crate::kinds::rds::{deployments, instance, tag_list};
+use crate::kinds::rds::{add_parameter, deployments, instance, tag_list};
 use crate::{Aws, Error};
 
 pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
@@ -55,7 +54,7 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
                 .set_final_db_snapshot_identifier(final_snapshot.clone())
                 .set_skip_final_snapshot(final_snapshot.is_none().then_some(true))
                 .customize()
-                .mutate_request(take_members_along)
+                .mutate_request(add_parameter("DeleteDBInstances", Some("true".into())))
                 .send()
                 .await?;
         }
@@ -70,11 +69,12 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
         Action::RemoveMember { member, .. } => {
             drop(rds.delete_db_instance().db_instance_identifier(member).send().await?)
         }
-        Action::BuildGreen { name, source_arn, version, groups, tags } => {
+        Action::BuildGreen { name, source_arn, version, is_upgrade, groups, rebuild, tags } => {
             rds.create_blue_green_deployment()
                 .blue_green_deployment_name(name)
                 .source(source_arn)
-                .target_engine_version(version.as_str())
+                .set_target_engine_version(is_upgrade.then(|| version.to_string()))
+                .set_target_resource_configurations(deployments::keys(rebuild, [source_arn])?)
                 .set_target_db_cluster_parameter_group_name(groups.cluster.clone())
                 .set_target_db_parameter_group_name(groups.members.clone())
                 .set_tags(tag_list(tags))
@@ -89,11 +89,4 @@ pub(crate) async fn carry_out(aws: &Aws, action: &Action) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-/// Adds `DeleteDBInstances`, which the API has and the SDK does not have yet.
-fn take_members_along(request: &mut HttpRequest) {
-    let form = [request.body().bytes().unwrap_or_default(), b"&DeleteDBInstances=true"].concat();
-    request.headers_mut().insert("content-length", form.len().to_string());
-    *request.body_mut() = form.into();
 }

@@ -14,14 +14,16 @@ use crate::{Aws, Error, time};
 
 /// Answers one open question about the database of this type and name, and says whether there was one.
 pub(crate) async fn one(aws: &Aws, (of, name): (SourceType, &str), facts: &mut Facts) -> Result<bool, Error> {
+    let is_cluster = of == SourceType::DbCluster;
     Ok(fill(&mut facts.releases, |catalogue| releases(aws, catalogue)).await?
         || fill(&mut facts.offers, |offer| is_offered(aws, offer)).await?
         || fill(&mut facts.families, |group| family(aws, group)).await?
-        || fill(&mut facts.parameters, |group| parameters(aws, group)).await?
+        || fill(&mut facts.parameters, |group| parameters(aws, is_cluster, group)).await?
         || fill(&mut facts.sources, |id| source(aws, id)).await?
+        || fill(&mut facts.sizes, |id| size(aws, id)).await?
         || fill(&mut facts.events, |since| events(aws, of, name.into(), since)).await?
         || fill(&mut facts.member_events, |(id, since)| events(aws, SourceType::DbInstance, id, since)).await?
-        || fill(&mut facts.instances, |id| cluster_of_instance(aws, id)).await?)
+        || fill(&mut facts.instances, |id| database_of_instance(aws, is_cluster, id)).await?)
 }
 
 async fn releases(aws: &Aws, Catalogue { engine, version }: Catalogue) -> Result<Vec<Release>, Error> {
@@ -41,7 +43,7 @@ async fn releases(aws: &Aws, Catalogue { engine, version }: Catalogue) -> Result
 
 fn release(item: &DbEngineVersion) -> Option<Release> {
     // A Limitless version shares its numbers with an ordinary one.
-    let ordinary = |version: Option<&str>| version.filter(|version| !version.contains('-')).map(live_version);
+    let ordinary = |version: Option<&str>| version.filter(|version| !version.ends_with("-limitless")).map(live_version);
     let hops = item.valid_upgrade_target().iter().filter_map(|target| {
         Some(Hop {
             to: ordinary(target.engine_version())?,
@@ -75,25 +77,38 @@ async fn family(aws: &Aws, Group { level, name }: Group) -> Result<Option<String
             let call = aws.rds().describe_db_parameter_groups().db_parameter_group_name(name);
             if_found(call.send().await)?.and_then(|it| it.db_parameter_groups?.pop()?.db_parameter_group_family)
         }
+        Level::Option => {
+            let answer = if_found(aws.rds().describe_option_groups().option_group_name(name).send().await)?;
+            let group = answer.and_then(|it| it.option_groups_list?.pop());
+            group.map(|it| it.engine_name.zip(it.major_engine_version).map(|(a, b)| a + &b).unwrap_or_default())
+        }
     })
 }
 
-async fn parameters(aws: &Aws, group: String) -> Result<BTreeMap<String, String>, Error> {
-    let call = aws.rds().describe_db_cluster_parameters().db_cluster_parameter_group_name(group).source("user");
-    let parameters = if_found(call.into_paginator().items().send().try_collect().await)?.unwrap_or_default();
-    Ok(parameters.into_iter().filter_map(|it| it.parameter_name.zip(it.parameter_value)).collect())
+async fn parameters(aws: &Aws, is_cluster: bool, group: String) -> Result<BTreeMap<String, String>, Error> {
+    let parameters = if is_cluster {
+        let call = aws.rds().describe_db_cluster_parameters().db_cluster_parameter_group_name(group).source("user");
+        if_found(call.into_paginator().items().send().try_collect().await)?
+    } else {
+        let call = aws.rds().describe_db_parameters().db_parameter_group_name(group).source("user");
+        if_found(call.into_paginator().items().send().try_collect().await)?
+    };
+    Ok(parameters.into_iter().flatten().filter_map(|it| it.parameter_name.zip(it.parameter_value)).collect())
 }
 
 async fn source(aws: &Aws, id: SourceId) -> Result<Option<Source>, Error> {
-    // A snapshot and a cluster have these fields under the same names.
+    // Snapshots and databases have most of these fields under the same names.
     macro_rules! source_from {
         ($described:expr) => {
+            source_from!($described, status, storage_encrypted)
+        };
+        ($described:expr, $status:ident, $encrypted:ident) => {
             $described.map(|described| Source {
-                status: Status::new(described.status.unwrap_or_default()),
+                status: Status::new(described.$status.unwrap_or_default()),
                 engine: described.engine.unwrap_or_default(),
                 version: live_version(&described.engine_version.unwrap_or_default()),
                 master_username: described.master_username,
-                is_encrypted: described.storage_encrypted.unwrap_or_default(),
+                is_encrypted: described.$encrypted.unwrap_or_default(),
             })
         };
     }
@@ -109,6 +124,25 @@ async fn source(aws: &Aws, id: SourceId) -> Result<Option<Source>, Error> {
                 if_found(call.set_include_shared(may_be_shared).set_include_public(may_be_shared).send().await)?;
             source_from!(answer.and_then(|answer| answer.db_cluster_snapshots?.pop()))
         }
+        SourceId::InstanceSnapshot(name) => {
+            source_from!(describe::instance_snapshot(aws, &name).await?, status, encrypted)
+        }
+        SourceId::Instance(id) => {
+            source_from!(describe::instance_with_resource_id(aws, &id).await?, db_instance_status, storage_encrypted)
+        }
+    })
+}
+
+async fn size(aws: &Aws, id: SourceId) -> Result<Option<i32>, Error> {
+    Ok(match id {
+        SourceId::InstanceSnapshot(name) => {
+            describe::instance_snapshot(aws, &name).await?.and_then(|it| it.allocated_storage)
+        }
+        SourceId::Instance(id) => {
+            describe::instance_with_resource_id(aws, &id).await?.and_then(|it| it.allocated_storage)
+        }
+        // Aurora's storage has no size of its own.
+        SourceId::Snapshot(_) | SourceId::Cluster(_) => None,
     })
 }
 
@@ -119,6 +153,8 @@ async fn events(aws: &Aws, of: SourceType, id: String, since: Timestamp) -> Resu
     Ok(events.into_iter().filter_map(|event| event.message).collect())
 }
 
-async fn cluster_of_instance(aws: &Aws, id: String) -> Result<Option<Option<String>>, Error> {
-    Ok(describe::instance(aws, &id).await?.map(|instance| instance.db_cluster_identifier))
+async fn database_of_instance(aws: &Aws, is_cluster: bool, id: String) -> Result<Option<Option<String>>, Error> {
+    let instance = describe::instance(aws, &id).await?;
+    Ok(instance
+        .map(|it| if is_cluster { it.db_cluster_identifier } else { it.read_replica_source_db_instance_identifier }))
 }

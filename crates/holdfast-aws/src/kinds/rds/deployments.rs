@@ -1,9 +1,9 @@
 //! Reads and ends the blue/green deployments that involve a database.
 
 use aws_sdk_rds::Client;
-use aws_sdk_rds::types::BlueGreenDeployment;
+use aws_sdk_rds::types::{BlueGreenDeployment, TargetResourceConfiguration};
 use holdfast_core::rds::{Deployment, Green, GreenStatus, Live, VERSION_TAG, deployment_name, live_version};
-use holdfast_core::{Arn, Intent, Kind, Request};
+use holdfast_core::{Arn, Intent, Kind, Rebuild, Request};
 
 use super::tags_from;
 use crate::{Aws, Error};
@@ -31,6 +31,7 @@ pub(crate) async fn observe<K: Kind>(
             if let Some(name) = found.target().map(Arn::name_in).filter(is_green) {
                 deployment.green = green(name).await?;
             }
+            live.pending.green = Rebuild::from_tags(&tags_from(found.tag_list()));
             live.deployment = Some(deployment);
         } else if [found.source(), found.target()].contains(&arn) && status != GreenStatus::Switched {
             live.foreign_deployment = found.blue_green_deployment_name;
@@ -59,6 +60,16 @@ fn read(found: &BlueGreenDeployment, status: GreenStatus) -> Deployment {
         blue: found.source().map(Arn::name_in).unwrap_or_default().into(),
         green: None,
     }
+}
+
+/// Green's key, which RDS wants once for each database that it copies.
+pub(crate) fn keys<'a>(
+    rebuild: &Rebuild,
+    arns: impl IntoIterator<Item = &'a String>,
+) -> Result<Option<Vec<TargetResourceConfiguration>>, Error> {
+    let Some(key) = &rebuild.key else { return Ok(None) };
+    let entry = |arn| TargetResourceConfiguration::builder().source_arn(arn).target_kms_key_id(key).build();
+    Ok(Some(arns.into_iter().map(entry).collect::<Result<_, _>>()?))
 }
 
 pub(crate) async fn switch_over(rds: &Client, deployment: &str) -> Result<(), Error> {

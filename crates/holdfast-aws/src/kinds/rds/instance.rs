@@ -74,3 +74,11 @@ pub(crate) async fn modify(
     instance_properties!(send settings, call).set_certificate_rotation_restart(restart).send().await?;
     Ok(())
 }
+
+/// What the instance is, if it does not stand alone.
+pub(crate) fn owner(described: &DbInstance) -> Option<String> {
+    let source = described.read_replica_source_db_instance_identifier();
+    let source = source.or(described.read_replica_source_db_cluster_identifier());
+    let cluster = described.db_cluster_identifier().map(|cluster| format!("a member of the cluster {cluster}"));
+    cluster.or(source.map(|source| format!("a replica of {source}")))
+}

@@ -2,7 +2,7 @@
 
 use super::properties::SCALING;
 use super::{Context, Live};
-use crate::kinds::rds::classes::{first_gap, vet};
+use crate::kinds::rds::classes::vet_change;
 use crate::kinds::rds::properties::CLASS;
 use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::model::{Refusal, Unanswered, Version};
@@ -29,14 +29,8 @@ pub(super) fn vet_changes(
             );
         }
         let Some(version) = version else { continue };
-        // AWS lists no class at all for a version that it has withdrawn, and yet resizes its clusters.
-        if let Some(member) =
-            live.filter(|live| live.database.version == *version).and_then(|live| live.members.first())
-            && first_gap(context, member.class(), &[version])?.is_some()
-        {
-            continue;
-        }
-        vet(context, declared, &[version], draft)?;
+        let on_it = live.filter(|live| live.database.version == *version).and_then(|live| live.members.first());
+        vet_change(context, declared, version, on_it, draft)?;
     }
     Ok(())
 }
@@ -58,8 +52,5 @@ pub(super) fn vet_early_resize(
             "Declare that in an earlier deployment.",
         ));
     }
-    if first_gap(context, plan.member.class(), &[version])?.is_none() {
-        vet(context, declared, &[version], draft)?;
-    }
-    Ok(())
+    vet_change(context, declared, version, Some(plan.member), draft)
 }

@@ -1,12 +1,13 @@
 //! The order in which a cluster meets its spec: ownership, version, settings, members, tags.
 
-use super::{Action, Cluster, Context, Groups, Live, classes, green_prerequisites, groups, rolling, settings, upgrade};
-use crate::kinds::rds::groups::{Families, uses_custom};
+use super::{Cluster, Context, Groups, Live, classes, green, groups, rolling, settings, upgrade};
+use crate::kinds::rds::green::prerequisites::Prerequisites;
+use crate::kinds::rds::green::{Goal, leave_groups_to_green, tend};
+use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::roster::Roster;
-use crate::kinds::rds::{green, queue, route, snapshot};
+use crate::kinds::rds::{self, queue, route, snapshot};
 use crate::model::{Refusal, Retag, Unanswered, Version};
-use crate::planning::route::Fewest;
-use crate::planning::{Draft, Kind, Mode, Wanted};
+use crate::planning::{Draft, Wanted};
 use crate::properties::Changes;
 
 pub(super) fn plan(
@@ -17,11 +18,9 @@ pub(super) fn plan(
 ) -> Result<(), Unanswered> {
     refuse_unsupported(live, draft);
     snapshot::mention(context, draft);
-    green::mention_blue(context, draft);
-    green::mention_loss(context, live, draft);
     let mut roster = Roster::of(context, live, draft)?;
     plan_in_order(context, live, wanted, &mut roster, draft)?;
-    roster.wait_for_new_members(draft);
+    roster.wait_for_new_members::<Cluster>(draft);
     Ok(())
 }
 
@@ -32,61 +31,34 @@ fn plan_in_order(
     roster: &mut Roster<'_>,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
-    if let Some(deployment) = &live.deployment {
-        if green::is_wanted(context, live, deployment) {
-            return green::advance(context, live, deployment, (changes, roster), draft);
-        }
-        green::retire(context, deployment, draft);
+    if tend(context, live, (&mut changes, roster), draft)? {
+        return Ok(());
     }
     draft.retag(std::mem::take(&mut roster.claims));
 
-    let legs = match version {
-        Some(version) => {
-            let fewest = if uses_custom::<Cluster>(live) { Fewest::MajorHops } else { Fewest::Hops };
-            route::find(context, &live.database.version, version, fewest, draft)?
-        }
-        None => Vec::new(),
-    };
-    let Some(last) = legs.last() else {
-        if version.is_none() {
-            let here = Rest { version: &live.database.version, carried: &Groups::default(), changes, retag };
-            return plan_the_rest(context, live, here, roster, draft);
-        }
-        return Ok(());
-    };
-    if let Some(name) = &live.foreign_deployment {
-        let cause =
-            format!("{} is part of the blue/green deployment {name}, which Holdfast did not make", context.name);
-        draft.refuse(Refusal::new(cause, "Switch it over or delete it first."));
+    let Some(legs) = route::of_upgrade(context, live, version, draft)? else { return Ok(()) };
+    let last = legs.last().map(|leg| &leg.to);
+    let goal = Goal::of_new_green(context, live, last)?;
+    if last.is_some() || goal.is_some() {
+        rds::refuse_foreign_deployment(live, draft);
     }
-
     let along = groups::along(context, live, &legs, roster, draft)?;
     let carried = along.iter().rfind(|groups| **groups != Groups::default()).cloned().unwrap_or_default();
-    if Cluster::upgrades_a_copy(context.spec) && context.mode == Mode::Update {
+    if let Some(goal) = &goal {
         // Green copies blue, so everything else changes first.
-        green::leave_groups_to_green::<Cluster>(&live.database.version, &last.to, &mut changes, roster);
-        green_prerequisites::check(context, live, &legs, &changes, roster, draft)?;
+        leave_groups_to_green::<Cluster>(goal, &mut changes, roster);
+        green::check(&Prerequisites { context, live, goal, changes: &changes }, &legs, roster, draft)?;
         let before = Rest { version: &live.database.version, carried: &Groups::default(), changes, retag };
         plan_the_rest(context, live, before, roster, draft)?;
-        snapshot::before_upgrade(context, draft)?;
-        build_green(context, live, &last.to, carried, draft);
-        return Ok(());
+        return green::build(context, live, goal, carried, draft);
     }
-    queue::spare_from_upgrade(context, live, draft);
-    upgrade::plan(context, live, &legs, &along, roster, draft)?;
-    groups::leave_to_upgrade(&carried, &mut changes, roster);
-    plan_the_rest(context, live, Rest { version: &last.to, carried: &carried, changes, retag }, roster, draft)
-}
-
-fn build_green(context: &Context<'_>, live: &Live, version: &Version, groups: Groups, draft: &mut Draft) {
-    let source_arn = live.database.arn.clone();
-    let action = |name, tags| Action::BuildGreen { name, source_arn, version: version.clone(), groups, tags }.into();
-    green::build(context, version, action, draft);
-    let tables = if context.is_mysql() { "" } else { "large objects, unlogged tables, schema changes, " };
-    draft.note(format!(
-        "Green does not get blue's {tables}autoscaling policies or undeclared roles, and IAM authentication policies \
-         need its new resource id."
-    ));
+    if last.is_some() {
+        queue::spare_from_upgrade(context.name, &live.pending.settings, &context.spec.settings, draft);
+        upgrade::plan(context, live, &legs, &along, roster, draft)?;
+        groups::leave_to_upgrade(&carried, &mut changes, roster);
+    }
+    let version = last.unwrap_or(&live.database.version);
+    plan_the_rest(context, live, Rest { version, carried: &carried, changes, retag }, roster, draft)
 }
 
 /// Everything but the version.
@@ -120,11 +92,7 @@ fn plan_the_rest(
 }
 
 pub(super) fn refuse_unsupported(live: &Live, draft: &mut Draft) {
-    if let Some(what) = &live.unsupported {
-        let cause = format!("{} is {what}, which Holdfast does not support", live.database.name);
-        draft.refuse(Refusal::new(cause, "Manage it with AWS::RDS::DBCluster."));
-        draft.halt();
-    }
+    rds::refuse_unsupported(live, "Manage it with AWS::RDS::DBCluster.", draft);
 }
 
 /// RDS keeps the last member of a replica for as long as it replicates.

@@ -2,17 +2,17 @@
 
 use super::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
 use super::{Cluster, Context, Groups, Level, Live, declared_members};
-use crate::kinds::rds::groups::{Families, group_path, is_custom_group, is_group_edited, uses_custom};
+use crate::kinds::rds::groups::{
+    Families, group_path, is_custom_group, is_group_edited, loss, refuse_groupless_stop, uses_custom,
+};
 use crate::kinds::rds::properties::{CLASS, MEMBER_GROUP};
+use crate::kinds::rds::reboots::{self, REGROUPED};
 use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::kinds::rds::route::Leg;
-use crate::model::{Refusal, Unanswered, WaitReason};
+use crate::model::{Unanswered, WaitReason};
 use crate::planning::action::MODIFY;
 use crate::planning::{Draft, Mode};
 use crate::properties::Changes;
-
-/// This request changes the cluster's group; with `:<id>`, that member's own.
-const REGROUPED: &str = "regrouped";
 
 /// The groups that each leg carries. A cluster with custom groups never lands on default ones.
 pub(super) fn along(
@@ -30,24 +30,12 @@ pub(super) fn along(
     if let Some(name) = for_all {
         families.vet(Level::Member, UPGRADE_MEMBER_GROUP, name, false, draft)?;
     }
-    if let Some(stop) = legs[..last_major].iter().find(|leg| leg.is_major).filter(|_| uses_custom::<Cluster>(live)) {
-        draft.refuse(Refusal::of(
-            "EngineVersion",
-            format!("is reached only by way of {}, which needs parameter groups of its own", stop.to),
-            format!("Upgrade to {} first, with groups of its family.", stop.to),
-        ));
+    if uses_custom::<Cluster>(live) {
+        refuse_groupless_stop(&legs[..last_major], draft);
     }
 
-    let family = legs[last_major].family.as_deref().unwrap_or("new");
-    let mut refuse_loss = |property: &str, holder: &str, group: &str| {
-        draft.refuse(
-            Refusal::new(
-                format!("{holder} would lose the settings of its parameter group {group} in a major upgrade"),
-                format!("Set {property} to a group of the {family} family."),
-            )
-            .decided_by([property]),
-        );
-    };
+    let mut refuse_loss =
+        |property: &str, holder: &str, group: &str| draft.refuse(loss(&legs[last_major], property, holder, group));
     if let (None, Some(group)) = (cluster, live.database.settings.text(CLUSTER_GROUP).filter(|it| is_custom_group(it)))
     {
         refuse_loss(CLUSTER_GROUP, context.name, group);
@@ -101,7 +89,6 @@ pub(super) fn assign_reboots(
     roster: &mut Roster<'_>,
     draft: &mut Draft,
 ) {
-    // An edit counts by itself, since an earlier deployment may have attached the group and run out of time.
     let is_edited =
         |key| context.mode == Mode::Update && context.spec.settings.get(key) != context.previous.settings.get(key);
     let regroups_cluster =
@@ -114,17 +101,13 @@ pub(super) fn assign_reboots(
         draft.wait(WaitReason::RebootsNotShown { cluster: context.name.into() });
     }
     for MemberPlan { member, declared, changes, needs_reboot, .. } in &mut roster.members {
-        let mark = format!("{REGROUPED}:{}", member.id);
         let regroups_member =
             changes.payload.has(MEMBER_GROUP) || carried.members.as_deref().is_some_and(is_custom_group);
         let was_declared = declared_members(context.previous, context.name).iter().any(|it| it.id == member.id);
         let has_edited_group = declared.as_ref().is_some_and(|it| it.group().is_some() && is_group_edited(context, it));
         let upgrades_group = is_edited("EngineVersion") && is_edited(UPGRADE_MEMBER_GROUP);
-        if regroups_member || upgrades_group || (context.mode == Mode::Update && was_declared && has_edited_group) {
-            draft.mark(&mark);
-        }
-        let waits = (member.cluster_group_needs_reboot && context.has_mark(REGROUPED, draft))
-            || (member.own_group_needs_reboot && context.has_mark(&mark, draft));
+        let is_edited = upgrades_group || (context.mode == Mode::Update && was_declared && has_edited_group);
+        let waits = reboots::is_owed(context, member, regroups_member || is_edited, draft);
         // A resize restarts the member by itself. If a reboot is still due after it, the next look finds that.
         let is_spared = member.is_autoscaled() || changes.payload.has(CLASS);
         *needs_reboot = !is_spared && (waits || regroups_cluster || regroups_member);

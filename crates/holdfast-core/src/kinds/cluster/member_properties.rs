@@ -3,25 +3,20 @@
 use std::sync::LazyLock;
 
 use super::Cluster;
-use crate::kinds::rds::properties::{CERTIFICATE, CLASS, MEMBER_GROUP, monitoring};
+use crate::kinds::rds::properties::{
+    CERTIFICATE, CLASS, MEMBER_GROUP, apply_immediately, member_name, monitoring, refused,
+};
 use crate::planning::Kind;
 use crate::properties::{Change, Property, Shape, tags_property};
 
 /// A member may repeat these, if it agrees with its cluster.
 pub(super) const REPEATED: [&str; 2] = ["Engine", "DBSubnetGroupName"];
 
-pub(super) static ALL: LazyLock<Vec<Property>> = LazyLock::new(|| [honoured(), refused()].concat());
+pub(super) static ALL: LazyLock<Vec<Property>> = LazyLock::new(|| [honoured(), unsupported()].concat());
 
 fn honoured() -> Vec<Property> {
-    let name = |text: &str| {
-        let is_valid = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        if is_valid { Ok(text.into()) } else { Err("letters, digits and hyphens".into()) }
-    };
     let mut properties = vec![
-        Property::new("Name", Shape::Formatted(name))
-            .required()
-            .change(Change::Instruction)
-            .remark("Gives the id `<cluster>-<name>`, and the attribute `Instances.<Name>.Id`."),
+        member_name().remark("Gives the id `<cluster>-<name>`, and the attribute `Instances.<Name>.Id`."),
         Property::new("DBInstanceIdentifier", Shape::Formatted(|text| Cluster::NAMES.read(text)))
             .change(Change::Planned)
             .remark("Another id is another member, which is added before the old one is removed."),
@@ -46,7 +41,7 @@ fn honoured() -> Vec<Property> {
     properties
 }
 
-fn refused() -> Vec<Property> {
+fn unsupported() -> Vec<Property> {
     const OF_THE_CLUSTER: &str = "in Aurora it belongs to the cluster";
     const NOT_AURORA: &str = "it does not apply to Aurora";
     let of_the_cluster = "AllowMajorVersionUpgrade AssociatedRoles BackupRetentionPeriod DBClusterIdentifier DBName \
@@ -62,13 +57,6 @@ fn refused() -> Vec<Property> {
         SourceDBInstanceAutomatedBackupsArn SourceDBInstanceIdentifier SourceDbiResourceId SourceRegion \
         StorageThroughput TdeCredentialArn TdeCredentialPassword Timezone UseDefaultProcessorFeatures \
         UseLatestRestorableTime";
-    let because =
-        |names: &'static str, reason| names.split_whitespace().map(move |name| Property::refused(name, reason));
-    let unless_default = [
-        Property::flag("MultiAZ").change(Change::Refused(NOT_AURORA)),
-        Property::flag("ApplyImmediately")
-            .default(true)
-            .change(Change::Refused("a deployment succeeds only once its changes are in effect")),
-    ];
-    because(of_the_cluster, OF_THE_CLUSTER).chain(because(not_aurora, NOT_AURORA)).chain(unless_default).collect()
+    let unless_default = [Property::flag("MultiAZ").change(Change::Refused(NOT_AURORA)), apply_immediately()];
+    refused(of_the_cluster, OF_THE_CLUSTER).chain(refused(not_aurora, NOT_AURORA)).chain(unless_default).collect()
 }

@@ -1,7 +1,9 @@
 //! The properties of `Custom::RdsCluster`.
 
 use super::{Cluster, member_properties};
-use crate::kinds::rds::properties::{credentials, monitoring, strategy};
+use crate::kinds::rds::properties::{
+    access, credentials, encryption, lifecycle_support, log_exports, monitoring, strategy,
+};
 use crate::kinds::rds::{RdsKind, version};
 use crate::model::Value;
 use crate::planning::Kind;
@@ -20,7 +22,21 @@ const SERVERLESS_V1: &str = "Serverless v1 has ended; use ServerlessV2ScalingCon
 
 pub(super) fn all() -> Vec<Property> {
     let shared = shared_properties(&["Retain", "Snapshot", "Delete"]);
-    [shared, own(), identity(), origins(), credentials(), network(), storage(), operations(), unsupported()].concat()
+    let access = access(Property::text("FeatureName"));
+    [
+        shared,
+        own(),
+        identity(),
+        origins(),
+        credentials(),
+        access,
+        network(),
+        encryption().into(),
+        storage(),
+        operations(),
+        unsupported(),
+    ]
+    .concat()
 }
 
 fn own() -> Vec<Property> {
@@ -58,11 +74,7 @@ fn identity() -> Vec<Property> {
         Property::new(UPGRADE_MEMBER_GROUP, Shape::LOWER_CASE)
             .change(Change::Instruction)
             .remark("The group that a major upgrade gives every member."),
-        Property::choice(
-            "EngineLifecycleSupport",
-            &["open-source-rds-extended-support", "open-source-rds-extended-support-disabled"],
-        )
-        .default("open-source-rds-extended-support"),
+        lifecycle_support(),
     ]
 }
 
@@ -99,10 +111,7 @@ fn network() -> Vec<Property> {
 }
 
 fn storage() -> Vec<Property> {
-    let by_restore = "To change the encryption, restore a snapshot into a second cluster.";
     vec![
-        Property::flag("StorageEncrypted").change(Change::CreateOnly).remark(by_restore),
-        Property::new("KmsKeyId", Shape::Key).change(Change::CreateOnly).remark(by_restore),
         Property::choice("StorageType", &["aurora", "aurora-iopt1"])
             .default("aurora")
             .interrupts()
@@ -134,9 +143,7 @@ fn operations() -> Vec<Property> {
         Property::new("PreferredBackupWindow", Shape::LOWER_CASE),
         Property::new("PreferredMaintenanceWindow", Shape::LOWER_CASE),
         Property::flag("AutoMinorVersionUpgrade").default(true),
-        Property::new("EnableCloudwatchLogsExports", Shape::set_of(Shape::LOWER_CASE))
-            .default(Value::List(Vec::new()))
-            .when_dropped(Value::List(Vec::new())),
+        log_exports(),
         Property::choice("DatabaseInsightsMode", &["standard", "advanced"])
             .default("standard")
             .sent_with(&["PerformanceInsightsEnabled", "PerformanceInsightsRetentionPeriod"]),

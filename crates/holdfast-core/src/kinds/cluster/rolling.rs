@@ -5,7 +5,7 @@ use crate::kinds::rds::events;
 use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::model::{Settings, Unanswered};
-use crate::planning::Draft;
+use crate::planning::{Draft, action};
 
 /// The `PromotionTier` that RDS gives a member which declares none.
 const DEFAULT_TIER: u8 = 1;
@@ -67,7 +67,12 @@ pub(super) fn change(
 
 fn work_on(context: &Context<'_>, plan: &MemberPlan<'_>, is_writer: bool, draft: &mut Draft) -> Result<(), Unanswered> {
     let member = || plan.member.id.clone();
-    events::check_last_resize(context, &plan.member.id, &plan.changes, draft)?;
+    events::check_last_resize(
+        context,
+        (&plan.member.id, &action::member_change_key(&plan.member.id)),
+        &plan.changes,
+        draft,
+    )?;
     if !plan.changes.is_empty() {
         draft.act(Action::ModifyMember { member: member(), changes: plan.changes.clone(), is_writer });
     }

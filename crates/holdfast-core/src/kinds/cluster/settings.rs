@@ -4,13 +4,12 @@ use jiff::Timestamp;
 
 use super::properties::SCALING;
 use super::{Action, Context, Live};
-use crate::kinds::rds::passwords;
 use crate::kinds::rds::roles::{self, Role};
+use crate::kinds::rds::{logs, passwords};
 use crate::model::{Refusal, Settings, Unanswered, Value};
 use crate::planning::Draft;
 use crate::properties::Changes;
 
-const LOGS: &str = "EnableCloudwatchLogsExports";
 const ROLES: &str = "AssociatedRoles";
 const PAUSE: &str = "SecondsUntilAutoPause";
 
@@ -30,11 +29,7 @@ pub(super) fn plan(
     check_new_roles(context, settings, draft);
 
     if !changes.is_empty() {
-        let enabled = settings.texts(LOGS).unwrap_or_default();
-        let wanted = changes.payload.texts(LOGS).unwrap_or_else(|| enabled.clone());
-        let missing_from =
-            |list: &[String], other: &[String]| other.iter().filter(|it| !list.contains(it)).cloned().collect();
-        let (logs_to_enable, logs_to_disable) = (missing_from(&enabled, &wanted), missing_from(&wanted, &enabled));
+        let (logs_to_enable, logs_to_disable) = logs::changes(&changes.payload, settings);
         draft.act(Action::Modify { cluster: cluster(), changes, logs_to_enable, logs_to_disable });
     }
     if let Some(value) = data_api {
@@ -84,12 +79,9 @@ fn spare_idle_pause(context: &Context<'_>, live: &Settings, changes: &mut Change
     }
 }
 
-/// RDS accepts any role, and only later shows that it cannot use one.
 fn check_new_roles(context: &Context<'_>, live: &Settings, draft: &mut Draft) {
     for role in live.texts("InvalidRoles").unwrap_or_default() {
         let added = Action::AddRole { cluster: context.name.into(), role: role.clone(), feature: None };
-        if context.journal.has_written(&added.key()) {
-            draft.fail(format!("RDS shows the role {role} as INVALID. Check that it trusts rds.amazonaws.com."));
-        }
+        roles::check_added(context, &role, &added.key(), draft);
     }
 }

@@ -1,7 +1,7 @@
 //! An upgrade in place: resize whoever needs it, take a snapshot, then hop by hop.
 
 use super::classes::vet_early_resize;
-use super::{Action, Context, Groups, Live, members, rolling};
+use super::{Action, Context, Groups, Live, Purpose, members, rolling};
 use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::properties::CLASS;
 use crate::kinds::rds::roster::{MemberPlan, Roster};
@@ -20,7 +20,7 @@ pub(super) fn plan(
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     let Some(first) = legs.first() else { return Ok(()) };
-    events::check_last_upgrade(context, first, draft)?;
+    events::check_last_upgrade(context, None, first, draft)?;
 
     let stops: Vec<_> = legs.iter().map(|leg| &leg.to).collect();
     if live.members.is_empty() && roster.unlisted.is_none() {
@@ -46,7 +46,7 @@ pub(super) fn plan(
         rolling::change(context, &resizes.collect::<Vec<_>>(), &[], draft)?;
         // A cluster that this request restored has its source to go back to.
         if index == 0 && context.mode != Mode::Create {
-            snapshot::before_upgrade(context, draft)?;
+            snapshot::take(context, Purpose::BeforeUpgrade, draft)?;
         }
         let Leg { from, to, is_major, .. } = leg.clone();
         draft.act(Action::Upgrade { cluster: context.name.into(), from, to, is_major, groups: groups.clone() });

@@ -1,13 +1,12 @@
 //! The rules that span several properties of a cluster, and need no look at AWS.
 
-use std::collections::BTreeSet;
-
-use super::inheritance;
 use super::member_properties::REPEATED;
 use super::properties::{MYSQL, POSTGRESQL, SCALING};
+use super::{Cluster, inheritance};
+use crate::kinds::rds::RdsKind;
 use crate::kinds::rds::rules::Rules;
 use crate::model::{Refusal, Settings, Value};
-use crate::properties::{VERSION, find_repeated_tag};
+use crate::properties::VERSION;
 
 /// A writer and fifteen readers.
 const MOST_MEMBERS: usize = 16;
@@ -15,10 +14,11 @@ const MOST_MEMBERS: usize = 16;
 pub(super) fn across_properties(settings: &Settings) -> Vec<Refusal> {
     let mut rules = Rules { settings, path: String::new(), problems: Vec::new() };
     engine(&mut rules);
+    rules.encryption();
     origin(&mut rules);
     rules.credentials();
     scaling(&mut rules);
-    rules.monitoring();
+    rules.monitoring("PerformanceInsightsEnabled");
     rules.strategy();
     members(&mut rules);
     rules.problems
@@ -31,8 +31,6 @@ fn engine(rules: &mut Rules<'_>) {
         let other = if is_mysql { POSTGRESQL } else { MYSQL };
         rules.refuse_if(engine == Some(other), VERSION, &format!("{version} is not a version of {other}"), "");
     }
-    let is_unencrypted = rules.settings.boolean("StorageEncrypted") == Some(false);
-    rules.refuse_if(is_unencrypted && rules.surely("KmsKeyId"), "KmsKeyId", "needs StorageEncrypted to be true", "");
 }
 
 fn origin(rules: &mut Rules<'_>) {
@@ -62,22 +60,13 @@ fn members(rules: &mut Rules<'_>) {
     let too_many = format!("has more than the {MOST_MEMBERS} members that Aurora allows");
     rules.refuse_if(members.len() > MOST_MEMBERS, "Instances", &too_many, "");
 
-    let mut seen = BTreeSet::new();
-    for (index, member) in members.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_object()?))) {
-        let mut own = Rules { settings: member, path: format!("Instances[{index}]."), problems: Vec::new() };
-        own.monitoring();
-        for key in ["Name", "DBInstanceIdentifier"] {
-            let is_repeated = member.text(key).is_some_and(|text| !seen.insert((key, text.to_ascii_lowercase())));
-            own.refuse_if(is_repeated, key, "is the same as another member's", "");
-        }
+    rules.members(&Cluster::MEMBERS, |cluster, own| {
         for key in REPEATED {
-            let text = member.text(key).map(|text| if text == "aurora" { MYSQL } else { text });
+            let text = own.settings.text(key).map(|text| if text == "aurora" { MYSQL } else { text });
             let disagrees =
-                text.is_some_and(|text| !rules.maybe(key) || rules.settings.text(key).is_some_and(|it| it != text));
+                text.is_some_and(|text| !cluster.maybe(key) || cluster.settings.text(key).is_some_and(|it| it != text));
             own.refuse_if(disagrees, key, "differs from the cluster's", "Declare it on the cluster only.");
         }
-        own.problems.extend(inheritance::contradictions(rules.settings, member, &own.path));
-        own.problems.extend(find_repeated_tag(member, &own.path));
-        rules.problems.extend(own.problems);
-    }
+        own.problems.extend(inheritance::contradictions(cluster.settings, own.settings, &own.path));
+    });
 }

@@ -1,9 +1,10 @@
 //! What the statuses of a database and its members add up to.
 
 use super::{Live, Member, RdsKind, roster};
-use crate::model::Activity;
+use crate::model::{Activity, Value};
 use crate::planning::action::{self, MODIFY};
 use crate::planning::{Context, Mode};
+use crate::properties::VERSION;
 
 pub(crate) fn of<K: RdsKind>(context: &Context<'_, K>, live: &Live) -> Activity {
     match live.status.activity(context.name) {
@@ -38,6 +39,13 @@ fn pending_activity<K: RdsKind>(context: &Context<'_, K>, live: &Live) -> Option
     if let Some(version) = pending.version.as_ref().filter(|it| journal.has_written(&action::upgrade_key(it))) {
         return Some(Activity::Upgrading(format!("{name} has an upgrade to {version} pending")));
     }
+    for (member, queued) in &pending.members {
+        if let Some(Value::Version(to)) = queued.get(VERSION)
+            && journal.has_written(&action::member_upgrade_key(member, to))
+        {
+            return Some(Activity::Upgrading(format!("{member} has an upgrade to {to} pending")));
+        }
+    }
     if pending.password && journal.has_written(MODIFY) {
         return Some(Activity::Changing(format!("{name} has changes pending")));
     }
@@ -49,7 +57,7 @@ fn pending_activity<K: RdsKind>(context: &Context<'_, K>, live: &Live) -> Option
         || pending.password
         || pending.other
         || live.members.iter().any(|member| member.has_pending_changes)
-        || (!pending.settings.is_empty() && may_start(MODIFY))
+        || (!pending.settings.is_empty() && (may_start(MODIFY) || may_start(&action::member_change_key(name))))
         || pending.members.keys().any(|member| may_start(&action::member_change_key(member)));
     is_pending.then(|| Activity::pending(name, upgrade))
 }

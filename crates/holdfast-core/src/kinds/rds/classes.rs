@@ -2,12 +2,12 @@
 
 use super::properties::CLASS;
 use super::roster::MemberPlan;
-use super::{DeclaredMember, Offer, RdsKind};
-use crate::model::{Refusal, Unanswered, Version};
+use super::{DeclaredMember, Member, Offer, RdsKind};
+use crate::model::{Refusal, Unanswered, Version, path};
 use crate::planning::{Context, Draft};
 
 /// The first of `versions` for which AWS does not offer the class.
-pub(crate) fn first_gap<'a, K: RdsKind>(
+fn first_gap<'a, K: RdsKind>(
     context: &Context<'_, K>,
     class: &str,
     versions: &[&'a Version],
@@ -32,9 +32,24 @@ pub(crate) fn vet<K: RdsKind>(
         && let Some(version) = first_gap(context, class, versions)?
     {
         let predicate = format!("{class} is not offered for {} {version}", context.engine());
-        draft.refuse(Refusal::of(&format!("{}.{CLASS}", declared.path), predicate, "Choose a class that is."));
+        draft.refuse(Refusal::of(&path::join(&declared.path, CLASS), predicate, "Choose a class that is."));
     }
     Ok(())
+}
+
+/// Vets the class that an instance gets on `version`. `live` is one of the database's instances, if it is on that version.
+pub(crate) fn vet_change<K: RdsKind>(
+    context: &Context<'_, K>,
+    declared: &DeclaredMember<'_>,
+    version: &Version,
+    live: Option<&Member>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    // AWS lists no class at all for a version that it has withdrawn, and yet resizes its instances.
+    match live {
+        Some(member) if first_gap(context, member.class(), &[version])?.is_some() => Ok(()),
+        _ => vet(context, declared, &[version], draft),
+    }
 }
 
 /// How many legs a member travels in its live class: all of them if it can. `stops` are the legs' ends.

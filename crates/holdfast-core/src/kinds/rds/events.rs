@@ -29,39 +29,45 @@ const FAILED_RESIZE: [&str; 3] = [
 ];
 
 /// Fails the request if the upgrade that it began along this leg has failed. It is not tried again.
+///
+/// `replica` is the one that was upgraded, if it was not the database itself.
 pub(crate) fn check_last_upgrade<K: RdsKind>(
     context: &Context<'_, K>,
+    replica: Option<&str>,
     leg: &Leg,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
-    let journal = context.journal;
+    let (journal, facts, name) = (context.journal, context.kind_facts, replica.unwrap_or(context.name));
     if !context.reads_have_caught_up() && !journal.has_attempted() {
         return Ok(());
     }
-    let events = context.kind_facts.events.ask(&journal.horizon())?;
-    let not_started = WaitReason::UpgradeNotStarted { database: context.name.into(), to: leg.to.to_string() };
+    let (events, key) = match replica {
+        Some(id) => {
+            (facts.member_events.ask(&(id.into(), journal.horizon()))?, action::member_upgrade_key(id, &leg.to))
+        }
+        None => (facts.events.ask(&journal.horizon())?, action::upgrade_key(&leg.to)),
+    };
+    let not_started = WaitReason::UpgradeNotStarted { database: name.into(), to: leg.to.to_string() };
     let reason = if let Some(words) = quote(events, &FAILED_UPGRADE) {
         format!("AWS says: {words}")
-    } else if !journal.has_written(&action::upgrade_key(&leg.to))
-        || context.waits_up_to(LONGEST_SILENCE, not_started, draft)
-    {
+    } else if !journal.has_written(&key) || context.waits_up_to(LONGEST_SILENCE, not_started, draft) {
         return Ok(());
     } else {
         let latest = &events[events.len().saturating_sub(EVENTS_TO_QUOTE)..];
         format!("AWS gave no reason. Its latest events: {}", latest.join(" "))
     };
-    draft.fail(format!("The upgrade to {} failed, and {} is on {}. {reason}", leg.to, context.name, leg.from));
+    draft.fail(format!("The upgrade to {} failed, and {name} is on {}. {reason}", leg.to, leg.from));
     Ok(())
 }
 
-/// The same for the resize of an instance, since each try restarts it.
+/// The same for the resize of an instance, since each try restarts it. `key` is that of the call which carries it.
 pub(crate) fn check_last_resize<K: RdsKind>(
     context: &Context<'_, K>,
-    id: &str,
+    (id, key): (&str, &str),
     changes: &Changes,
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
-    if let Some(sent) = context.journal.horizon_of(&action::member_change_key(id))
+    if let Some(sent) = context.journal.horizon_of(key)
         && let Some(class) = changes.payload.text(CLASS)
         && let Some(words) = quote(context.kind_facts.member_events.ask(&(id.into(), sent))?, &FAILED_RESIZE)
     {

@@ -14,15 +14,17 @@ pub struct Facts {
     pub offers: Lookup<Offer, bool>,
     /// The family of a parameter group, if the group exists.
     pub families: Lookup<Group, Option<String>>,
-    /// The values that a user has set in a cluster parameter group.
+    /// The values that a user has set in a parameter group of the database's own level.
     pub parameters: Lookup<String, BTreeMap<String, String>>,
-    /// A snapshot, or a cluster to restore from.
+    /// A snapshot, or a database to restore from.
     pub sources: Lookup<SourceId, Option<Source>>,
+    /// The storage of an instance's source, in GiB.
+    pub sizes: Lookup<SourceId, Option<i32>>,
     /// The messages of the database's events since a time, oldest first.
     pub events: Lookup<Timestamp, Vec<String>>,
     /// The same for the member with this id.
     pub member_events: Lookup<(String, Timestamp), Vec<String>>,
-    /// If an instance with this id exists: its cluster, if it has one.
+    /// If an instance with this id exists: the database of the asker's kind that it belongs to, if any.
     pub instances: Lookup<String, Option<Option<String>>>,
 }
 
@@ -50,8 +52,19 @@ pub struct Offer {
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum SourceId {
+    /// A cluster's.
     Snapshot(String),
     Cluster(String),
+    InstanceSnapshot(String),
+    /// By its resource id.
+    Instance(String),
+}
+
+impl SourceId {
+    pub fn name(&self) -> &str {
+        let (Self::Snapshot(name) | Self::Cluster(name) | Self::InstanceSnapshot(name) | Self::Instance(name)) = self;
+        name
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::green::REPLICATION;
-use super::properties::MEMBER_GROUP;
+use super::green::prerequisites::REPLICATION;
+use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::{
     Facts, Group, Hop, Level, Live, Member, Pending, Purpose, RdsKind, Release, Source, SourceId, Status,
-    declared_members, is_major_upgrade,
+    declared_members,
 };
 use crate::model::{Settings, Tags, Version};
 use crate::planning::forecast::{DeclaredDatabase, DeclaredGroup, Premises, reply};
@@ -57,6 +57,7 @@ pub(crate) fn suppose<K: RdsKind>(premises: &mut Premises<'_>, facts: &mut Facts
         || reply(&mut facts.families, |group| Some(family_of_group::<K>(premises, group)))
         || reply(&mut facts.parameters, |group| parameters::<K>(premises, group))
         || reply(&mut facts.sources, |id| source(premises, id))
+        || reply(&mut facts.sizes, |_| None)
         || reply(&mut facts.events, |_| Vec::new())
         || reply(&mut facts.member_events, |_| Vec::new())
         || reply(&mut facts.instances, |_| None)
@@ -84,7 +85,7 @@ fn release<K: RdsKind>(premises: &mut Premises<'_>, version: &Version) -> Releas
             if to.satisfies(&from) {
                 premises.assume(format!("the live version behind {from} is older than {to}; otherwise it stays"));
             }
-            hops.push(Hop { is_major: is_major_upgrade(&from, &to), to });
+            hops.push(Hop { is_major: K::is_major_upgrade(engine(premises), &from, &to), to });
         }
         None if premises.old.is_none() => premises.assume(format!("AWS offers {version}")),
         _ => {}
@@ -100,18 +101,25 @@ fn family_of_group<K: RdsKind>(premises: &mut Premises<'_>, group: &Group) -> St
     if premises.old.is_some_and(|old| old.spec.version().is_some() && is_attached::<K>(premises, old, group)) {
         return K::family(engine(premises), &premises.live_version());
     }
-    premises.assume(format!("the parameter group {} exists, and fits the version", group.name));
+    let sort = if group.level == Level::Option { "option" } else { "parameter" };
+    premises.assume(format!("the {sort} group {} exists, and fits the version", group.name));
     K::family(engine(premises), premises.request.spec.version().unwrap_or(&premises.live_version()))
 }
 
 fn is_attached<K: RdsKind>(premises: &Premises<'_>, old: &DeclaredDatabase, group: &Group) -> bool {
     let name = Some(group.name.as_str());
-    let is_a_members = || {
-        declared_members(&old.spec, premises.name).iter().any(|member| member.group() == name)
-            || old.native_members.iter().any(|(_, settings)| settings.text(MEMBER_GROUP) == name)
+    let is_in = |key, settings: &Settings| settings.text(key) == name;
+    let is_a_members = |key| {
+        declared_members(&old.spec, premises.name).iter().any(|member| is_in(key, member.settings))
+            || old.native_members.iter().any(|(_, settings)| is_in(key, settings))
     };
-    (group.level == K::GROUP.0 && old.spec.settings.text(K::GROUP.1) == name)
-        || (group.level == Level::Member && is_a_members())
+    match group.level {
+        Level::Option => is_in(OPTION_GROUP, &old.spec.settings) || is_a_members(OPTION_GROUP),
+        level => {
+            (level == K::GROUP.0 && is_in(K::GROUP.1, &old.spec.settings))
+                || (level == Level::Member && is_a_members(MEMBER_GROUP))
+        }
+    }
 }
 
 fn parameters<K: RdsKind>(premises: &mut Premises<'_>, name: &str) -> BTreeMap<String, String> {
@@ -128,8 +136,8 @@ fn replicating() -> BTreeMap<String, String> {
 
 /// A snapshot that the request is to take does not exist yet. Any other source does.
 fn source(premises: &mut Premises<'_>, id: &SourceId) -> Option<Source> {
-    let (SourceId::Snapshot(name) | SourceId::Cluster(name)) = id;
-    if *name == Purpose::BeforeUpgrade.snapshot_name(premises.name, premises.request) {
+    let name = id.name();
+    if Purpose::of(name).is_some_and(|purpose| name == purpose.snapshot_name(premises.name, premises.request)) {
         return None;
     }
     premises.assume(format!("{name} exists, with the declared engine, version and encryption"));

@@ -1,13 +1,18 @@
 //! Blue/green: building a green, switching over to it, and removing one that is no longer wanted.
 
+mod goal;
+pub(crate) mod prerequisites;
+
 use std::collections::BTreeSet;
 
-use super::properties::MEMBER_GROUP;
+pub(crate) use self::goal::Goal;
+use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::roster::Roster;
-use super::{Deployment, GreenStatus, Live, RdsKind, declared_members, is_major_upgrade};
-use crate::model::{Owner, Refusal, Tags, Unanswered, Version, WaitReason, name};
+use super::{Deployment, GreenStatus, Live, Purpose, RdsKind, declared_members, snapshot};
+use crate::model::{Owner, Refusal, Tags, Unanswered, WaitReason, name};
 use crate::planning::action::SWITCH_OVER;
-use crate::planning::{Action, Context, Draft, Mode};
+use crate::planning::action::green::GreenStep;
+use crate::planning::{Action, Context, Draft, Mode, check_new_key};
 use crate::properties::Changes;
 
 /// On the deployment, the version that green is built for. Green itself is on blue's version at first.
@@ -15,46 +20,41 @@ pub const VERSION_TAG: &str = "holdfast:version";
 /// Followed by the name that blue has after the switchover.
 const BLUE: &str = "blue:";
 const LONGEST_DEPLOYMENT_NAME: usize = 60;
-/// For MySQL and for PostgreSQL, the parameter by which green follows blue, and a value that turns it on.
-pub(crate) const REPLICATION: [(&str, &str); 2] = [("binlog_format", "ROW"), ("rds.logical_replication", "1")];
-const TO_REMOVE: &str = "To remove green, set EngineVersion and the parameter groups back to their live values.";
-
-/// A call about a green that exists.
-pub(crate) enum GreenStep {
-    SwitchOver {
-        deployment: String,
-    },
-    Unprotect {
-        green: String,
-    },
-    Discard {
-        deployment: String,
-    },
-    /// Removes the record of a finished deployment. Blue stays.
-    Close {
-        deployment: String,
-    },
-}
 
 /// A database has at most one deployment of ours, so a later request finds it by name. A stored format.
 pub fn deployment_name(owner: &Owner, database: &str) -> String {
     name::compose(&format!("holdfast-{database}"), &[owner.stack.as_str(), &owner.logical_id], LONGEST_DEPLOYMENT_NAME)
 }
 
-/// Plans a green on `version` and, unless the spec holds it, the switchover. `action` gets the deployment's name and tags.
+pub(crate) fn may_build<K: RdsKind>(context: &Context<'_, K>) -> bool {
+    context.mode == Mode::Update && K::upgrades_a_copy(context.spec)
+}
+
+/// Whether this request has seen a switchover end.
+pub(crate) fn has_switched<K: RdsKind>(context: &Context<'_, K>) -> bool {
+    context.journal.mark_after(BLUE).is_some()
+}
+
+/// Plans a snapshot, a green and, unless the spec holds it, the switchover. `action` gets the deployment's name and tags.
 pub(crate) fn build<K: RdsKind>(
     context: &Context<'_, K>,
-    version: &Version,
+    goal: &Goal,
     action: impl FnOnce(String, Tags) -> Action,
     draft: &mut Draft,
-) {
+) -> Result<(), Unanswered> {
+    if let Some(key) = &goal.rebuild.key {
+        check_new_key(context, key, draft)?;
+    }
+    snapshot::take(context, if goal.is_upgrade { Purpose::BeforeUpgrade } else { Purpose::BeforeChange }, draft)?;
     let owner = &context.request.owner;
     let mut tags = owner.tags();
-    tags.insert(VERSION_TAG.into(), version.to_string());
+    tags.insert(VERSION_TAG.into(), goal.version.to_string());
+    tags.extend(goal.rebuild.tags());
     let name = deployment_name(owner, context.name);
     draft.act(action(name.clone(), tags));
     // AWS gives the deployment its id, so until then its name stands in.
     switch_over_unless_held(context, &name, draft);
+    Ok(())
 }
 
 fn switch_over_unless_held<K: RdsKind>(context: &Context<'_, K>, deployment: &str, draft: &mut Draft) {
@@ -69,60 +69,74 @@ fn holds<K: RdsKind>(context: &Context<'_, K>) -> bool {
 }
 
 /// In a major upgrade the new groups fit only green.
-pub(crate) fn leave_groups_to_green<K: RdsKind>(
-    blue: &Version,
-    green: &Version,
-    changes: &mut Changes,
-    roster: &mut Roster<'_>,
-) {
-    if is_major_upgrade(blue, green) {
-        changes.take(K::GROUP.1);
-        roster.members.iter_mut().for_each(|plan| drop(plan.changes.take(MEMBER_GROUP)));
+pub(crate) fn leave_groups_to_green<K: RdsKind>(goal: &Goal, changes: &mut Changes, roster: &mut Roster<'_>) {
+    if goal.is_major {
+        for changes in roster.members.iter_mut().map(|plan| &mut plan.changes).chain([changes]) {
+            [K::GROUP.1, MEMBER_GROUP, OPTION_GROUP].into_iter().for_each(|group| drop(changes.take(group)));
+        }
     }
 }
 
-/// Whether the spec still looks forward to this deployment's green.
-pub(crate) fn is_wanted<K: RdsKind>(context: &Context<'_, K>, live: &Live, deployment: &Deployment) -> bool {
-    let ahead = context.spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
-    ahead.is_some_and(|wanted| match deployment.status {
+/// Sees to the deployment that exists, if any. Says whether its green is still wanted, and so holds up all other work.
+pub(crate) fn tend<K: RdsKind>(
+    context: &Context<'_, K>,
+    live: &Live,
+    others: (&mut Changes, &mut Roster<'_>),
+    draft: &mut Draft,
+) -> Result<bool, Unanswered> {
+    mention_blue(context, draft);
+    mention_loss(context, live, draft);
+    let Some(deployment) = &live.deployment else { return Ok(false) };
+    let is_wanted = |goal: &Goal| match deployment.status {
         GreenStatus::Deleting => false,
-        GreenStatus::Switched => is_for(deployment, wanted),
+        GreenStatus::Switched => goal.departures_from(live, deployment).is_empty(),
         _ => context.mode != Mode::Rollback || K::upgrades_a_copy(context.spec),
-    })
-}
-
-fn is_for(deployment: &Deployment, wanted: &Version) -> bool {
-    deployment.version.as_ref().is_none_or(|version| version.satisfies(wanted))
+    };
+    let goal = Goal::of(context, live)?.filter(is_wanted);
+    match &goal {
+        Some(_) if context.mode == Mode::Rollback => {}
+        Some(goal) => advance(context, live, (deployment, goal), others, draft),
+        None => retire(context, deployment, draft),
+    }
+    Ok(goal.is_some())
 }
 
 /// Waits for a green that is wanted, and switches over unless told to hold.
-pub(crate) fn advance<K: RdsKind>(
+fn advance<K: RdsKind>(
     context: &Context<'_, K>,
     live: &Live,
-    deployment: &Deployment,
-    (mut changes, roster): (Changes, &mut Roster<'_>),
+    (deployment, goal): (&Deployment, &Goal),
+    (changes, roster): (&mut Changes, &mut Roster<'_>),
     draft: &mut Draft,
-) -> Result<(), Unanswered> {
-    let Some(wanted) = context.spec.version().filter(|_| context.mode != Mode::Rollback) else { return Ok(()) };
-    let (noun, name, status) = (K::NOUN, context.name, deployment.status.as_str());
+) {
+    let (noun, name, status, wanted) = (K::NOUN, context.name, deployment.status.as_str(), &goal.version);
     if matches!(deployment.status, GreenStatus::Switching | GreenStatus::Switched) {
-        draft.wait_while(format!("{name} is switching over to its green on {wanted}"));
-        return Ok(());
+        return draft.wait_while(format!("{name} is switching over to its green on {wanted}"));
     }
-    leave_groups_to_green::<K>(&live.database.version, wanted, &mut changes, roster);
-    refuse_other_changes(context, deployment, wanted, (&changes, roster), draft);
+    leave_groups_to_green::<K>(goal, changes, roster);
+    let edited = [goal.departures_from(live, deployment), other_edits(context, goal, changes, roster)].concat();
+    // Green was copied from blue, so the switchover would undo a change made since.
+    for property in edited {
+        let way_forward = format!("Switch over first, with no other change. {}", goal.how_to_remove());
+        let refusal = Refusal::of(property, format!("cannot change while a green {noun} waits"), way_forward);
+        draft.refuse(refusal.decided_by(["EngineVersion"]).may_be_stale());
+    }
 
     let reason = deployment.details.as_deref().unwrap_or("AWS gives no reason").trim_end_matches('.');
     let stays = format!("{name} still serves on {}. AWS says: {reason}.", live.database.version);
     let building = format!("the green {noun} on {wanted} is {status}");
     match &deployment.status {
         GreenStatus::Broken(_) => {
-            draft.fail(format!("The green {noun} on {wanted} failed ({status}), and {stays} {TO_REMOVE}"))
+            draft.fail(format!("The green {noun} on {wanted} failed ({status}), and {stays} {}", goal.how_to_remove()))
         }
         GreenStatus::Building(_) if holds(context) => draft.wait_if_possible(building),
         GreenStatus::Building(_) => draft.wait_while(building),
         _ if holds(context) => {
-            draft.note(format!("A green {noun} on {wanted} waits. Set Switchover to Automatic to switch."))
+            let rebuild = &goal.rebuild;
+            let comma = if rebuild.is_empty() { "" } else { "," };
+            draft.note(format!(
+                "A green {noun} on {wanted}{rebuild}{comma} waits. Set Switchover to Automatic to switch."
+            ))
         }
         _ if context.journal.has_written(SWITCH_OVER) => {
             let has_failed = deployment.status == GreenStatus::SwitchoverFailed
@@ -130,29 +144,24 @@ pub(crate) fn advance<K: RdsKind>(
             if has_failed {
                 draft.fail(format!("The switchover to {wanted} failed, and {stays}"));
             }
-            return Ok(());
+            return;
         }
         _ => {}
     }
     switch_over_unless_held(context, &deployment.id, draft);
-    Ok(())
 }
 
-/// Green was copied from blue, so the switchover would undo a change made since.
-fn refuse_other_changes<K: RdsKind>(
+/// The properties that the spec would change besides its goal.
+fn other_edits<'a, K: RdsKind>(
     context: &Context<'_, K>,
-    deployment: &Deployment,
-    wanted: &Version,
-    (changes, roster): (&Changes, &Roster<'_>),
-    draft: &mut Draft,
-) {
+    goal: &Goal,
+    changes: &'a Changes,
+    roster: &'a Roster<'_>,
+) -> Vec<&'a str> {
     let differences = roster.members.iter().flat_map(|plan| &plan.changes.differences).chain(&changes.differences);
     let mut properties: Vec<_> = differences.map(|difference| difference.path.as_str()).collect();
     if !roster.additions.is_empty() || !roster.claims.is_empty() || roster.members.iter().any(|plan| plan.is_leaving) {
         properties.push(K::MEMBERS.property);
-    }
-    if !is_for(deployment, wanted) {
-        properties.push("EngineVersion");
     }
     if !K::upgrades_a_copy(context.spec) {
         properties.push("UpgradeStrategy");
@@ -161,7 +170,7 @@ fn refuse_other_changes<K: RdsKind>(
         properties.push("Tags");
     }
     // Green's groups are left out of the differences, so only the two declarations show an edit to them.
-    if context.spec.version() == context.previous.version() {
+    if context.spec.version() == context.previous.version() && (goal.is_upgrade || !context.journal.has_attempted()) {
         let groups = |spec| -> BTreeSet<_> {
             declared_members(spec, context.name)
                 .iter()
@@ -174,11 +183,7 @@ fn refuse_other_changes<K: RdsKind>(
             properties.push(K::MEMBERS.property);
         }
     }
-    for property in properties {
-        let way_forward = format!("Switch over first, with no other change. {TO_REMOVE}");
-        let refusal = Refusal::of(property, format!("cannot change while a green {} waits", K::NOUN), way_forward);
-        draft.refuse(refusal.decided_by(["EngineVersion"]).may_be_stale());
-    }
+    properties
 }
 
 /// Closes a deployment that has switched over, and discards one that has not. Blue is never deleted.
@@ -203,7 +208,7 @@ pub(crate) fn retire<K: RdsKind>(context: &Context<'_, K>, deployment: &Deployme
 }
 
 /// A rollback does not build again the green that its update removed.
-pub(crate) fn mention_loss<K: RdsKind>(context: &Context<'_, K>, live: &Live, draft: &mut Draft) {
+fn mention_loss<K: RdsKind>(context: &Context<'_, K>, live: &Live, draft: &mut Draft) {
     let awaited = context.spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
     if let Some(wanted) =
         awaited.filter(|_| context.mode == Mode::Rollback && holds(context) && live.deployment.is_none())

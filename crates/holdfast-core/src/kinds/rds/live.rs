@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Status;
 use super::properties::{CLASS, MEMBER_GROUP};
-use crate::model::{Database, Settings, Tagged, Tags, Version};
+use crate::model::{Database, Rebuild, Settings, Tagged, Tags, Version};
 
 /// Application Auto Scaling gives its readers ids that begin with this.
 const AUTOSCALED_PREFIX: &str = "application-autoscaling-";
@@ -35,6 +35,8 @@ pub struct Pending {
     pub settings: Settings,
     /// The same for each member that has any, by id.
     pub members: BTreeMap<String, Settings>,
+    /// What Holdfast's green was built to change, apart from the version.
+    pub green: Rebuild,
 }
 
 /// One DB instance.
@@ -86,6 +88,17 @@ pub enum GreenStatus {
 }
 
 impl Live {
+    /// The attributes that only a database with a green has.
+    pub(crate) fn green_attributes(&self) -> impl Iterator<Item = (String, String)> {
+        self.deployment.iter().filter(|deployment| deployment.holds_green()).flat_map(|deployment| {
+            let endpoint = deployment.green.as_ref().and_then(|green| green.endpoint.clone());
+            [
+                ("GreenStatus".into(), deployment.status.as_str().into()),
+                ("GreenEndpoint.Address".into(), endpoint.unwrap_or_default()),
+            ]
+        })
+    }
+
     /// Whether it replicates from another database.
     pub(crate) fn is_replica(&self) -> bool {
         self.database.settings.has("ReplicationSourceIdentifier")

@@ -7,11 +7,16 @@ use crate::properties::Changes;
 
 const PASSWORD: &str = "MasterUserPassword";
 const SHORTEST_PASSWORD: usize = 8;
-const MANAGED: &str = "ManageMasterUserPassword";
+pub(crate) const MANAGED: &str = "ManageMasterUserPassword";
+pub(crate) const SECRET: &str = "MasterUserSecret";
 
 /// RDS would reject it too, but only after an upgrade in the same deployment.
 pub(crate) fn vet<K: RdsKind>(context: &Context<'_, K>, settings: &Settings, draft: &mut Draft) {
-    let longest = if context.is_mysql() { 41 } else { 99 };
+    let longest = match context.engine() {
+        _ if context.is_mysql() => 41,
+        "postgres" => 128,
+        _ => 99,
+    };
     let is_allowed = |letter: char| letter.is_ascii_graphic() && !"/\"'@".contains(letter);
     let is_valid = |text: &str| (SHORTEST_PASSWORD..=longest).contains(&text.len()) && text.chars().all(is_allowed);
     if settings.exposed(PASSWORD).is_some_and(|password| !Reference::occurs_in(&password) && !is_valid(&password)) {

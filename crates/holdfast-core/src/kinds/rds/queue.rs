@@ -7,10 +7,11 @@ use crate::planning::{Context, Draft, Mode};
 use crate::properties::{Changes, VERSION};
 
 /// An upgrade always applies at once. It takes the place of a queued one.
-pub(crate) fn spare_from_upgrade<K: RdsKind>(context: &Context<'_, K>, live: &Live, draft: &mut Draft) {
-    let foreign = foreign(&live.pending.settings, &context.spec.settings, &Changes::default());
+pub(crate) fn spare_from_upgrade(subject: &str, queued: &Settings, declared: &Settings, draft: &mut Draft) {
+    let mut foreign = foreign(queued, declared, &Changes::default());
+    foreign.remove(VERSION);
     if !foreign.is_empty() {
-        draft.refuse(refusal(context.name, &foreign, &[VERSION]));
+        draft.refuse(refusal(subject, &foreign, &[VERSION]));
     }
 }
 
@@ -22,6 +23,7 @@ pub(crate) fn spare_database<K: RdsKind>(
     changes: &mut Changes,
     draft: &mut Draft,
 ) {
+    leave_certificate_queued(context.name, &live.pending.settings, &context.spec.settings, changes, draft);
     let version = live.pending.version.clone().filter(|_| !is_upgraded);
     let foreign = foreign(&live.pending.settings, &context.spec.settings, changes).with(VERSION, version);
     spare::<K>(context.name, &foreign, changes, draft);
@@ -35,13 +37,24 @@ pub(crate) fn spare_member<K: RdsKind>(
     draft: &mut Draft,
 ) {
     let Some(queued) = live.pending.members.get(&member.id).filter(|_| context.mode != Mode::Claim) else { return };
-    let awaits_restart = queued.has(CERTIFICATE)
-        && queued.get(CERTIFICATE) == member.settings.get(CERTIFICATE)
-        && !member.settings.is_on("CertificateRotationRestart");
-    if awaits_restart && changes.take(CERTIFICATE).is_some() {
-        draft.note(format!("{} gets its new {CERTIFICATE} at its next restart or maintenance window.", member.id));
-    }
+    leave_certificate_queued(&member.id, queued, member.settings, changes, draft);
     spare::<K>(&member.id, &foreign(queued, member.settings, changes), changes, draft);
+}
+
+/// Without `CertificateRotationRestart`, a new certificate stays queued however often it is sent.
+fn leave_certificate_queued(
+    id: &str,
+    queued: &Settings,
+    declared: &Settings,
+    changes: &mut Changes,
+    draft: &mut Draft,
+) {
+    let awaits_restart = queued.has(CERTIFICATE)
+        && queued.get(CERTIFICATE) == declared.get(CERTIFICATE)
+        && !declared.is_on("CertificateRotationRestart");
+    if awaits_restart && changes.take(CERTIFICATE).is_some() {
+        draft.note(format!("{id} gets its new {CERTIFICATE} at its next restart or maintenance window."));
+    }
 }
 
 /// The queued values that the template neither asks for nor overwrites.

@@ -54,7 +54,7 @@ pub fn declared_members<'a>(spec: &'a Spec, database: &str) -> Vec<DeclaredMembe
     read.collect()
 }
 
-fn declaration_in<'a>(spec: &'a Spec, database: &str, id: &str) -> Option<DeclaredMember<'a>> {
+pub(crate) fn declaration_in<'a>(spec: &'a Spec, database: &str, id: &str) -> Option<DeclaredMember<'a>> {
     declared_members(spec, database).into_iter().find(|declared| declared.id == id)
 }
 
@@ -92,7 +92,7 @@ impl<'a> Roster<'a> {
         }
         roster.find_additions(context, Some(live), draft)?;
         if roster.additions.is_empty() {
-            roster.wait_for_new_members(draft);
+            roster.wait_for_new_members::<K>(draft);
         }
         Ok(roster)
     }
@@ -134,7 +134,9 @@ impl<'a> Roster<'a> {
         }
         let wanted = K::effective_settings(context, Some(live), &declared, draft);
         let comparison = context.comparison(K::member_properties(), &wanted, previous, &member.settings);
-        plan.changes = Comparison { prefix: declared.path.clone(), ..comparison }.run(draft)?;
+        let hidden_values_are_settled = context.journal.has_written(&action::member_change_key(&member.id));
+        plan.changes =
+            Comparison { prefix: declared.path.clone(), hidden_values_are_settled, ..comparison }.run(draft)?;
         queue::spare_member(context, live, &declared, &mut plan.changes, draft);
         plan.declared = Some(declared);
         Ok(plan)
@@ -157,7 +159,9 @@ impl<'a> Roster<'a> {
             draft.differences.push(Difference::new(path, None, id.as_str()));
             let obstacle = match K::NAMES.check(id) {
                 Err(rule) => Some(format!("which must be {rule}")),
-                Ok(()) if self.additions.iter().any(|other| other.id == *id) => Some("as another member has".into()),
+                Ok(()) if self.additions.iter().any(|other| other.id == *id) => {
+                    Some(format!("as another {} has", K::MEMBERS.noun))
+                }
                 Ok(()) if is_on_its_way(context, id)? => {
                     self.unlisted.get_or_insert(declared.id);
                     continue;
@@ -181,12 +185,12 @@ impl<'a> Roster<'a> {
     }
 
     /// Holds everything back while a member is being built, unless the next action adds another.
-    pub(crate) fn wait_for_new_members(&self, draft: &mut Draft) {
+    pub(crate) fn wait_for_new_members<K: RdsKind>(&self, draft: &mut Draft) {
         if draft.actions.first().is_some_and(Action::adds_a_part) {
             return;
         }
         if let Some(MemberPlan { member, .. }) = self.members.iter().find(|plan| plan.member.status.is_creating()) {
-            draft.wait_while(format!("the member {} is {}", member.id, member.status));
+            draft.wait_while(format!("the {} {} is {}", K::MEMBERS.noun, member.id, member.status));
         } else if let Some(member) = self.unlisted.clone() {
             draft.wait(WaitReason::MemberNotListed { member });
         }

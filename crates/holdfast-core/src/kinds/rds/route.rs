@@ -1,6 +1,6 @@
 //! The route of an upgrade, with the parameter group family of each stop.
 
-use super::{Catalogue, Hop, RdsKind, Release};
+use super::{Catalogue, Hop, Live, RdsKind, Release, groups};
 use crate::model::{Unanswered, Version};
 use crate::planning::route::{self, Fewest};
 use crate::planning::{Context, Draft};
@@ -12,6 +12,18 @@ pub(crate) struct Leg {
     pub is_major: bool,
     /// The family at its end.
     pub family: Option<String>,
+}
+
+/// The legs of the upgrade to `wanted`, and none without one. `None` if there is no way, which is refused.
+pub(crate) fn of_upgrade<K: RdsKind>(
+    context: &Context<'_, K>,
+    live: &Live,
+    wanted: Option<&Version>,
+    draft: &mut Draft,
+) -> Result<Option<Vec<Leg>>, Unanswered> {
+    let Some(wanted) = wanted else { return Ok(Some(Vec::new())) };
+    let fewest = if groups::uses_custom::<K>(live) { Fewest::MajorHops } else { Fewest::Hops };
+    Ok(Some(find(context, &live.database.version, wanted, fewest, draft)?).filter(|legs| !legs.is_empty()))
 }
 
 /// The legs from one version to another. If there is no way, that is refused and there are none.

@@ -1,11 +1,9 @@
-//! The snapshots that Holdfast takes: one before an upgrade, and one when a database is deleted.
+//! The snapshots that Holdfast takes: before an upgrade or another change that cannot be undone, and when a database is deleted.
 
 use super::RdsKind;
 use crate::model::{Unanswered, WaitReason, name, tags};
 use crate::planning::{Context, Draft, Request};
 
-/// The snapshot before the upgrade has been seen finished.
-const SAVED: &str = "saved";
 /// This request deletes the database with a final snapshot.
 const LEAVES_SNAPSHOT: &str = "leaves-snapshot";
 const LONGEST_NAME: usize = 63;
@@ -15,6 +13,8 @@ const HASH_LENGTH: usize = 8;
 pub enum Purpose {
     BeforeUpgrade,
     Final,
+    /// Before backups are turned off, or a green that is no upgrade is built.
+    BeforeChange,
 }
 
 impl Purpose {
@@ -22,7 +22,13 @@ impl Purpose {
         match self {
             Self::BeforeUpgrade => "-before-upgrade-",
             Self::Final => "-final-",
+            Self::BeforeChange => "-before-change-",
         }
+    }
+
+    /// The journal's mark for having seen the snapshot finished, and what the snapshot comes before.
+    fn mark_and_work(self) -> (&'static str, &'static str) {
+        if self == Self::BeforeUpgrade { ("saved", "upgrade") } else { ("saved-before-change", "change") }
     }
 
     /// `<database><infix><hash of the request>`, so that a retry finds it and no other request does. A stored format.
@@ -35,36 +41,46 @@ impl Purpose {
     /// Why Holdfast took the snapshot of this name, if it did.
     pub fn of(snapshot: &str) -> Option<Self> {
         let stem = snapshot.get(..snapshot.len().checked_sub(HASH_LENGTH)?)?;
-        [Self::BeforeUpgrade, Self::Final].into_iter().find(|purpose| stem.ends_with(purpose.infix()))
+        [Self::BeforeUpgrade, Self::Final, Self::BeforeChange]
+            .into_iter()
+            .find(|purpose| stem.ends_with(purpose.infix()))
     }
 }
 
 /// Takes a snapshot, and holds everything back until it is finished.
-pub(crate) fn before_upgrade<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
-    if context.journal.has_mark(SAVED) {
+pub(crate) fn take<K: RdsKind>(
+    context: &Context<'_, K>,
+    purpose: Purpose,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let (saved, work) = purpose.mark_and_work();
+    if context.journal.has_mark(saved) {
         return Ok(());
     }
-    let snapshot = Purpose::BeforeUpgrade.snapshot_name(context.name, context.request);
+    let snapshot = purpose.snapshot_name(context.name, context.request);
     match context.kind_facts.sources.ask(&K::snapshot_id(snapshot.clone()))? {
         None => {
             let mut tags = tags::merged(&context.request.stack_tags, &context.spec.tags());
             tags.extend(context.request.owner.tags());
             draft.act(K::snapshot_action(context.name, snapshot, tags));
         }
-        Some(found) if found.status.is_available() => draft.mark(SAVED),
+        Some(found) if found.status.is_available() => draft.mark(saved),
         Some(found) if found.status.is_stuck() => {
-            draft.fail(format!("The snapshot {snapshot} is {}, so the upgrade was not started.", found.status));
+            draft.fail(format!("The snapshot {snapshot} is {}, so the {work} was not started.", found.status));
         }
         Some(found) => draft.wait_while(format!("the snapshot {snapshot} is {}", found.status)),
     }
     Ok(())
 }
 
-/// Names the snapshot in the reply, once there is one.
+/// Names the snapshots in the reply, once there are any.
 pub(crate) fn mention<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) {
-    if context.journal.has_mark(SAVED) {
-        let snapshot = Purpose::BeforeUpgrade.snapshot_name(context.name, context.request);
-        draft.note(format!("The snapshot {snapshot} holds the data from before the upgrade."));
+    for purpose in [Purpose::BeforeUpgrade, Purpose::BeforeChange] {
+        let (saved, work) = purpose.mark_and_work();
+        if context.journal.has_mark(saved) {
+            let snapshot = purpose.snapshot_name(context.name, context.request);
+            draft.note(format!("The snapshot {snapshot} holds the data from before the {work}."));
+        }
     }
 }
 

@@ -25,6 +25,14 @@ impl Status {
         self.0 == "creating"
     }
 
+    pub(crate) fn is_optimizing_storage(&self) -> bool {
+        self.0 == "storage-optimization"
+    }
+
+    pub(crate) fn is_storage_full(&self) -> bool {
+        self.0 == "storage-full"
+    }
+
     pub(crate) fn is_stopped(&self) -> bool {
         matches!(self.0.as_str(), "stopped" | "stopping")
     }

@@ -1,8 +1,10 @@
-//! RDS's version notations: `16.4`, `5.7.12`, `8.0.mysql_aurora.3.10.0`, and short forms such as `16` and `8.0`.
+//! RDS's version notations: `16.4`, `5.7.12`, `8.0.mysql_aurora.3.10.0`, `11.22-rds.20240418`, and short forms such as `16` and `8.0`.
 
 use crate::model::Version;
 
 const AURORA_MYSQL: &str = ".mysql_aurora.";
+/// Followed by a date, marks a patch that RDS has made after the community's last.
+const EXTENDED_SUPPORT: &str = "-rds.";
 
 pub(crate) fn read(text: &str) -> Result<Version, String> {
     numbers(text).map(|numbers| Version::new(text, numbers)).ok_or_else(|| match text.strip_suffix("-limitless") {
@@ -13,7 +15,7 @@ pub(crate) fn read(text: &str) -> Result<Version, String> {
 
 /// A version that AWS shows. A name may be taken by any sort of cluster, so no notation is an error.
 pub fn live_version(text: &str) -> Version {
-    Version::new(text, text.split('-').next().and_then(numbers).unwrap_or_default())
+    Version::new(text, numbers(text).or_else(|| numbers(text.split('-').next()?)).unwrap_or_default())
 }
 
 /// A version of any engine of RDS, such as Oracle's `19.0.0.0.ru-2024-01.rur-2024-01.r1`. Its numbers order it.
@@ -54,6 +56,9 @@ fn length_of_major(engine: &str, version: &Version) -> usize {
 }
 
 fn numbers(text: &str) -> Option<Vec<u32>> {
+    if let Some((community, date)) = text.split_once(EXTENDED_SUPPORT) {
+        return Some([numbers(community)?, Version::numbers_in(date)?].concat());
+    }
     if let Some((mysql, aurora)) = text.split_once(AURORA_MYSQL) {
         let mysql = Version::numbers_in(mysql).filter(|numbers| numbers.len() == 2)?;
         return Some([mysql, Version::numbers_in(aurora)?].concat());

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{CREATE, MODIFY, SWITCH_OVER, addition_key, member_change_key, upgrade_key};
-use crate::model::{Settings, Tags, Version};
+use super::{CREATE, MODIFY, SWITCH_OVER, addition_key, green, member_change_key, upgrade_key};
+use crate::model::{Rebuild, Settings, Tags, Version};
 use crate::properties::Changes;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +87,10 @@ pub enum Action {
         name: String,
         source_arn: String,
         version: Version,
+        /// Otherwise the version is blue's.
+        is_upgrade: bool,
         groups: Groups,
+        rebuild: Rebuild,
         tags: Tags,
     },
     SwitchOver {
@@ -138,11 +141,11 @@ impl Action {
             Self::Reboot { member, .. } => format!("reboot:{member}"),
             Self::Failover { to, .. } => format!("failover:{to}"),
             Self::RemoveMember { member, .. } => format!("remove:{member}"),
-            Self::BuildGreen { .. } => "build-green".into(),
+            Self::BuildGreen { .. } => green::BUILD.into(),
             Self::SwitchOver { .. } => SWITCH_OVER.into(),
-            Self::UnprotectGreen { .. } => "unprotect-green".into(),
-            Self::DiscardGreen { .. } => "discard-green".into(),
-            Self::CloseDeployment { .. } => "close-deployment".into(),
+            Self::UnprotectGreen { .. } => green::UNPROTECT.into(),
+            Self::DiscardGreen { .. } => green::DISCARD.into(),
+            Self::CloseDeployment { .. } => green::CLOSE.into(),
         }
     }
 
@@ -201,7 +204,9 @@ impl fmt::Display for Action {
             Self::Reboot { member, is_writer } => write!(f, "reboot the {} {member}", role(is_writer)),
             Self::Failover { to, .. } => write!(f, "fail over to {to}"),
             Self::RemoveMember { member, is_writer } => write!(f, "remove the {} {member}", role(is_writer)),
-            Self::BuildGreen { version, groups, .. } => write!(f, "build a green cluster on {version}{groups}"),
+            Self::BuildGreen { version, groups, rebuild, .. } => {
+                write!(f, "build a green cluster on {version}{groups}{rebuild}")
+            }
             Self::SwitchOver { .. } => f.write_str("switch over to green"),
             Self::UnprotectGreen { green } => write!(f, "lift the deletion protection of the green cluster {green}"),
             Self::DiscardGreen { deployment } => write!(f, "remove the green cluster and its deployment {deployment}"),

@@ -40,10 +40,11 @@ pub(super) fn check<K: Kind>(
 /// stack is renamed, or one that moves to another stack under the same root.
 fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
     let owner = &context.request.owner;
-    for Held { resource, physical_id, parents } in databases_under_the_root(context)? {
+    for Held { resource, physical_id, parents, may_be_a_part } in databases_under_the_root(context)? {
         let seen = resource.seen_from(&owner.stack);
         if resource != *owner
             && let Some(leaves) = departure(context, &[parents, vec![resource]].concat())?
+            && !(may_be_a_part && *context.facts.dependents.ask(&physical_id)?)
         {
             let name = context.spec.resource_type.name_property();
             let refusal = Refusal::new(
@@ -87,6 +88,8 @@ struct Held {
     physical_id: String,
     /// The nested stacks that lead to it from the root, as resources of their parents.
     parents: Vec<Owner>,
+    /// Its type also stands for members and replicas, which hold no data of their own.
+    may_be_a_part: bool,
 }
 
 /// Those of this kind, native or not.
@@ -99,7 +102,9 @@ fn databases_under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Vec<Hel
             if type_name == NESTED_STACK_TYPE {
                 stacks.push((StackId::new(physical_id), [parents.clone(), vec![resource]].concat()));
             } else if K::INFO.has_type(type_name) {
-                databases.push(Held { resource, physical_id: physical_id.clone(), parents: parents.clone() });
+                let may_be_a_part = K::INFO.members.as_ref().is_some_and(|members| members.native == type_name);
+                let (physical_id, parents) = (physical_id.clone(), parents.clone());
+                databases.push(Held { resource, physical_id, parents, may_be_a_part });
             }
         }
     }
@@ -126,26 +131,47 @@ fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option
 
 /// A snapshot, and a retained database, die with their key.
 fn check_key_is_retained<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
-    let (facts, stack) = (context.facts, &context.request.owner.stack);
-    for listed in facts.resources.ask(stack)?.iter().filter(|each| key::TYPES.contains(&each.type_name.as_str())) {
-        let resolved = if key::is_alias(key) { facts.keys.ask(&key.to_owned())?.as_deref() } else { Some(key) };
-        if resolved.is_none_or(|key| key::id_in(key) != key::id_in(&listed.physical_id)) {
-            continue;
-        }
-        let danger = match facts.templates.ask(stack)?.get(&listed.logical_id) {
-            Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
-            Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
-            Ok(_) => continue,
-        };
+    let Some(logical_id) = key_in_stack(context, key)? else { return Ok(()) };
+    let danger = match context.facts.templates.ask(&context.request.owner.stack)?.get(logical_id) {
+        Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
+        Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
+        Ok(_) => return Ok(()),
+    };
+    let refusal = Refusal::new(
+        format!("The {}'s KMS key, {logical_id}, {danger}, and no copy of the data could then be read", K::NOUN),
+        format!("Give {logical_id} DeletionPolicy: Retain, or set OnDelete to Delete."),
+    );
+    draft.refuse(refusal.decided_by(["OnDelete"]));
+    Ok(())
+}
+
+/// A key that a green gives to existing data may be new in this deployment, whose rollback cannot undo the switchover.
+pub(crate) fn check_new_key<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
+    let Some(logical_id) = key_in_stack(context, key)? else { return Ok(()) };
+    let declared = context.facts.templates.ask(&context.request.owner.stack)?.get(logical_id);
+    if !declared.is_ok_and(|declared| declared.is_none_or(|it| it.is_retained && !it.is_lost_in_a_rollback)) {
         let refusal = Refusal::new(
             format!(
-                "The {}'s KMS key, {}, {danger}, and no copy of the data could then be read",
-                K::NOUN,
-                listed.logical_id
+                "The {}'s new KMS key, {logical_id}, may be deleted by a rollback while the data needs it",
+                K::NOUN
             ),
-            format!("Give {} DeletionPolicy: Retain, or set OnDelete to Delete.", listed.logical_id),
+            format!("Give {logical_id} DeletionPolicy: Retain."),
         );
-        draft.refuse(refusal.decided_by(["OnDelete"]));
+        draft.refuse(refusal.decided_by([K::STORAGE_KEY]));
     }
     Ok(())
+}
+
+/// The logical id of the key, if the request's stack lists it.
+fn key_in_stack<'a, K: Kind>(context: &Context<'a, K>, key: &str) -> Result<Option<&'a str>, Unanswered> {
+    let facts = context.facts;
+    let listed = facts.resources.ask(&context.request.owner.stack)?;
+    for Listed { logical_id, physical_id, .. } in listed.iter().filter(|it| key::TYPES.contains(&it.type_name.as_str()))
+    {
+        let resolved = if key::is_alias(key) { facts.keys.ask(&key.to_owned())?.as_deref() } else { Some(key) };
+        if resolved.is_some_and(|key| key::id_in(key) == key::id_in(physical_id)) {
+            return Ok(Some(logical_id));
+        }
+    }
+    Ok(None)
 }

@@ -1,0 +1,42 @@
+//! Deleting an instance. Its replicas go first, since RDS would promote them.
+
+use super::{Action, Context, Live, replicas};
+use crate::kinds::rds::{Member, delete, snapshot};
+use crate::model::Activity;
+use crate::planning::Draft;
+use crate::planning::ownership::Origin;
+use crate::properties::OnDelete;
+
+pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mut Draft) {
+    let (leaving, staying): (Vec<_>, Vec<_>) = live.rds.members.iter().partition(|it| it.status.is_deleting());
+    let remote = live.remote_replicas.iter().map(|replica| replicas::promotion(context.name, replica));
+    let obstacles = staying.iter().flat_map(|replica| replicas::obstacles_to_removal(live, replica)).chain(remote);
+    if !delete::prepare(context, &live.rds, how, obstacles.collect(), draft) {
+        return;
+    }
+    delete::wait_for(live.rds.status.activity(context.name), draft);
+    // Replicas are removed side by side, so those that are leaving hold up only the source.
+    let busy = if staying.is_empty() { &leaving } else { &staying };
+    busy.iter().for_each(|replica| delete::wait_for(activity(replica), draft));
+    staying.iter().for_each(|replica| draft.act(Action::RemoveReplica { replica: replica.id.clone() }));
+    let final_snapshot = (how == OnDelete::Snapshot).then(|| snapshot::expect_final(context, draft));
+    let deletes_backups = context.spec.settings.is_on("DeleteAutomatedBackups");
+    draft.act(Action::Delete { instance: context.name.into(), final_snapshot, deletes_backups });
+}
+
+pub(super) fn remove_new_replicas(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    let is_new = |replica: &&Member| replica.tagged().ownership(context.request).is_newly(Origin::Created);
+    for replica in live.rds.members.iter().filter(is_new).filter(|replica| !replica.status.is_deleting()) {
+        match replicas::obstacles_to_removal(live, replica).first() {
+            Some(obstacle) => draft.note(format!("The new replica {} is kept. {obstacle}", replica.id)),
+            None => {
+                delete::wait_for(activity(replica), draft);
+                draft.act(Action::RemoveReplica { replica: replica.id.clone() });
+            }
+        }
+    }
+}
+
+fn activity(replica: &Member) -> Activity {
+    replica.status.activity(&format!("the replica {}", replica.id))
+}
