@@ -39,8 +39,9 @@ async fn survey_as<K: Service>(aws: &Aws, request: &Request, journal: &Journal, 
     }
     .await;
     let own = live.as_ref().filter(|live| is_ours::<K>(live, request));
+    let completed = own.map(|live| K::complete(request, live));
     Ok(Survey {
-        attributes: K::attributes(&request.spec, &name, own),
+        attributes: K::attributes(&completed.as_deref().unwrap_or(request).spec, &name, own),
         database: live.as_ref().map(|live| K::database(live).clone()),
         is_own: own.is_some(),
         secrets: inquiry.facts.secrets.answers().flatten().cloned().collect(),

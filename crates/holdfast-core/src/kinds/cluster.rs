@@ -16,6 +16,7 @@ mod settings;
 mod upgrade;
 mod validate;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use self::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
@@ -26,11 +27,11 @@ pub use super::rds::{
     Purpose, Release, Source, SourceId, Status, VERSION_TAG, declared_members, deployment_name, is_major_upgrade,
     live_version,
 };
-use super::rds::{GreenStep, RdsKind, activity, encryption, snapshot};
+use super::rds::{GreenStep, RdsKind, activity, encryption, kept_ids, snapshot};
 use crate::model::name::NameRule;
 use crate::model::{Activity, Attributes, Database, Retag, Settings, Tagged, Tags, Unanswered, Version};
 pub use crate::planning::action::cluster::{Action, Groups, Start};
-use crate::planning::{self, Departure, Draft, Kind, Wanted};
+use crate::planning::{self, Departure, Draft, Kind, Request, Wanted};
 use crate::properties::{KindId, KindInfo, Members, OnDelete, Property, ResourceType, Spec};
 
 type Context<'a> = planning::Context<'a, Cluster>;
@@ -91,6 +92,10 @@ impl Kind for Cluster {
 
     fn parts(live: &Live) -> Vec<Tagged<'_>> {
         live.members.iter().map(Member::tagged).collect()
+    }
+
+    fn complete<'a>(request: &'a Request, live: &Live) -> Cow<'a, Request> {
+        kept_ids::complete::<Self>(request, live)
     }
 
     fn activity(context: &Context<'_>, live: &Live) -> Activity {

@@ -16,8 +16,11 @@ mod upgrade;
 mod validate;
 mod wanted;
 
+use std::borrow::Cow;
+
 pub use self::engine::{ENGINES, is_major_upgrade};
 pub use self::live::{Live, Replica};
+use super::rds::kept_ids;
 use super::rds::properties::{CERTIFICATE, CLASS, MEMBER_GROUP, OPTION_GROUP, SIZE};
 use super::rds::roster::Roster;
 use super::rds::{
@@ -26,7 +29,7 @@ use super::rds::{
 use crate::model::name::NameRule;
 use crate::model::{Activity, Attributes, Database, Retag, Settings, Tagged, Tags, Unanswered, Version};
 pub use crate::planning::action::instance::{Action, Groups, Start, Target};
-use crate::planning::{self, Departure, Draft, Kind, Mode, Wanted};
+use crate::planning::{self, Departure, Draft, Kind, Mode, Request, Wanted};
 use crate::properties::{KindId, KindInfo, Members, OnDelete, Property, ResourceType, Spec};
 
 type Context<'a> = planning::Context<'a, Instance>;
@@ -66,6 +69,10 @@ impl Kind for Instance {
 
     fn parts(live: &Live) -> Vec<Tagged<'_>> {
         live.rds.members.iter().map(Member::tagged).collect()
+    }
+
+    fn complete<'a>(request: &'a Request, live: &Live) -> Cow<'a, Request> {
+        kept_ids::complete::<Self>(request, &live.rds)
     }
 
     fn activity(context: &Context<'_>, live: &Live) -> Activity {

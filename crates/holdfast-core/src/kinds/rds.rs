@@ -11,6 +11,7 @@ mod facts;
 pub(super) mod forecast;
 pub(super) mod green;
 pub(super) mod groups;
+pub(super) mod kept_ids;
 mod live;
 pub(super) mod logs;
 pub(super) mod passwords;

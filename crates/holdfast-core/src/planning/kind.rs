@@ -1,6 +1,8 @@
 //! What differs between one kind of database and another. The rules that they share are in `lifecycle`.
 
-use super::{Context, Departure, Draft};
+use std::borrow::Cow;
+
+use super::{Context, Departure, Draft, Request};
 use crate::model::name::NameRule;
 use crate::model::{Activity, Attributes, Database, Refusal, Retag, Settings, Tagged, Unanswered, Version};
 use crate::properties::{Changes, KindId, KindInfo, OnDelete, Property, ResourceType, Spec};
@@ -34,6 +36,11 @@ pub trait Kind: Sized + 'static {
     /// The other resources that make up the database and carry their own tags.
     fn parts(_live: &Self::Live) -> Vec<Tagged<'_>> {
         Vec::new()
+    }
+
+    /// The request, with what only the live database can tell of its specs filled in.
+    fn complete<'a>(request: &'a Request, _live: &Self::Live) -> Cow<'a, Request> {
+        Cow::Borrowed(request)
     }
 
     fn activity(context: &Context<'_, Self>, live: &Self::Live) -> Activity;

@@ -25,6 +25,8 @@ const MOST_TRIES: u32 = 3;
 ///
 /// A plan that waits may leave a question open. Answering it and planning again only completes its list of actions.
 pub fn plan<K: Kind>(situation: &Situation<'_, K>, live: Option<&K::Live>) -> Result<Plan, Unanswered> {
+    let completed = live.map(|live| K::complete(situation.request, live));
+    let situation = &Situation { request: completed.as_deref().unwrap_or(situation.request), ..*situation };
     let mut draft = Draft::default();
     let drafted = match &situation.request.intent {
         Intent::Create => forward::plan(situation, &situation.request.spec, live, &mut draft),

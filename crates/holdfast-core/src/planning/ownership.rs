@@ -11,6 +11,8 @@ pub const STACK_ID: &str = "holdfast:stack-id";
 pub const LOGICAL_ID: &str = "holdfast:logical-id";
 /// The name that the tags were written for. Clones, restores and greens copy tags, but not the name.
 pub const NAME: &str = "holdfast:name";
+/// On an adopted member or replica: the `Name` of its entry in the template.
+pub const MEMBER: &str = "holdfast:member";
 /// On a rehearsal's clone and its member: the name of the cluster that was cloned.
 pub const REHEARSAL: &str = "holdfast:rehearsal";
 /// Beside [`REHEARSAL`]: the id of the stack whose upgrade is rehearsed.
@@ -131,7 +133,7 @@ impl Tagged<'_> {
         remove.extend(self.keys_listed_in(ADDED).cloned());
         if !set.contains_key(CLAIM) {
             // Nobody had it before. A record that was lost or outdated must not leave it ours.
-            remove.extend([STACK_ID, LOGICAL_ID, NAME, CLAIM].map(String::from));
+            remove.extend([STACK_ID, LOGICAL_ID, NAME, CLAIM, MEMBER].map(String::from));
             set.retain(|key, _| !remove.contains(key));
         }
         self.retag(set, remove)

@@ -41,6 +41,14 @@ impl Request {
     /// Begins the physical id of a Create that failed without a write. No database's name has a capital.
     pub const NOT_CREATED: &str = "NotCreated";
 
+    /// The spec that an update or a rollback leaves.
+    pub(crate) fn other_spec(&self) -> Option<&Spec> {
+        match &self.intent {
+            Intent::Update { previous: other } | Intent::Rollback { failed: other } => Some(other),
+            Intent::Create | Intent::Delete(_) => None,
+        }
+    }
+
     /// Whether its resource failed to be created, without a write.
     pub(crate) fn follows_a_refused_create(&self) -> bool {
         self.physical_id.as_ref().is_some_and(|id| id.starts_with(Self::NOT_CREATED))

@@ -19,7 +19,7 @@ fn honoured() -> Vec<Property> {
         member_name().remark("Gives the id `<cluster>-<name>`, and the attribute `Instances.<Name>.Id`."),
         Property::new("DBInstanceIdentifier", Shape::Formatted(|text| Cluster::NAMES.read(text)))
             .change(Change::Planned)
-            .remark("Another id is another member, which is added before the old one is removed."),
+            .remark("Another id is another member, which is added before the old one is removed. An adopted id may be dropped."),
         Property::new(CLASS, Shape::LOWER_CASE).required().interrupts(),
         Property::new(MEMBER_GROUP, Shape::LOWER_CASE).remark("The member is then rebooted."),
         Property::new("AvailabilityZone", Shape::LOWER_CASE)

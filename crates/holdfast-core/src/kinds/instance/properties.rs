@@ -25,7 +25,7 @@ pub(super) static OF_A_REPLICA: LazyLock<Vec<Property>> = LazyLock::new(|| {
         SourceDbiResourceId StorageEncrypted UseLatestRestorableTime";
     let own = [
         member_name().remark("Gives the id `<instance>-<name>`, and the attributes `Replicas.<Name>.*`."),
-        identifier().change(Change::Planned).remark("Another id is another replica."),
+        identifier().change(Change::Planned).remark("Another id is another replica. An adopted id may be dropped."),
         Property::refused("DeleteAutomatedBackups", "a replica's automated backups always go with it"),
         tags_property(),
     ];

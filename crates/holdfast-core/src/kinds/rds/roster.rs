@@ -1,7 +1,7 @@
 //! Matches the declared members with the live ones: who is added, claimed, changed or removed.
 
 use super::properties::{CLASS, MEMBER_GROUP};
-use super::{Live, Member, RdsKind, queue};
+use super::{Live, Member, RdsKind, kept_ids, queue};
 use crate::model::{Refusal, Retag, Settings, Unanswered, WaitReason};
 use crate::planning::ownership::Origin;
 use crate::planning::{Action, Comparison, Context, Draft, Mode, action, check_native_holders};
@@ -130,7 +130,8 @@ impl<'a> Roster<'a> {
             return Ok(plan);
         } else {
             check_native_holders(context, tagged, |type_name| type_name == K::MEMBERS.native, draft)?;
-            self.claims.extend(tagged.claim(request, &wanted_tags));
+            self.claims
+                .extend(tagged.claim(request, &wanted_tags.into_iter().chain(kept_ids::tag(&declared)).collect()));
         }
         let wanted = K::effective_settings(context, Some(live), &declared, draft);
         let comparison = context.comparison(K::member_properties(), &wanted, previous, &member.settings);

@@ -13,6 +13,7 @@ pub struct Audit {
 }
 
 pub fn audit<K: Kind>(situation: &Situation<'_, K>, live: &K::Live) -> Result<Audit, Unanswered> {
+    let situation = &Situation { request: &K::complete(situation.request, live), ..*situation };
     let (spec, database) = (&situation.request.spec, K::database(live));
     // A claim asks the same question: does the database agree with the template as it stands?
     let context = situation.meeting(spec, spec, Mode::Claim);
