@@ -17,6 +17,7 @@ pub(crate) mod tags;
 mod value;
 mod version;
 mod wait;
+mod window;
 
 pub use arn::Arn;
 pub use attributes::Attributes;
@@ -32,3 +33,4 @@ pub use tags::{Retag, Tagged, Tags};
 pub use value::{Settings, Value};
 pub use version::Version;
 pub use wait::WaitReason;
+pub(crate) use window::Window;

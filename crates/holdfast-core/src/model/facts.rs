@@ -49,6 +49,8 @@ impl<Q, A> Default for Lookup<Q, A> {
 pub struct Facts {
     /// The top of the nesting that the request's stack is part of. Without it, that stack is taken to be the top.
     pub root: Option<StackId>,
+    /// The plan is made without AWS, for a deployment whose time is not known.
+    pub has_no_clock: bool,
     /// The resources that a stack lists; none if the stack is gone.
     pub resources: Lookup<StackId, Vec<Listed>>,
     /// What a stack's template declares.

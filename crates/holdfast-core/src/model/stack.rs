@@ -99,7 +99,15 @@ impl Declarations {
     }
 
     pub fn has_relay_after(&self, logical_id: &str) -> bool {
-        let follows = |declared: &Declared| declared.follows.as_deref() == Some(logical_id);
-        matches!(self, Self::Read(resources) if resources.values().any(follows))
+        !self.relays_after(logical_id).is_empty()
+    }
+
+    /// The chain of relays that reads a resource's `Operation`, in order.
+    pub(crate) fn relays_after(&self, logical_id: &str) -> Vec<&Declared> {
+        let Self::Read(resources) = self else { return Vec::new() };
+        let next = |id: &str| resources.iter().find(|(_, declared)| declared.follows.as_deref() == Some(id));
+        // A template with a circle of relays cannot be deployed, but it can be planned.
+        let chain = std::iter::successors(next(logical_id), |(id, _)| next(id)).take(resources.len());
+        chain.map(|(_, declared)| declared).collect()
     }
 }

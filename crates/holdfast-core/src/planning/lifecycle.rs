@@ -4,6 +4,7 @@ mod adoption;
 mod audit;
 mod delete;
 mod forward;
+mod interruptions;
 mod rollback;
 mod safeguards;
 mod tag_limit;

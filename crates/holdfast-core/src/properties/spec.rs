@@ -143,6 +143,7 @@ pub(crate) fn shared_properties(on_delete: &'static [&'static str]) -> Vec<Prope
             .remark("Consent to a route that crosses a major version."),
         instruction("OnDelete", Shape::Choice(on_delete)).remark("What a Delete does."),
         instruction("Adopt", Shape::Boolean).default(false).remark("Take over the existing database of this name."),
+        instruction("RepairToken", Shape::Text).remark("Any text. Changing it sends an update, which puts back drift."),
         tags_property(),
     ];
     protocol_properties().into_iter().chain(own).collect()

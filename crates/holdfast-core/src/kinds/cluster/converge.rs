@@ -5,7 +5,7 @@ use crate::kinds::rds::green::prerequisites::Prerequisites;
 use crate::kinds::rds::green::{Goal, leave_groups_to_green, tend};
 use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::roster::Roster;
-use crate::kinds::rds::{self, queue, route, snapshot};
+use crate::kinds::rds::{self, queue, reboots, route, snapshot};
 use crate::model::{Refusal, Retag, Unanswered, Version};
 use crate::planning::{Draft, Wanted};
 use crate::properties::Changes;
@@ -20,6 +20,7 @@ pub(super) fn plan(
     snapshot::mention(context, draft);
     let mut roster = Roster::of(context, live, draft)?;
     plan_in_order(context, live, wanted, &mut roster, draft)?;
+    reboots::look_again_if_none(context, draft);
     roster.wait_for_new_members::<Cluster>(draft);
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::kinds::rds::groups::Families;
 use crate::kinds::rds::passwords::{MANAGED, SECRET};
 use crate::kinds::rds::properties::{CLASS, SIZE};
 use crate::kinds::rds::roster::{MemberPlan, Roster};
-use crate::kinds::rds::{self, DeclaredMember, Purpose, classes, passwords, queue, route, snapshot};
+use crate::kinds::rds::{self, DeclaredMember, Purpose, classes, passwords, queue, reboots, route, snapshot};
 use crate::model::{Retag, Settings, Unanswered, Version, path};
 use crate::planning::{Draft, Mode, Wanted};
 use crate::properties::Changes;
@@ -24,6 +24,7 @@ pub(super) fn plan(
     snapshot::mention(context, draft);
     let mut roster = Roster::of(context, &live.rds, draft)?;
     plan_in_order(context, live, wanted, &mut roster, draft)?;
+    reboots::look_again_if_none(context, draft);
     roster.wait_for_new_members::<Instance>(draft);
     Ok(())
 }

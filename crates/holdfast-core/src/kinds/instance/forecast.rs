@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Instance, Live, Replica};
 use crate::kinds::rds::properties::{MEMBER_GROUP, OPTION_GROUP, SIZE};
-use crate::kinds::rds::{Facts, Group, Member, forecast};
+use crate::kinds::rds::{Facts, Group, Member, forecast, reboots};
 use crate::planning::forecast::{DeclaredDatabase, DeclaredGroup, Foreseeable, Premises};
 
 impl Foreseeable for Instance {
@@ -34,8 +34,11 @@ impl Foreseeable for Instance {
         {
             premises.assume("autoscaling has not grown the storage");
         }
-        let source =
-            Member { is_writer: true, ..forecast::member(&database.name, &database.settings, database.tags.clone()) };
+        let source = Member {
+            is_writer: true,
+            own_group_needs_reboot: reboots::has_new_token(premises.request),
+            ..forecast::member(&database.name, &database.settings, database.tags.clone())
+        };
         Live { rds, source, replicas, remote_replicas: Vec::new() }
     }
 

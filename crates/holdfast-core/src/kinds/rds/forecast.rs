@@ -6,7 +6,7 @@ use super::green::prerequisites::REPLICATION;
 use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::{
     Facts, Group, Hop, Level, Live, Member, Pending, Purpose, RdsKind, Release, Source, SourceId, Status,
-    declared_members,
+    declared_members, reboots,
 };
 use crate::model::{Settings, Tags, Version};
 use crate::planning::forecast::{DeclaredDatabase, DeclaredGroup, Premises, reply};
@@ -25,7 +25,7 @@ pub(crate) fn anticipate<K: RdsKind>(groups: &BTreeMap<Group, DeclaredGroup>) ->
     facts
 }
 
-pub(crate) fn assumed_live(premises: &Premises<'_>, old: &DeclaredDatabase) -> Live {
+pub(crate) fn assumed_live(premises: &mut Premises<'_>, old: &DeclaredDatabase) -> Live {
     let own = declared_members(&old.spec, premises.name).into_iter().map(|declared| {
         let tags = premises.tags(old, &declared.id, declared_tags(declared.settings));
         member(&declared.id, declared.settings, tags)
@@ -35,6 +35,10 @@ pub(crate) fn assumed_live(premises: &Premises<'_>, old: &DeclaredDatabase) -> L
         if members.iter().all(|member| member.id != *id) {
             members.push(member(id, settings, declared_tags(settings)));
         }
+    }
+    if reboots::has_new_token(premises.request) {
+        premises.assume("every instance waits for a reboot; one that does not gets none");
+        members.iter_mut().for_each(|member| member.own_group_needs_reboot = true);
     }
     Live {
         database: premises.database(old),

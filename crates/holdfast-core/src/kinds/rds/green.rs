@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 pub(crate) use self::goal::Goal;
 use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::roster::Roster;
-use super::{Deployment, GreenStatus, Live, Purpose, RdsKind, declared_members, snapshot};
+use super::{Deployment, GreenStatus, Live, Purpose, RdsKind, declared_members, reboots, snapshot};
 use crate::model::{Owner, Refusal, Tags, Unanswered, WaitReason, name};
 use crate::planning::action::SWITCH_OVER;
 use crate::planning::action::green::GreenStep;
@@ -165,6 +165,9 @@ fn other_edits<'a, K: RdsKind>(
     }
     if !K::upgrades_a_copy(context.spec) {
         properties.push("UpgradeStrategy");
+    }
+    if reboots::has_new_token(context.request) && !context.journal.has_attempted() {
+        properties.push(reboots::TOKEN);
     }
     if context.spec.tags() != context.previous.tags() && !context.journal.has_attempted() {
         properties.push("Tags");

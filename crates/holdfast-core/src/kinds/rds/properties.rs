@@ -1,6 +1,7 @@
 //! The properties that clusters and instances declare alike.
 
 use super::encryption::{ENCRYPTED, KEY};
+use super::reboots;
 use crate::model::Value;
 use crate::properties::{Change, Property, Shape};
 
@@ -10,8 +11,16 @@ pub(crate) const MEMBER_GROUP: &str = "DBParameterGroupName";
 pub(crate) const OPTION_GROUP: &str = "OptionGroupName";
 pub(crate) const SIZE: &str = "AllocatedStorage";
 
-pub(crate) fn strategy() -> [Property; 2] {
+/// When and how the database may be interrupted.
+pub(crate) fn strategy() -> [Property; 4] {
     [
+        Property::choice("Interruptions", &["Anytime", "MaintenanceWindow"])
+            .default("Anytime")
+            .change(Change::Instruction)
+            .remark("When an update that interrupts service may begin."),
+        Property::text(reboots::TOKEN)
+            .change(Change::Instruction)
+            .remark("Any text. When it changes, whatever waits for a reboot gets one."),
         Property::choice("UpgradeStrategy", &["InPlace", "BlueGreen"]).default("InPlace").change(Change::Instruction),
         Property::choice("Switchover", &["Automatic", "Hold"])
             .change(Change::Instruction)

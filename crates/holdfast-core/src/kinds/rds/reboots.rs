@@ -1,8 +1,11 @@
-//! RDS never reboots an instance for a new parameter group by itself. A request reboots whatever waits because of it.
+//! RDS never reboots an instance for a new parameter group by itself. A request reboots whatever waits because of it,
+//! and with a new `RebootToken` whatever waits at all.
 
 use super::{Member, RdsKind};
-use crate::planning::{Context, Draft};
+use crate::model::WaitReason;
+use crate::planning::{Context, Draft, Intent, Request};
 
+pub(crate) const TOKEN: &str = "RebootToken";
 /// This request changes the cluster's group; with `:<id>`, that instance's own.
 pub(crate) const REGROUPED: &str = "regrouped";
 
@@ -20,6 +23,21 @@ pub(crate) fn is_owed<K: RdsKind>(
     if is_regrouped {
         draft.mark(&mark);
     }
-    (member.cluster_group_needs_reboot && context.has_mark(REGROUPED, draft))
-        || (member.own_group_needs_reboot && context.has_mark(&mark, draft))
+    let is_asked_for = has_new_token(context.request);
+    (member.cluster_group_needs_reboot && (is_asked_for || context.has_mark(REGROUPED, draft)))
+        || (member.own_group_needs_reboot && (is_asked_for || context.has_mark(&mark, draft)))
+}
+
+/// A rollback never has one: its update may have been refused, or have waited in vain for the maintenance window.
+pub(crate) fn has_new_token(request: &Request) -> bool {
+    let token = request.spec.settings.get(TOKEN);
+    matches!(&request.intent, Intent::Update { previous } if token.is_some() && token != previous.settings.get(TOKEN))
+}
+
+/// The group whose edit calls for the new token may have changed only a moment ago, and not show on the instances yet.
+pub(crate) fn look_again_if_none<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) {
+    let has_found_none = draft.actions.is_empty() && !context.journal.has_attempted() && !context.facts.has_no_clock;
+    if has_new_token(context.request) && has_found_none {
+        context.wait_for_a_second_read(WaitReason::RebootsNotShown { cluster: context.name.into() }, draft);
+    }
 }

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{adoption, compare, safeguards, tag_limit, versions};
+use super::{adoption, compare, interruptions, safeguards, tag_limit, versions};
 use crate::model::{Activity, Refusal, Settings, Unanswered, WaitReason};
 use crate::planning::action::CREATE;
 use crate::planning::ownership::{Origin, Ownership};
@@ -63,6 +63,7 @@ pub(super) fn plan<K: Kind>(
     }
     safeguards::check(&update, Some(live), draft)?;
     converge(&update, live, draft)?;
+    interruptions::keep_to_window(&update, K::database(live), draft)?;
     if is_create {
         note_what_a_pick_up_skips(situation, draft);
     }
