@@ -9,8 +9,9 @@ mod nested;
 mod tree;
 mod unread;
 
-use holdfast_commands::plan::{Report, Verdict};
+use holdfast_commands::plan::{self, Report, Verdict};
 use holdfast_sim::{Service, StackStatus};
+use holdfast_template::{Inputs, Template};
 use serde_json::{Value, json};
 
 use crate::run::{Run, holdfast};
@@ -59,6 +60,27 @@ impl Shop {
 fn offline(name: &str, [old, new]: [&str; 2], format: &str) -> Run {
     let [old, new] = [old, new].map(|file| format!("examples/{name}/{file}.yaml"));
     holdfast(&["plan", &new, "--from", &old, "--format", format])
+}
+
+#[test]
+fn a_refusal_still_says_that_the_database_is_switched_off() {
+    let [old, new] = ["app", "root"].map(|user| {
+        let properties = json!({
+            "ServiceToken": { "Fn::ImportValue": "HoldfastServiceToken" },
+            "Engine": "aurora-postgresql",
+            "EngineVersion": "16.8",
+            "MasterUsername": user,
+            "ManageMasterUserPassword": true,
+        });
+        let template = json!({
+            "Conditions": { "Never": { "Fn::Equals": ["a", "b"] } },
+            "Resources": { "Db": { "Type": "Custom::RdsCluster", "Condition": "Never", "Properties": properties } },
+        });
+        Template::parse(&template.to_string()).unwrap()
+    });
+    let entry = &plan::offline((&old, Inputs::default()), (&new, Inputs::default())).resources[0];
+    assert_eq!(entry.verdict, Verdict::Refused);
+    assert_eq!(entry.notes, ["Its condition Never is false, so it is compared as written."]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub(super) fn conclude(
         Next::Act(_) | Next::Done => {}
     }
     if matches!(plan.next, Next::Refuse(_) | Next::Fail(_)) {
-        entry.notes.clear();
+        entry.notes.retain(|note| update.condition.remark.as_ref() == Some(note));
         entry.assumptions.clear();
     }
     entry
