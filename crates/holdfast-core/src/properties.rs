@@ -19,4 +19,4 @@ use parse::parse;
 pub use parse::{UNKNOWN, Unknowns, nearest};
 pub use spec::{NAME, OnDelete, RELAY_TYPE, ResourceType, Spec};
 pub(crate) use spec::{VERSION, shared_properties};
-pub(crate) use tags::{declared_tags, find_repeated_tag, tags_property};
+pub(crate) use tags::{declared_tags, find_repeated_tag, keys_of_unknown_tags, tags_property};

@@ -24,6 +24,12 @@ fn entries(settings: &Settings) -> impl Iterator<Item = (&str, &str)> {
     tags.filter_map(|tag| Some((tag.text("Key")?, tag.get("Value").map_or(Some(""), Value::as_text)?)))
 }
 
+/// The keys whose values only a deployment knows.
+pub(crate) fn keys_of_unknown_tags(settings: &Settings) -> impl Iterator<Item = &str> {
+    let tags = settings.list("Tags").unwrap_or_default().iter().filter_map(Value::as_object);
+    tags.filter(|tag| tag.get("Value").is_some_and(Value::holds_unknown)).filter_map(|tag| tag.text("Key"))
+}
+
 /// Refuses a key that is declared with two values. `prefix` leads to the `Tags` property.
 pub(crate) fn find_repeated_tag(settings: &Settings, prefix: &str) -> Option<Refusal> {
     let declared = declared_tags(settings);

@@ -51,7 +51,7 @@ pub(super) fn plan<K: Kind>(
     }
     // The database goes first, so that a rollback finds it ours and hands back whichever parts followed.
     draft.retag(claim.into_iter().chain(parts));
-    tag_limit::check::<K>(Some(live), draft);
+    tag_limit::check(context, Some(live), draft);
     Ok(())
 }
 

@@ -99,7 +99,7 @@ pub(super) fn converge<K: Kind>(context: &Context<'_, K>, live: &K::Live, draft:
     let version = versions::judge(context, &database.version, is_upgrading, draft);
     let retag = context.retag(database.tagged(), &context.spec.tags(), &context.previous.tags());
     K::converge(context, live, Wanted { version, changes, retag }, draft)?;
-    tag_limit::check::<K>(Some(live), draft);
+    tag_limit::check(context, Some(live), draft);
     Ok(())
 }
 
@@ -138,7 +138,7 @@ fn plan_without_database<K: Kind>(
         let context = situation.meeting(spec, spec, Mode::Create);
         safeguards::check(&context, None, draft)?;
         K::create(&context, draft)?;
-        tag_limit::check::<K>(None, draft);
+        tag_limit::check(&context, None, draft);
     }
     Ok(())
 }
