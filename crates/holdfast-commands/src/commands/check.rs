@@ -16,6 +16,7 @@ mod policies;
 mod properties;
 mod references;
 mod relays;
+mod replicas;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -63,6 +64,7 @@ fn findings_in(context: &Context<'_>) -> Vec<Finding> {
         references::check,
         attributes::check,
         relays::check,
+        replicas::check,
         policies::check,
         keys::check,
         versions::check,

@@ -13,6 +13,7 @@ mod directory;
 mod edit;
 mod effects;
 mod exports;
+mod held_green;
 mod interpret;
 mod judge;
 mod locator;

@@ -55,7 +55,8 @@ impl ResourceClass {
     pub(crate) fn resource_type(self) -> Option<&'static ResourceType> {
         match self {
             Self::Holdfast(resource_type) | Self::Native(resource_type) => Some(resource_type),
-            Self::Relay | Self::Instance => None,
+            Self::Instance => ResourceType::all().iter().find(|each| each.native == INSTANCE_TYPE),
+            Self::Relay => None,
         }
     }
 
@@ -63,7 +64,7 @@ impl ResourceClass {
         self.resource_type().map(|resource_type| resource_type.kind)
     }
 
-    /// What is known of its kind. RDS encrypts, upgrades and deletes an instance as it does a cluster.
+    /// What is known of its kind. A relay has none, and passes for a cluster.
     pub(crate) fn info(self) -> &'static KindInfo {
         self.resource_type().map_or(Cluster::INFO, |resource_type| resource_type.info)
     }

@@ -1,4 +1,6 @@
-//! The attribute by which a template reads the id of a member of Holdfast's cluster: `Instances.<Name>.Id`.
+//! The attributes of a member or a replica of Holdfast's, such as `Instances.<Name>.Id`.
+
+use holdfast_core::KindId;
 
 /// How every attribute of a member begins.
 pub(crate) const ATTRIBUTE_PREFIX: &str = "Instances.";
@@ -9,7 +11,12 @@ pub(crate) fn id_attribute(member: &str) -> String {
     format!("{ATTRIBUTE_PREFIX}{member}{ID_SUFFIX}")
 }
 
-/// The `Name` of the member whose id this attribute gives.
-pub(crate) fn member_in(attribute: &str) -> Option<&str> {
-    attribute.strip_prefix(ATTRIBUTE_PREFIX)?.strip_suffix(ID_SUFFIX)
+/// The `Name` of the member that this attribute is about, and the attribute of a native instance that gives the same
+/// value. For the id that is none, as in a `Ref`.
+pub(crate) fn member_in(attribute: &str) -> Option<(&str, Option<&str>)> {
+    let (list, rest) = attribute.split_once('.')?;
+    let (name, own) = rest.split_once('.')?;
+    let mut lists = KindId::ALL.into_iter().filter_map(|kind| kind.info().members.as_ref());
+    let is_known = lists.any(|members| members.property == list && members.attributes.contains(&own));
+    is_known.then_some((name, Some(own).filter(|_| !rest.ends_with(ID_SUFFIX))))
 }

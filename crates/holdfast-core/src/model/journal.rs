@@ -146,7 +146,7 @@ impl Journal {
 
     /// Starts the reason's timer, unless it runs already. Work under way stops every timer, since it explains the wait.
     pub fn start_timer(&mut self, reason: &WaitReason, now: Timestamp) {
-        if matches!(reason, WaitReason::Work(_)) {
+        if matches!(reason, WaitReason::Work(_) | WaitReason::Window(_)) {
             self.timers.clear();
         } else if self.timers.iter().all(|timer| timer.reason != *reason) {
             self.timers.push(Timer { reason: reason.clone(), since: now - self.waited_for(reason, now) });

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum WaitReason {
     /// AWS shows work under way, such as "orders is backing-up". It takes as long as it takes, so it has no timer.
     Work(String),
+    /// The maintenance window is closed. The clause says when it opens, so this has no timer either.
+    Window(String),
     /// AWS has accepted changes and not begun them. `upgrade` is the version, if one is among them.
     Pending {
         database: String,
@@ -80,7 +82,7 @@ pub enum WaitReason {
 impl fmt::Display for WaitReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Work(clause) => f.write_str(clause),
+            Self::Work(clause) | Self::Window(clause) => f.write_str(clause),
             Self::Pending { database, upgrade: None } => write!(f, "{database} has changes pending"),
             Self::Pending { database, upgrade: Some(to) } => write!(f, "{database} has an upgrade to {to} pending"),
             Self::DatabaseNotListed { database } => write!(f, "{database} is not listed yet"),

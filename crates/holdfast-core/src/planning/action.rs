@@ -81,6 +81,35 @@ impl Action {
         }
     }
 
+    pub fn is_major_upgrade(&self) -> bool {
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::Upgrade { is_major: true, .. })
+                | Self::Instance(instance::Action::Upgrade { is_major: true, .. })
+        )
+    }
+
+    pub fn switches_over(&self) -> bool {
+        self.key() == SWITCH_OVER
+    }
+
+    pub fn deletes_the_database(&self) -> bool {
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::Delete { .. })
+                | Self::Domain(domain::Action::Delete { .. })
+                | Self::Instance(instance::Action::Delete { .. })
+        )
+    }
+
+    pub fn leaves_a_final_snapshot(&self) -> bool {
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::Delete { final_snapshot: Some(_), .. })
+                | Self::Instance(instance::Action::Delete { final_snapshot: Some(_), .. })
+        )
+    }
+
     /// Parts are built side by side, so one addition need not wait for another.
     pub fn adds_a_part(&self) -> bool {
         matches!(

@@ -2,6 +2,7 @@
 
 mod account;
 mod assembly;
+mod instances;
 mod live_verdicts;
 mod lost_text;
 mod needs;

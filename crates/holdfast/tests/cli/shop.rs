@@ -9,6 +9,24 @@ use holdfast_sim::{Caller, Deployment, Service, Settings, Simulation, StackStatu
 use holdfast_template::Template;
 use serde_json::Value;
 
+/// An instance with a replica. Tests put their own properties in the place of its `Port`.
+pub(crate) const BILLING: &str = "
+Resources:
+  Billing:
+    Type: Custom::RdsInstance
+    Properties:
+      ServiceToken: !ImportValue HoldfastServiceToken
+      DBInstanceIdentifier: billing
+      Engine: mysql
+      EngineVersion: '8.0.39'
+      DBInstanceClass: db.m6g.large
+      AllocatedStorage: 200
+      MasterUsername: app
+      MasterUserPassword: correct-horse
+      Port: 3306
+      Replicas: [{ Name: reports, DBInstanceClass: db.m6g.large }]
+";
+
 pub(crate) fn example(path: &str) -> String {
     std::fs::read_to_string(format!("{}/../../examples/{path}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }

@@ -9,12 +9,12 @@ use holdfast_template::{Node, Resource};
 use super::branches::{sides, sides_at};
 use super::relays::OPERATION;
 use super::{Context, Diagnostic, ResourceClass, Rule};
-use crate::resources::members::{id_attribute, member_in};
+use crate::resources::members::member_in;
 
 struct Attributes {
     names: Vec<String>,
-    /// A function gives some member's name, so the list of names may be incomplete.
-    has_unnamed_members: bool,
+    /// The list of members, if a function gives some member's name. The list of names may then be incomplete.
+    open_list: Option<&'static str>,
 }
 
 pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
@@ -25,7 +25,8 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
         let (Some((resource, attributes)), Some(name)) = (known.get(reference.target), reference.attribute) else {
             continue;
         };
-        let may_be_member = attributes.has_unnamed_members && member_in(name).is_some();
+        let may_be_member =
+            attributes.open_list.is_some_and(|list| name.starts_with(list)) && member_in(name).is_some();
         if may_be_member || attributes.names.iter().any(|known| known == name) {
             continue;
         }
@@ -40,23 +41,30 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
 }
 
 fn attributes(resource: Resource<'_>, class: ResourceClass) -> Option<Attributes> {
-    let (own, has_members) = match class {
-        ResourceClass::Holdfast(resource_type) => (resource_type.attributes, resource_type.info.members.is_some()),
-        ResourceClass::Relay => (&["Notes", OPERATION][..], false),
+    let (own, members) = match class {
+        ResourceClass::Holdfast(resource_type) => (resource_type.attributes, resource_type.info.members.as_ref()),
+        ResourceClass::Relay => (&["Notes", OPERATION][..], None),
         ResourceClass::Native(_) | ResourceClass::Instance => return None,
     };
-    let members = if has_members { member_names(resource) } else { Vec::new() };
-    let ids = members.iter().flatten().map(|name| id_attribute(name));
-    Some(Attributes {
-        names: own.iter().map(ToString::to_string).chain(ids).collect(),
-        has_unnamed_members: members.contains(&None),
-    })
+    let mut attributes = Attributes { names: own.iter().map(ToString::to_string).collect(), open_list: None };
+    if let Some(members) = members {
+        let list = members.property;
+        for name in member_names(resource, list) {
+            match name {
+                Some(name) => {
+                    attributes.names.extend(members.attributes.iter().map(|it| format!("{list}.{name}.{it}")))
+                }
+                None => attributes.open_list = Some(list),
+            }
+        }
+    }
+    Some(attributes)
 }
 
 /// The name of every member that some side of a `Fn::If` declares, or `None` where a function gives it.
-fn member_names(resource: Resource<'_>) -> Vec<Option<&str>> {
+fn member_names<'t>(resource: Resource<'t>, list: &str) -> Vec<Option<&'t str>> {
     let is_present = |node: &&Node| node.get("Ref").and_then(Node::as_text) != Some("AWS::NoValue");
-    let lists = sides_at(resource.properties(), "Instances");
+    let lists = sides_at(resource.properties(), list);
     let members = lists.into_iter().flat_map(Node::one_or_many).flat_map(sides).filter(is_present);
     let names = members.flat_map(|member| sides(member.get("Name").unwrap_or(member)));
     let is_expanded = resource.properties().is_some_and(|it| it.entries().any(|entry| entry.key().starts_with("Fn::")));

@@ -35,11 +35,11 @@ fn wrong_type(context: &Context<'_>, resource: Resource<'_>) -> Option<Diagnosti
     // A nested stack would pass the token on under `Parameters`.
     // As a property, the token means that the resource is meant to be Holdfast's.
     let refusal = ResourceType::named(resource.type_name()).err()?;
-    let fix = match ResourceClass::of(resource.type_name()) {
-        Some(ResourceClass::Native(twin)) => {
+    let fix = match ResourceClass::of(resource.type_name()).and_then(ResourceClass::resource_type) {
+        Some(twin) => {
             format!("Use {}, or remove {TOKEN}. `holdfast adopt` moves a database.", twin.name)
         }
-        _ => refusal.way_forward,
+        None => refusal.way_forward,
     };
     let message = format!("{}, but its {TOKEN} is Holdfast's", refusal.cause);
     Some(Diagnostic::error(Rule::Type, resource.node().get("Type")?.span(), message, fix))

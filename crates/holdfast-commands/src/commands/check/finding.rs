@@ -46,6 +46,7 @@ pub enum Rule {
     ClearPassword,
     NotEvaluated,
     Reference,
+    NativeReplica,
 }
 
 impl Rule {
@@ -67,6 +68,7 @@ impl Rule {
             Self::ClearPassword => "clear-password",
             Self::NotEvaluated => "not-evaluated",
             Self::Reference => "reference",
+            Self::NativeReplica => "native-replica",
         }
     }
 }

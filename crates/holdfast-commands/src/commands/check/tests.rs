@@ -1,4 +1,5 @@
 mod holdfast;
+mod instances;
 mod native;
 mod secrets;
 

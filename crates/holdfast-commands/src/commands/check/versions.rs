@@ -29,12 +29,7 @@ pub(super) fn check(context: &Context<'_>) -> Vec<Diagnostic> {
 /// Each version that a database has, or that a nested stack takes for one.
 pub(super) fn declared<'t>(context: &Context<'t>) -> impl Iterator<Item = (Resource<'t>, &'t Node)> {
     let own = context.resources().filter_map(|(resource, class)| {
-        let property = match class {
-            ResourceClass::Holdfast(twin) | ResourceClass::Native(twin) => twin.version_property(),
-            ResourceClass::Instance => VERSION,
-            ResourceClass::Relay => return None,
-        };
-        Some((resource, resource.property(property)?))
+        Some((resource, resource.property(class.resource_type()?.version_property())?))
     });
     own.chain(context.passed(Role::Version).map(|(stack, entry)| (stack, entry.value())))
 }

@@ -31,11 +31,11 @@ impl<'t> Adoptions<'t> {
         let mut holders: HashMap<(KindId, String), Vec<Resource<'t>>> = HashMap::new();
         for resource in old.template().resources() {
             let Some(class) = ResourceClass::of_database(resource.type_name()) else { continue };
-            match (class.kind(), key(&name(old, resource, stack))) {
-                (Some(kind), Some(key)) => holders.entry((kind, key)).or_default().push(resource),
-                (None, Some(key)) => drop(adoptions.instances.insert(key, resource.logical_id())),
-                (_, None) => {}
+            let Some(key) = key(&name(old, resource, stack)) else { continue };
+            if resource.type_name() == INSTANCE_TYPE {
+                adoptions.instances.insert(key.clone(), resource.logical_id());
             }
+            holders.entry((class.info().id, key)).or_default().push(resource);
         }
         let added = new.template().resources().filter(|it| old.template().resource(it.logical_id()).is_none());
         for (side, twin) in old.template().resources().map(|it| (old, it)).chain(added.map(|it| (new, it))) {
@@ -88,12 +88,9 @@ impl<'t> Adoptions<'t> {
         attribute: Option<&'a str>,
     ) -> (&'a str, Option<&'a str>) {
         let Some(source) = self.source_of(logical_id) else { return (logical_id, attribute) };
-        let member = attribute.and_then(member_in);
-        match member.filter(|member| old.template().resource(member).is_some_and(|it| it.type_name() == INSTANCE_TYPE))
-        {
-            Some(member) => (member, None),
-            None => self.original(old, source.logical_id(), attribute),
-        }
+        let was_native = |name| old.template().resource(name).is_some_and(|it| it.type_name() == INSTANCE_TYPE);
+        let member = attribute.and_then(member_in).filter(|(name, _)| was_native(name));
+        member.unwrap_or_else(|| self.original(old, source.logical_id(), attribute))
     }
 }
 

@@ -1,22 +1,22 @@
 //! Turns the planner's answer into a verdict.
 //! The planner treats an unknown value like any other, so an answer that depends on one becomes the verdict `unknown`.
 
-use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use holdfast_core::forecast::DeclaredDatabase;
 use holdfast_core::path;
 use holdfast_core::property::{Change as Mutability, Property, Shape};
-use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, Spec, cluster, domain};
+use holdfast_core::{Action, Intent, Next, Plan, Refusal, Request, WaitReason, domain, rds};
 use holdfast_template::Value;
 
 use super::changes::PropertyChange;
 use super::edit::Edit;
+use super::held_green::{self, holds_its_green};
 use super::presence::Presence;
 use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Change, Entry, Step, Survivor, Verdict, surroundings};
-use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
+use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE, OPTION_GROUP_TYPE};
 use crate::resources::spec::is_opaque;
 
 pub(super) fn conclude(
@@ -57,6 +57,9 @@ pub(super) fn conclude(
                 .for_each(|it| apply_refusal(edit, update, (request, sketch), it, &mut unknown_properties, &mut entry));
         }
         Next::Fail(reason) => entry.refuse(reason),
+        Next::Wait(waiting) if matches!(waiting.cause, WaitReason::Window(_)) => {
+            entry.notes.push(format!("It interrupts service, and so waits: {}.", waiting.reason));
+        }
         Next::Wait(waiting) if waiting.is_optional => entry.notes.push(format!("It waits while {}.", waiting.reason)),
         Next::Wait(waiting) => {
             entry.mark_unknown(format!(
@@ -75,19 +78,14 @@ pub(super) fn conclude(
 
 fn step(action: &Action, request: &Request) -> Step {
     // A snapshot's name ends in a hash of the request's id, which only the deployment knows. Show `<id>` instead.
-    let placeholder = cluster::Purpose::Final.snapshot_name("", request);
+    let placeholder = rds::Purpose::Final.snapshot_name("", request);
     let hash = placeholder.rsplit('-').next().unwrap_or_default();
     Step { action: action.to_string().replace(hash, "<id>"), interrupts: action.interrupts() }
 }
 
 fn conclude_delete(actions: &[Action], entry: &mut Entry) {
-    let removal = actions.iter().find_map(|action| match action {
-        Action::Cluster(cluster::Action::Delete { final_snapshot: Some(_), .. }) => Some(Survivor::Snapshot),
-        Action::Cluster(cluster::Action::Delete { .. }) | Action::Domain(domain::Action::Delete { .. }) => {
-            Some(Survivor::Nothing)
-        }
-        _ => None,
-    });
+    let deletion = actions.iter().find(|action| action.deletes_the_database());
+    let removal = deletion.map(|it| if it.leaves_a_final_snapshot() { Survivor::Snapshot } else { Survivor::Nothing });
     entry.survivor = removal.or(Some(Survivor::Database));
     entry.verdict = if removal.is_some() { Verdict::Delete } else { Verdict::Retain };
     if let Some(survivor) = removal {
@@ -109,7 +107,7 @@ fn conclude_update(
     let unseen: Vec<_> = update.changes.iter().filter(|change| holds_opaque(edit, &change.new)).collect();
     entry.verdict = if actions.is_empty() && unseen.is_empty() { Verdict::Unchanged } else { Verdict::InPlace };
     if edit.stack.is_none() {
-        allow_for_a_held_green(request, &mut unknown_properties, entry);
+        held_green::allow_for(request, &mut unknown_properties, entry);
     }
     // Offline, the old template is all that is known of the live database.
     let lacks_origin = |change: &&PropertyChange| {
@@ -130,34 +128,12 @@ fn conclude_update(
     if entry.verdict == Verdict::Unchanged {
         entry.notes.push("Its declaration changes, but nothing is written to the database.".into());
     }
+    let has_new_token = update.changes.iter().any(|change| change.path == "RebootToken");
+    if has_new_token && edit.stack.is_some() && !actions.is_empty() {
+        entry.assumptions.push("any edit to a parameter group needs a reboot; otherwise none is made for it".into());
+    }
     warn_of_upgrade(edit, update, actions, entry);
     unknown_properties
-}
-
-/// Under `Switchover: Hold`, the old template may declare the version of a waiting green cluster, while the live
-/// cluster is still on an older one. Offline, there is no telling.
-fn allow_for_a_held_green(request: &Request, unknown_properties: &mut BTreeSet<String>, entry: &mut Entry) {
-    let Intent::Update { previous } = &request.intent else { return };
-    match request.spec.version().cmp(&previous.version()) {
-        _ if !holds_its_green(previous) => {}
-        Ordering::Less => {
-            unknown_properties.insert("EngineVersion".into());
-            entry.mark_unknown(
-                "The change to EngineVersion removes the green if one waits, and is refused otherwise. Plan with --stack.",
-            );
-        }
-        Ordering::Equal if !holds_its_green(&request.spec) && entry.steps.is_empty() => {
-            let switchover = Action::from(cluster::Action::SwitchOver { deployment: String::new() });
-            (entry.verdict, entry.steps) = (Verdict::InPlace, vec![step(&switchover, request)]);
-            entry.assumptions.push("a green cluster waits; otherwise nothing is written".into());
-        }
-        _ if entry.steps.is_empty() => {}
-        _ => entry.assumptions.push("no green cluster waits; while one does, this is refused".into()),
-    }
-}
-
-fn holds_its_green(spec: &Spec) -> bool {
-    spec.settings.text("Switchover") == Some("Hold")
 }
 
 /// Whether part of the value is withheld from the planner, as unknown or secret.
@@ -176,6 +152,8 @@ fn is_always_accepted(properties: &[Property], path: &str) -> bool {
     };
     match (inner, rest) {
         _ if name == "Tags" => true,
+        // Storage cannot shrink in place, nor grow by a little.
+        _ if name == "AllocatedStorage" => false,
         (Shape::Object(inner), Some(rest)) => is_always_accepted(inner, rest),
         (Shape::Object(inner), None) if inner.iter().any(|it| !is_always_accepted(inner, it.name)) => false,
         _ => matches!(
@@ -190,11 +168,10 @@ fn warn_of_upgrade(edit: &Edit<'_>, update: &Update<'_>, actions: &[Action], ent
     if actions.iter().any(|action| matches!(action, Action::Domain(domain::Action::Upgrade { .. }))) {
         entry.notes.push("Holdfast takes no snapshot of a domain, and an upgrade cannot be undone.".into());
     }
-    let is_major = |action: &Action| matches!(action, Action::Cluster(cluster::Action::Upgrade { is_major: true, .. }));
-    let Some(after) = update.after.as_ref().filter(|_| actions.iter().any(is_major)) else { return };
+    let Some(after) = update.after.as_ref().filter(|_| actions.iter().any(Action::is_major_upgrade)) else { return };
     for group in edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id())) {
         let is_new = matches!(group.condition.presence, Presence::Arrives) || group.replacement.is_certain();
-        if is_new && [CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE].contains(&group.type_name()) {
+        if is_new && [CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE, OPTION_GROUP_TYPE].contains(&group.type_name()) {
             entry.notes.push(format!(
                 "{} is made in the deployment that upgrades. A rollback could not remove it, and the stack would \
                  forget it. Add it in a deployment of its own first.",
@@ -219,11 +196,11 @@ fn list_drift(update: &Update<'_>, request: &Request, (plan, actions): (&Plan, &
     let version = request.spec.resource_type.version_property();
     let has_green = matches!(&request.intent, Intent::Update { previous } if holds_its_green(previous))
         && plan.differences.iter().any(|difference| difference.path == version);
-    let switches = actions.iter().any(|it| matches!(it, Action::Cluster(cluster::Action::SwitchOver { .. })));
+    let switches = actions.iter().any(Action::switches_over);
     let is_edited = |path: &str| update.changes.iter().any(|change| change.property() == path::top(path));
     for difference in plan.differences.iter().filter(|it| update.before.is_some() && !is_edited(&it.path)) {
-        let comes_with_green =
-            has_green && (difference.path == version || difference.path.ends_with("ParameterGroupName"));
+        let is_group = ["ParameterGroupName", "OptionGroupName"].iter().any(|it| difference.path.ends_with(it));
+        let comes_with_green = has_green && (difference.path == version || is_group);
         if comes_with_green && !switches {
             continue;
         }

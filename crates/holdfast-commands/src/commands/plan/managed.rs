@@ -1,11 +1,11 @@
 //! The request that CloudFormation will send for one of Holdfast's resources, if it sends one.
 
-use holdfast_core::cluster::Cluster;
 use holdfast_core::forecast::{DeclaredDatabase, Surroundings};
+use holdfast_core::name::NameRule;
 use holdfast_core::ownership::Owner;
 use holdfast_core::property::Settings;
 use holdfast_core::stack::{OperationStamp, StackId};
-use holdfast_core::{Departure, Intent, Kind, NAME, Request, ResourceType, Spec};
+use holdfast_core::{Departure, Intent, KindId, NAME, Request, ResourceType, Spec};
 
 use super::declaration::Declaration;
 use super::edit::Edit;
@@ -55,10 +55,18 @@ pub(super) fn prepare(
     };
     let source = edit.adoptions.source_of(update.logical_id).and_then(|source| edit.update(source.logical_id()));
     let is_create = matches!(intent, Intent::Create);
+    if let Some(part) = source.filter(|it| is_create && it.before.iter().chain(&it.after).all(|it| !it.holds_data())) {
+        entry.refuse(format!(
+            "It adopts {}, which is a member or a replica. Declare that in the Instances of its cluster, or in the \
+             Replicas of its source.",
+            part.logical_id
+        ));
+        return None;
+    }
     let known_name = entry.name.clone().or_else(|| edit.name_of(source?.logical_id));
     let is_hypothetical =
         update.condition.is_switched_off || (is_create && known_name.is_none() && spec.settings.has(NAME));
-    let name = known_name.clone().unwrap_or_else(|| placeholder_name(update.logical_id));
+    let name = known_name.clone().unwrap_or_else(|| placeholder_name(update.logical_id, &resource_type.info.names));
     let request = Request {
         id: REQUEST_ID.into(),
         owner: owner(edit, update.logical_id),
@@ -75,7 +83,7 @@ pub(super) fn prepare(
         Intent::Update { previous } => Some(DeclaredDatabase {
             spec: previous.clone(),
             owner: Some(request.owner.clone()),
-            native_members: native_members(edit, update.logical_id),
+            native_members: native_members(edit, update.logical_id, resource_type.kind),
         }),
         _ => Some(DeclaredDatabase {
             spec: request.spec.clone(),
@@ -136,10 +144,10 @@ fn owner(edit: &Edit<'_>, logical_id: &str) -> Owner {
 }
 
 /// A placeholder for an unknown database name. It must be a valid name, because members' ids are derived from it.
-fn placeholder_name(logical_id: &str) -> String {
+fn placeholder_name(logical_id: &str, rule: &NameRule) -> String {
     let name = format!("name-of-{}", logical_id.to_ascii_lowercase());
-    let name: String = name.chars().take(Cluster::NAMES.longest_derived).collect();
-    if Cluster::NAMES.check(&name).is_ok() { name } else { "name-of-database".into() }
+    let name: String = name.chars().take(rule.longest_derived).collect();
+    if rule.check(&name).is_ok() { name } else { "name-of-database".into() }
 }
 
 /// The assumed state of the database that `twin` adopts.
@@ -157,14 +165,22 @@ fn adopted(edit: &Edit<'_>, twin: &Spec, source: Option<&Update<'_>>) -> Declare
     sketch
 }
 
-fn native_members(edit: &Edit<'_>, cluster: &str) -> Vec<(String, Settings)> {
+/// The native members of a cluster, or the native replicas of an instance, that stay in the stack.
+fn native_members(edit: &Edit<'_>, database: &str, kind: KindId) -> Vec<(String, Settings)> {
     let is_there = |member: &&Update<'_>| {
         matches!(member.condition.presence, Presence::Stays) && !member.condition.is_switched_off
     };
-    let members = edit.native_members(cluster).filter(is_there).filter_map(|member| {
+    let (members, keys): (Vec<_>, &[_]) = match kind {
+        KindId::Instance => (
+            edit.native_replicas(database).collect(),
+            &["DBInstanceClass", "DBParameterGroupName", "EngineVersion", "OptionGroupName"],
+        ),
+        _ => (edit.native_members(database).collect(), &["DBInstanceClass", "DBParameterGroupName"]),
+    };
+    let members = members.into_iter().filter(is_there).filter_map(|member| {
         let declared = surroundings::with_placeholders(edit, &member.before.as_ref()?.properties);
         let text = |key| Some((key, declared.get(key).filter(|it| !it.is_secret())?.as_text()?.to_lowercase()));
-        let settings = ["DBInstanceClass", "DBParameterGroupName"].into_iter().filter_map(text).collect();
+        let settings = keys.iter().copied().filter_map(text).collect();
         Some((edit.name_of(member.logical_id).unwrap_or_else(|| member.logical_id.to_lowercase()), settings))
     });
     members.collect()

@@ -18,6 +18,7 @@ use super::{Entry, Survivor, Verdict};
 use crate::resources::class::{INSTANCE_TYPE, ResourceClass};
 use crate::resources::native::Trigger;
 use crate::resources::policies;
+use crate::resources::spec::spec_of;
 
 const SOURCES: [&str; 5] = [
     "DBClusterSnapshotIdentifier",
@@ -154,6 +155,21 @@ fn replace(
     entry.survivor = Some(survivor);
     let replacement = if edit.keeps_name_through_replacement(update) { "Under another name, a" } else { "A" };
     entry.mark_unsafe(format!("{replacement} replacement puts {} in its place. {fate}.", describe_new_database(after)));
+    if a_green_could_encrypt(update, after, class) {
+        entry.notes.push(
+            "Holdfast can encrypt it, or change its key, and keep the data: run `holdfast adopt` before this edit, then \
+             make the edit with UpgradeStrategy: BlueGreen."
+                .into(),
+        );
+    }
+}
+
+/// Whether it is replaced for nothing but encryption that is turned on or gets another key, on one of Holdfast's engines.
+fn a_green_could_encrypt(update: &Update<'_>, after: &Declaration<'_>, class: ResourceClass) -> bool {
+    let is_encryption = |(path, _): &(&str, _)| ["StorageEncrypted", "KmsKeyId"].contains(path);
+    update.replacement.causes.iter().all(is_encryption)
+        && is_blank(after.at("StorageEncrypted")) != Some(true)
+        && class.resource_type().is_some_and(|twin| spec_of(twin, &after.properties).settings.has("Engine"))
 }
 
 /// A native database that changes, and is not known to be replaced.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use holdfast_core::cluster::{Group, Level, declared_members};
+use holdfast_aws::stacks;
 use holdfast_core::forecast::{DeclaredGroup, Surroundings};
+use holdfast_core::rds::{Group, Level, declared_members};
 use holdfast_core::stack::{Declarations, Declared, Listed};
 use holdfast_core::{Intent, Request};
 use holdfast_template::Value;
 
 use super::changes::{NEW, resource_in};
+use super::declaration::Declaration;
 use super::edit::Edit;
 use super::native::survivor;
 use super::presence::{Condition, Presence};
@@ -16,9 +18,9 @@ use super::uncertainty::Uncertainty;
 use super::update::Update;
 use super::{Entry, Survivor};
 use crate::resources::class::{ALIAS_TYPE, INSTANCE_TYPE, KEY_TYPES, ResourceClass};
-use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
+use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE, OPTION_GROUP_TYPE};
 
-/// The types that the planner follows by name, besides keys and parameter groups.
+/// The types that the planner follows by name, besides keys, parameter groups and option groups.
 const FOLLOWED_TYPES: [&str; 2] = ["AWS::EC2::SecurityGroup", "AWS::RDS::DBSubnetGroup"];
 /// The planner gives one refusal for each database that leaves, and three are enough to explain the problem.
 const DEPARTURES_TO_NAME: usize = 3;
@@ -34,7 +36,7 @@ pub(super) fn with_placeholders(edit: &Edit<'_>, value: &Value) -> Value {
     let is_followed = |name: &&str| {
         let (side, logical_id) = name.strip_prefix(NEW).map_or((edit.old, *name), |logical_id| (edit.new, logical_id));
         side.template().resource(logical_id).is_some_and(|resource| match resource.type_name() {
-            CLUSTER_GROUP_TYPE | MEMBER_GROUP_TYPE => {
+            CLUSTER_GROUP_TYPE | MEMBER_GROUP_TYPE | OPTION_GROUP_TYPE => {
                 edit.stack.is_none() || edit.update(logical_id).is_some_and(|it| declared_group(it).family.is_some())
             }
             type_name => KEY_TYPES.contains(&type_name) || FOLLOWED_TYPES.contains(&type_name),
@@ -67,6 +69,10 @@ pub(super) fn of(
         let name = edit.name_of(other.logical_id).unwrap_or_else(|| format!("<{}>", other.logical_id));
         listed.entry(other.logical_id).or_insert(name);
     }
+    for (logical_id, name) in listed.iter().filter(|_| edit.stack.is_none()) {
+        let before = edit.update(logical_id).and_then(|it| it.before.as_ref());
+        around.facts.dependents.answer(name.clone(), before.is_some_and(|it| !it.holds_data()));
+    }
     let keys = edit.new_keys.of(after.resource, class);
     listed.extend(keys.iter().filter_map(|key| Some((key.logical_id(), id_of(key.logical_id())?))));
     listed.keys().for_each(|logical_id| flag_unknown_retention(edit, logical_id, entry));
@@ -81,6 +87,7 @@ pub(super) fn of(
         let level = match needed.type_name() {
             CLUSTER_GROUP_TYPE => Level::Cluster,
             MEMBER_GROUP_TYPE => Level::Member,
+            OPTION_GROUP_TYPE => Level::Option,
             ALIAS_TYPE => {
                 around.facts.keys.answer(name, keys.first().and_then(|key| id_of(key.logical_id())));
                 continue;
@@ -90,7 +97,8 @@ pub(super) fn of(
         around.groups.insert(Group { level, name: name.to_lowercase() }, declared_group(needed));
     }
 
-    let declarations = listed.keys().filter_map(|&id| Some((id.to_owned(), declared(edit, id)?))).collect();
+    let declarations = listed.keys().filter_map(|&id| Some((id.to_owned(), declared(edit, id)?)));
+    let declarations = declarations.chain(relays(edit, request)).collect();
     let listed = listed.into_iter().filter_map(|(logical_id, physical_id)| {
         let resource = [edit.old, edit.new].into_iter().find_map(|side| side.template().resource(logical_id))?;
         Some(Listed { logical_id: logical_id.into(), type_name: resource.type_name().into(), physical_id })
@@ -116,9 +124,22 @@ fn holders<'t>(edit: &Edit<'t>, update: &Update<'_>, request: &Request, name: &s
 fn declared(edit: &Edit<'_>, logical_id: &str) -> Option<Declared> {
     let leaves = matches!(Condition::of(edit, logical_id).presence, Presence::Leaves);
     let resource = edit.new.template().resource(logical_id).filter(|_| !leaves)?;
-    let survivor = survivor(&edit.new.deletion_policy(resource), Survivor::Nothing);
-    let is_retained = matches!(survivor, Survivor::Database | Survivor::Unknown);
-    Some(Declared { type_name: resource.type_name().into(), is_retained, ..Declared::default() })
+    let policy = edit.new.deletion_policy(resource);
+    Some(Declared {
+        type_name: resource.type_name().into(),
+        is_retained: matches!(survivor(&policy, Survivor::Nothing), Survivor::Database | Survivor::Unknown),
+        is_lost_in_a_rollback: policy.is_ok_and(|it| it.as_text() == Some("RetainExceptOnCreate")),
+        ..Declared::default()
+    })
+}
+
+/// The new template's relays as the provider will read them, where they decide whether the window opens in time.
+fn relays(edit: &Edit<'_>, request: &Request) -> BTreeMap<String, Declared> {
+    let new = edit.place.new.filter(|_| edit.stack.is_some() && request.spec.settings.has("Interruptions"));
+    match new.map(|new| stacks::declared_in(edit.new.template(), &new.stack.inputs)) {
+        Some(Declarations::Read(all)) => all.into_iter().filter(|(_, it)| it.follows.is_some()).collect(),
+        _ => BTreeMap::new(),
+    }
 }
 
 fn flag_unknown_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) {
@@ -132,10 +153,19 @@ fn flag_unknown_retention(edit: &Edit<'_>, logical_id: &str, entry: &mut Entry) 
 
 fn declared_group(group: &Update<'_>) -> DeclaredGroup {
     let Some(after) = &group.after else { return DeclaredGroup::default() };
-    let text = |value: &Value| value.as_text().map(str::to_owned);
     let parameters = match after.at("Parameters") {
         none if none.is_absent() => Some(BTreeMap::new()),
         some => some.as_map().and_then(|it| it.iter().map(|(key, value)| Some((key.clone(), text(value)?))).collect()),
     };
-    DeclaredGroup { family: text(after.at("Family")), parameters }
+    DeclaredGroup { family: family(after), parameters }
+}
+
+/// An option group has no `Family`. Its engine and major version spell one, as in `mysql8.0`.
+fn family(group: &Declaration<'_>) -> Option<String> {
+    let of_options = || Some(text(group.at("EngineName"))?.to_lowercase() + group.at("MajorEngineVersion").as_text()?);
+    text(group.at("Family")).or_else(of_options)
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_text().map(str::to_owned)
 }

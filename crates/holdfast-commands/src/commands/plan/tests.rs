@@ -2,6 +2,7 @@
 
 mod doomed;
 mod effects;
+mod instances;
 mod managed;
 mod native;
 mod needs;

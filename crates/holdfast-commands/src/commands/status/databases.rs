@@ -28,7 +28,7 @@ pub(super) async fn of(
         let Listed { logical_id, type_name, physical_id: name } = listed.clone();
         let found = Database { stack: path.into(), logical_id, type_name, name, ..Database::default() };
         let mut inspection = Inspection { aws, deployed, class, found };
-        match class.resource_type() {
+        match class.resource_type().filter(|_| !matches!(class, ResourceClass::Instance)) {
             Some(resource_type) => {
                 let request = inspection.request(resource_type, template);
                 with_kind!(resource_type.kind, K => Box::pin(inspection.inspect::<K>(&request)).await?);

@@ -109,7 +109,8 @@ impl Needs {
 /// Whether a stack's resources include this cluster, instance or domain, as a native resource or as Holdfast's.
 pub(super) fn lists(resources: &[Listed], namespace: Namespace, name: &str) -> bool {
     let namespace_of = |listed: &Listed| {
-        Some(ResourceClass::of_database(&listed.type_name)?.kind().map_or(Namespace::Instances, Namespace::Databases))
+        let kind = ResourceClass::of_database(&listed.type_name)?.kind()?;
+        Some(if kind == KindId::Instance { Namespace::Instances } else { Namespace::Databases(kind) })
     };
     resources.iter().any(|it| it.physical_id.eq_ignore_ascii_case(name) && namespace_of(it) == Some(namespace))
 }

@@ -17,7 +17,11 @@ pub(super) fn of_elasticsearch() -> Vec<Property> {
     spelled("ElasticsearchVersion", version::read_legacy, "ElasticsearchClusterConfig")
 }
 
-fn spelled(version: &'static str, notation: Format<crate::model::Version>, cluster_config: &'static str) -> Vec<Property> {
+fn spelled(
+    version: &'static str,
+    notation: Format<crate::model::Version>,
+    cluster_config: &'static str,
+) -> Vec<Property> {
     let identity = vec![
         Property::new("DomainName", Shape::Formatted(|text| Domain::NAMES.read(text)))
             .stored_as(NAME)

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Instance, Live, Replica};
 use crate::kinds::rds::properties::{MEMBER_GROUP, OPTION_GROUP, SIZE};
-use crate::kinds::rds::{Facts, Group, Member, forecast, reboots};
+use crate::kinds::rds::{Facts, Group, Member, forecast, live_version, reboots};
 use crate::planning::forecast::{DeclaredDatabase, DeclaredGroup, Foreseeable, Premises};
+use crate::properties::VERSION;
 
 impl Foreseeable for Instance {
     fn anticipate(groups: &BTreeMap<Group, DeclaredGroup>) -> Facts {
@@ -23,7 +24,9 @@ impl Foreseeable for Instance {
                     settings.copy_from(&database.settings, key);
                 }
             }
-            let version = database.version.clone();
+            // A native replica may have been upgraded ahead of its source.
+            let own = settings.text(VERSION).map(live_version);
+            let version = own.into_iter().fold(database.version.clone(), Ord::max);
             replicas.insert(
                 id.clone(),
                 Replica { version, replication: None, replicas: Vec::new(), attributes: BTreeMap::new() },

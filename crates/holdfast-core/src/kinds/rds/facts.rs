@@ -1,6 +1,6 @@
 //! The questions that only the planners of RDS ask.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
@@ -14,6 +14,8 @@ pub struct Facts {
     pub offers: Lookup<Offer, bool>,
     /// The family of a parameter group, if the group exists.
     pub families: Lookup<Group, Option<String>>,
+    /// In a preview, the groups that the deployment will have edited by the time of the request.
+    pub edited_groups: BTreeSet<Group>,
     /// The values that a user has set in a parameter group of the database's own level.
     pub parameters: Lookup<String, BTreeMap<String, String>>,
     /// A snapshot, or a database to restore from.

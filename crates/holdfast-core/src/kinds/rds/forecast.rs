@@ -15,7 +15,7 @@ use crate::properties::declared_tags;
 const AVAILABLE: &str = "available";
 
 pub(crate) fn anticipate<K: RdsKind>(groups: &BTreeMap<Group, DeclaredGroup>) -> Facts {
-    let mut facts = Facts::default();
+    let mut facts = Facts { edited_groups: groups.keys().cloned().collect(), ..Facts::default() };
     for (group, declared) in groups.iter().filter(|(_, declared)| declared.family.is_some()) {
         facts.families.answer(group.clone(), declared.family.clone());
         if group.level == K::GROUP.0 {

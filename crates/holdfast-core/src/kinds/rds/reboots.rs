@@ -1,7 +1,7 @@
 //! RDS never reboots an instance for a new parameter group by itself. A request reboots whatever waits because of it,
 //! and with a new `RebootToken` whatever waits at all.
 
-use super::{Member, RdsKind};
+use super::{Group, Level, Member, RdsKind};
 use crate::model::WaitReason;
 use crate::planning::{Context, Draft, Intent, Request};
 
@@ -26,6 +26,15 @@ pub(crate) fn is_owed<K: RdsKind>(
     let is_asked_for = has_new_token(context.request);
     (member.cluster_group_needs_reboot && (is_asked_for || context.has_mark(REGROUPED, draft)))
         || (member.own_group_needs_reboot && (is_asked_for || context.has_mark(&mark, draft)))
+        || (is_asked_for && has_group_about_to_change(context, member))
+}
+
+/// A preview comes before the edit to a group, so no instance shows yet that it will wait for a reboot.
+fn has_group_about_to_change<K: RdsKind>(context: &Context<'_, K>, member: &Member) -> bool {
+    let shared = context.spec.settings.text(K::GROUP.1).filter(|_| K::GROUP.0 == Level::Cluster);
+    let groups = [(Level::Member, member.group()), (Level::Cluster, shared)];
+    let mut attached = groups.into_iter().filter_map(|(level, name)| Some(Group { level, name: name?.into() }));
+    attached.any(|group| context.kind_facts.edited_groups.contains(&group))
 }
 
 /// A rollback never has one: its update may have been refused, or have waited in vain for the maintenance window.

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use crate::model::{Database, Refusal, Unanswered, Window};
+use crate::model::{Database, Refusal, Unanswered, WaitReason, Window};
 use crate::planning::action::SWITCH_OVER;
 use crate::planning::{Context, Draft, Kind};
 
@@ -58,7 +58,7 @@ pub(super) fn keep_to_window<K: Kind>(
         );
         draft.refuse(refusal.decided_by([PROPERTY, WINDOW]));
     } else if !is_building {
-        draft.wait_while(opening);
+        draft.wait(WaitReason::Window(opening));
     }
     Ok(())
 }

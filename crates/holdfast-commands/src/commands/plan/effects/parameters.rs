@@ -9,6 +9,7 @@ use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE};
 
 const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
 const MEMBER_GROUP: &str = "DBParameterGroupName";
+const TOKEN: &str = "RebootToken";
 const UPGRADE_GROUP: &str = "DBInstanceParameterGroupName";
 
 pub(super) fn describe(
@@ -38,7 +39,8 @@ fn describe_edited_groups(
     entry: &mut Entry,
 ) {
     let attached = |database: &Declaration<'_>| -> Vec<_> {
-        let members = database.at("Instances").as_list().unwrap_or_default().iter();
+        let list = class.info().members.as_ref().and_then(|members| database.at(members.property).as_list());
+        let members = list.unwrap_or_default().iter();
         let own = [CLUSTER_GROUP, MEMBER_GROUP].map(|property| database.at(property));
         own.into_iter().chain(members.filter_map(|member| member.get(MEMBER_GROUP))).cloned().collect()
     };
@@ -56,10 +58,12 @@ fn describe_edited_groups(
                 parameters
                     .map(|change| Change { property: format!("{id}.{}", change.path), ..Change::new(change, false) }),
             );
-            let reboot = if class.is_custom() {
-                "Holdfast does not make, since it gets no request for this"
-            } else {
+            let reboot = if !class.is_custom() {
                 "CloudFormation may make in this deployment, and which interrupts service"
+            } else if after.at(TOKEN).is_absent() || after.at(TOKEN) == before.at(TOKEN) {
+                "Holdfast makes only if RebootToken gets a new value"
+            } else {
+                "Holdfast makes, since RebootToken changes"
             };
             entry.notes.push(format!("A static parameter of {id} waits for a reboot, which {reboot}."));
         }
