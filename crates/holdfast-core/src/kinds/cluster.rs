@@ -19,6 +19,7 @@ mod validate;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+pub(crate) use self::properties::ENGINES;
 use self::properties::{CLUSTER_GROUP, UPGRADE_MEMBER_GROUP};
 use super::rds::properties::{CERTIFICATE, CLASS};
 use super::rds::roster::Roster;

@@ -1,26 +1,57 @@
 //! Resource schemas for `cfn-lint --registry-schemas`, written from the declarations.
 //!
 //! A schema never rejects what the provider accepts. What it cannot express is left to `holdfast check`.
+//!
+//! The CDK package reads the same files. The keywords that begin with `x-` are for it, and cfn-lint passes over them.
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::kinds::{cluster, instance};
 use crate::model::Value;
-use crate::properties::{Change, Property, RELAY_TYPE, ResourceType, Shape, relay};
+use crate::properties::{Change, KindId, Property, RELAY_TYPE, ResourceType, Shape, relay};
 
 /// The provider has no use for it, but CloudFormation needs it.
 const SERVICE_TOKEN: &str = "ServiceToken";
 
 /// The name and the text of each file in `schemas/`.
 pub fn schemas() -> Vec<(String, String)> {
-    let databases = ResourceType::all().iter().map(|each| (each.name, each.properties.as_slice()));
-    let file = |(name, properties): (&str, &[Property])| {
-        let mut schema = object(properties);
+    let databases = ResourceType::all().iter().map(|each| (each.name, of_database(each)));
+    let file = |(name, mut schema): (&str, Json)| {
         schema["typeName"] = name.into();
         schema["description"] = "Generated. Run `UPDATE_DOCS=1 cargo test -p holdfast-core` to refresh.".into();
         schema.sort_all_objects();
         (format!("{}.json", name.replace("::", "-").to_lowercase()), format!("{schema:#}\n"))
     };
-    databases.chain([(RELAY_TYPE, relay::properties())]).map(file).collect()
+    databases.chain([(RELAY_TYPE, object(relay::properties()))]).map(file).collect()
+}
+
+fn of_database(resource_type: &ResourceType) -> Json {
+    let info = resource_type.info;
+    let mut twin = json!({
+        "native": resource_type.native,
+        "noun": info.noun,
+        "nameProperty": resource_type.name_property(),
+        "storageKey": info.storage_key,
+        "attributes": resource_type.attributes,
+    });
+    match resource_type.kind {
+        KindId::Cluster => twin["engines"] = json!(cluster::ENGINES),
+        KindId::Instance => twin["engines"] = json!(instance::ENGINES),
+        KindId::Domain => {}
+    }
+    if let Some(members) = &info.members {
+        twin["members"] = json!({
+            "native": members.native,
+            "noun": members.noun,
+            "property": members.property,
+            "ownerProperty": members.owner_property,
+            "attributes": members.attributes,
+            "longestName": info.names.longest - info.names.longest_derived - "-".len(),
+        });
+    }
+    let mut schema = object(&resource_type.properties);
+    schema["x-twin"] = twin;
+    schema
 }
 
 fn object(properties: &[Property]) -> Json {
@@ -30,6 +61,11 @@ fn object(properties: &[Property]) -> Json {
     let required: Vec<_> = required.map(|property| property.name).collect();
     if !required.is_empty() {
         schema["required"] = required.into();
+    }
+    for property in properties {
+        if let Change::Refused(reason) = property.change {
+            schema["x-refused"][property.name] = reason.into();
+        }
     }
     schema
 }

@@ -11,6 +11,8 @@ use crate::properties::{Change, NAME, Property, Shape, shared_properties};
 
 pub(super) const MYSQL: &str = "aurora-mysql";
 pub(super) const POSTGRESQL: &str = "aurora-postgresql";
+/// As a template may name them. `aurora` is the former name of `aurora-mysql`.
+pub(crate) const ENGINES: [&str; 3] = [MYSQL, POSTGRESQL, "aurora"];
 pub(super) const SCALING: &str = "ServerlessV2ScalingConfiguration";
 pub(super) const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
 /// The group that a major upgrade gives every member.
@@ -49,8 +51,8 @@ fn own() -> Vec<Property> {
 
 fn identity() -> Vec<Property> {
     let engine = |text: &str| match text.to_ascii_lowercase().as_str() {
-        "aurora" | MYSQL => Ok(MYSQL.into()),
         POSTGRESQL => Ok(POSTGRESQL.into()),
+        other if ENGINES.contains(&other) => Ok(MYSQL.into()),
         _ => Err(format!("{MYSQL} or {POSTGRESQL} (Multi-AZ DB clusters are not supported)")),
     };
     vec![
