@@ -14,12 +14,13 @@ use crate::resources::class::ResourceClass;
 pub(super) fn report(edits: &[Edit<'_>], mut resources: Vec<Entry>) -> Report {
     let (stacks, mut entries) = (Stacks::new(edits), resources.iter_mut());
     for edit in edits {
+        let is_stack_off = edit.place.exists.iter().all(|truth| truth.known() == Some(false));
         for ((update, class), entry) in edit.databases().zip(&mut entries) {
             needs::check(stacks.seen_from(edit), update, class, entry);
             unread::check_dependent(edit, update, entry);
             effects::describe(edit, update, class, entry);
             // A condition keeps this resource out of the stack before and after, so it puts nothing at risk.
-            entry.is_safe |= update.condition.is_switched_off && edit.stack.is_some();
+            entry.is_safe |= update.condition.is_switched_off && (edit.stack.is_some() || is_stack_off);
         }
     }
     flag_duplicate_names(edits, &mut resources);

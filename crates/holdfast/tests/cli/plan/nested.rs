@@ -52,6 +52,17 @@ fn harmless_edits_in_any_stack_exit_0() {
 }
 
 #[test]
+fn a_nested_stack_that_stays_switched_off_puts_nothing_at_risk() {
+    let for_tests = shop().edited(&[("root.yaml", "[a, a]", "[!Ref Stage, test]")]);
+    let edit = [("root.yaml", "Name: shop", "Name: store")];
+    for_tests
+        .plan_with(&edit, &["--format=json", "--parameter=Stage=prod"])
+        .exits(0)
+        .has("Data/Db", "replace", "false");
+    for_tests.plan(&edit).exits(1).has("Data/Db", "unknown", "Stage=test");
+}
+
+#[test]
 fn a_replacement_travels_down_and_between_siblings() {
     shop().plan(&[("root.yaml", "Name: shop", "Name: store")]).exits(1).has("Data/Db", "replace", "DatabaseName");
     let named = ("network.yaml", "SubnetIds", "DBSubnetGroupName: fixed, SubnetIds");
