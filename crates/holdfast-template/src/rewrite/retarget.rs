@@ -15,40 +15,77 @@ pub struct Target {
     pub ref_attribute: Option<String>,
 }
 
-/// Targets by the logical id that they replace.
-type Targets = BTreeMap<String, Target>;
+/// Given the logical id and the attribute that a reference reads, those that it is to read instead.
+/// A `Ref` and a `DependsOn` have no attribute.
+type Rule<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<(String, Option<String>)>;
 
 impl Draft {
     /// Points every `Ref`, `Fn::GetAtt`, `Fn::Sub` variable and `DependsOn` in this draft at its target.
     pub fn retarget(&mut self, targets: &BTreeMap<String, Target>) {
+        self.redirect(&|name, attribute| {
+            let Target { logical_id, ref_attribute } = targets.get(name)?;
+            Some((logical_id.clone(), attribute.or(ref_attribute.as_deref()).map(str::to_owned)))
+        });
+    }
+
+    /// Rewrites each reference for which `rule` gives another logical id and attribute.
+    /// A `Ref` becomes a `Fn::GetAtt` if it gains an attribute, and the other way round.
+    pub fn redirect(&mut self, rule: Rule<'_>) {
         for child in self.slots_mut() {
-            child.value.retarget(targets);
+            child.value.redirect(rule);
         }
         match self.as_call().map(|(name, _)| name) {
-            Some("Ref") => self.retarget_ref(targets),
-            Some("Fn::GetAtt") => retarget_attribute(&mut self.slots_mut()[0].value, targets),
-            Some("Fn::Sub") => retarget_variables(&mut self.slots_mut()[0].value, targets),
+            Some("Ref") => self.redirect_ref(rule),
+            Some("Fn::GetAtt") => self.redirect_attribute(rule),
+            Some("Fn::Sub") => redirect_variables(&mut self.slots_mut()[0].value, rule),
             _ if self.child("Type").is_some() => {
-                self.child_mut("DependsOn").into_iter().for_each(|entry| retarget_dependencies(entry, targets))
+                self.child_mut("DependsOn").into_iter().for_each(|entry| redirect_dependencies(entry, rule))
             }
             _ => {}
         }
     }
 
-    fn retarget_ref(&mut self, targets: &Targets) {
-        let is_tag = matches!(self.layout, Some(Layout { form: Form::Tag, .. }));
-        let [call] = self.slots_mut() else { return };
-        let Some(Target { logical_id, ref_attribute }) = call.value.as_text().and_then(|name| targets.get(name)) else {
-            return;
-        };
-        let Some(attribute) = ref_attribute else { return call.value.replace(Draft::text(logical_id)) };
-        call.rename("Fn::GetAtt");
-        call.value.replace(match is_tag {
+    fn redirect_ref(&mut self, rule: Rule<'_>) {
+        let is_tag = self.is_tag();
+        let argument = &mut self.slots_mut()[0].value;
+        let Some((logical_id, attribute)) = argument.as_text().and_then(|name| rule(name, None)) else { return };
+        let Some(attribute) = attribute else { return argument.replace(Draft::text(logical_id)) };
+        argument.replace(match is_tag {
             true => Draft::text(format!("{logical_id}.{attribute}")),
             false => Draft::list([logical_id, attribute].map(|name| Child::item(Draft::text(name)))),
         });
+        self.rename_call("Fn::GetAtt", ["!Ref", "!GetAtt"]);
+    }
+
+    fn redirect_attribute(&mut self, rule: Rule<'_>) {
+        let path = &mut self.slots_mut()[0].value;
+        let Some(head) = path.head_mut().as_text().map(str::to_owned) else { return };
+        let (name, in_head) = target_and_attribute(&head);
+        let attribute = in_head.or_else(|| path.slots().get(1)?.value.as_text());
+        let Some((logical_id, new_attribute)) = rule(name, attribute) else { return };
+        match new_attribute {
+            // A function computes the attribute.
+            _ if attribute.is_none() => path.head_mut().replace(Draft::text(logical_id)),
+            None => {
+                path.replace(Draft::text(logical_id));
+                self.rename_call("Ref", ["!GetAtt", "!Ref"]);
+            }
+            Some(new) if in_head.is_some() => path.head_mut().replace(Draft::text(join(&logical_id, Some(&new)))),
+            Some(new) => (path.children_mut().zip([logical_id, new]))
+                .for_each(|(item, text)| item.value.replace(Draft::text(text))),
+        }
+    }
+
+    fn is_tag(&self) -> bool {
+        matches!(self.layout, Some(Layout { form: Form::Tag, .. }))
+    }
+
+    /// Makes this the call of another function, in the same short or long form.
+    fn rename_call(&mut self, function: &str, [old_tag, new_tag]: [&str; 2]) {
+        let is_tag = self.is_tag();
+        self.slots_mut()[0].rename(function);
         if let Some(layout) = self.layout.as_mut().filter(|_| is_tag) {
-            layout.opening = layout.opening.replacen("!Ref", "!GetAtt", 1);
+            layout.opening = layout.opening.replacen(old_tag, new_tag, 1);
         }
     }
 
@@ -58,21 +95,13 @@ impl Draft {
     }
 }
 
-fn retarget_attribute(path: &mut Draft, targets: &Targets) {
-    let head = path.head_mut();
-    let Some((name, attribute)) = head.as_text().map(target_and_attribute) else { return };
-    if let Some(target) = targets.get(name) {
-        head.replace(Draft::text(join(&target.logical_id, attribute)));
-    }
-}
-
-fn retarget_variables(argument: &mut Draft, targets: &Targets) {
+fn redirect_variables(argument: &mut Draft, rule: Rule<'_>) {
     let variables = argument.slots().get(1).into_iter().flat_map(|variables| variables.value.children());
     let local: HashSet<_> = variables.map(|variable| variable.key.clone()).collect();
     let rename = |variable: &str| {
         let (name, attribute) = target_and_attribute(variable);
-        let target = targets.get(name).filter(|_| !local.contains(variable))?;
-        Some(join(&target.logical_id, attribute.or(target.ref_attribute.as_deref())))
+        let (logical_id, attribute) = rule(name, attribute).filter(|_| !local.contains(variable))?;
+        Some(join(&logical_id, attribute.as_deref()))
     };
     let pattern = argument.head_mut();
     let Body::Scalar(text, _) = &mut pattern.body else { return };
@@ -102,11 +131,11 @@ fn rename_variables(text: &str, rename: &impl Fn(&str) -> Option<String>) -> (St
     (renamed + &text[copied..], count)
 }
 
-/// Retargets a `DependsOn`. Several resources may have one target, which is then listed once.
-fn retarget_dependencies(entry: &mut Child, targets: &Targets) {
+/// Redirects a `DependsOn`. Several resources may have one target, which is then listed once.
+fn redirect_dependencies(entry: &mut Child, rule: Rule<'_>) {
     let retarget = |name: &mut Draft| {
-        let target = name.as_text().and_then(|name| targets.get(name));
-        target.inspect(|target| name.replace(Draft::text(&target.logical_id))).is_some()
+        let target = name.as_text().and_then(|name| rule(name, None));
+        target.inspect(|(logical_id, _)| name.replace(Draft::text(logical_id))).is_some()
     };
     let names = &mut entry.value;
     let retargeted = usize::from(retarget(names))

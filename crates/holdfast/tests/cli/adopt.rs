@@ -1,5 +1,6 @@
 //! `holdfast adopt`, and its two templates deployed on simulated AWS.
 
+mod instances;
 mod nested;
 
 use std::collections::BTreeMap;

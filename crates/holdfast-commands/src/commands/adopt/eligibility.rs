@@ -1,41 +1,53 @@
 //! Which databases can move.
 
 use holdfast_core::ResourceType;
+use holdfast_core::instance::ENGINES;
 use holdfast_template::{Node, Resource, Template, Truth, Value};
 
 use super::members::Membership;
 use super::{Kept, Movable, Source, is_blank};
 use crate::conventions::twins::twin_id;
-use crate::resources::class::INSTANCE_TYPE;
+use crate::resources::class::{CLUSTER_PROPERTY, DEPENDENCY_PROPERTIES, INSTANCE_TYPE, RESTORE_PROPERTIES};
 
 const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
 
 /// Cluster types that Holdfast does not manage. The report names them, since a user might expect them to move.
 const OTHER_DATABASE_TYPES: [&str; 3] = ["AWS::DocDB::DBCluster", "AWS::Neptune::DBCluster", "AWS::Redshift::Cluster"];
 
-/// The databases that move, and those that stay. The members of a cluster that moves are in neither.
+/// The databases that move, and those that stay. The members of a database that moves are in neither.
 pub(super) fn partition<'t>(source: &Source<'t>, membership: &Membership<'t>) -> (Vec<Movable<'t>>, Vec<Kept>) {
     let (mut movable, mut kept) = (Vec::new(), Vec::new());
-    for native in source.template.resources() {
+    for native in source.template.resources().filter(|resource| !membership.has(*resource)) {
         match ResourceType::all().iter().find(|resource_type| resource_type.native == native.type_name()) {
             Some(resource_type) => match obstacle(source, native, resource_type) {
                 None => movable.push(Movable { native, resource_type }),
                 Some(reason) => {
                     kept.push(Kept::new(native, reason));
-                    let reason = format!("its cluster {} stays native", native.logical_id());
+                    let reason = format!("its {} {} stays native", resource_type.info.noun, native.logical_id());
                     kept.extend(membership.members_of(native).iter().map(|member| Kept::new(*member, &reason)));
                 }
             },
-            None if native.type_name() == INSTANCE_TYPE && !membership.has(native) => {
-                kept.push(Kept::new(native, "it is not a member of a cluster in this template"));
-            }
             None if OTHER_DATABASE_TYPES.contains(&native.type_name()) => {
-                kept.push(Kept::new(native, "Holdfast manages only Aurora and OpenSearch"));
+                kept.push(Kept::new(native, "Holdfast manages only RDS, Aurora and OpenSearch"));
             }
             None => {}
         }
     }
     (movable, kept)
+}
+
+/// Whether this may be a member or a replica, whose data belongs to another database.
+pub(super) fn may_depend(source: &Source<'_>, resource: Resource<'_>) -> bool {
+    dependency(source, resource).is_some()
+}
+
+/// The property by which an instance may name the database that it belongs to.
+fn dependency(source: &Source<'_>, instance: Resource<'_>) -> Option<&'static str> {
+    let is_set = |value: &Value| !is_blank(value) && value.as_bool() != Some(false);
+    let is_restored =
+        RESTORE_PROPERTIES.iter().any(|it| source.value(instance, it).alternatives().into_iter().all(is_set));
+    let may_be_set = |property: &&str| source.value(instance, property).alternatives().into_iter().any(is_set);
+    DEPENDENCY_PROPERTIES.into_iter().filter(|_| instance.type_name() == INSTANCE_TYPE && !is_restored).find(may_be_set)
 }
 
 fn obstacle(source: &Source<'_>, native: Resource<'_>, resource_type: &ResourceType) -> Option<String> {
@@ -72,7 +84,32 @@ pub(super) fn computes_keys(node: &Node) -> bool {
 type Obstacle = fn(&Source<'_>, Resource<'_>) -> Option<String>;
 
 /// The native types that also make databases which Holdfast does not manage.
-const OBSTACLES: [(&str, Obstacle); 1] = [("AWS::RDS::DBCluster", cluster_obstacle)];
+const OBSTACLES: [(&str, Obstacle); 2] =
+    [("AWS::RDS::DBCluster", cluster_obstacle), (INSTANCE_TYPE, instance_obstacle)];
+
+/// Many instances run an engine that Holdfast does not manage, so an unknown engine stops the move.
+fn instance_obstacle(source: &Source<'_>, instance: Resource<'_>) -> Option<String> {
+    match dependency(source, instance) {
+        Some(CLUSTER_PROPERTY) => return Some("it is not a member of a cluster in this template".into()),
+        Some(_) => return Some("it may be a replica, which moves only with a source in this template".into()),
+        None => {}
+    }
+    let engine = source.value(instance, "Engine");
+    let is_managed = |side: &Value| {
+        let text = side.as_text().filter(|text| !text.is_empty() && !text.starts_with("{{"))?;
+        Some(ENGINES.iter().any(|engine| engine.eq_ignore_ascii_case(text)))
+    };
+    let sides: Vec<_> = engine.alternatives().into_iter().map(is_managed).collect();
+    if sides.iter().all(|side| *side == Some(true)) {
+        None
+    } else if sides.iter().all(|side| *side == Some(false)) {
+        Some(format!("its engine is {engine}, not one of {}", ENGINES.join(", ")))
+    } else if is_blank(&engine) {
+        Some("it declares no Engine; add that, and run adopt again".into())
+    } else {
+        Some("its engine is not known; --stack or --parameter may tell".into())
+    }
+}
 
 /// An unknown engine or mode does not stop the move.
 /// If it turns out to be unsupported, the provider refuses the first deployment and changes nothing.

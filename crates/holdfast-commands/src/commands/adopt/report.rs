@@ -1,5 +1,6 @@
 //! What `adopt` found and did.
 
+use holdfast_core::{Members, ResourceType};
 use holdfast_template::{Resource, Template, UnevaluatedKind};
 use serde::Serialize;
 
@@ -34,7 +35,7 @@ pub struct Moved {
     /// The logical id that it has from now on.
     pub twin: String,
     pub twin_type: &'static str,
-    /// The logical ids that become `Instances`.
+    /// The logical ids that become its `Instances` or `Replicas`.
     pub members: Vec<String>,
     /// The logical ids of its KMS keys, which are retained from now on.
     pub keys: Vec<String>,
@@ -101,6 +102,13 @@ impl Adoption {
         for note in self.notes.iter_mut().chain(&mut self.problems) {
             note.subject = format!("{path}/{}", note.subject);
         }
+    }
+}
+
+impl Moved {
+    /// How its twin lists members.
+    pub fn member_list(&self) -> Option<&'static Members> {
+        ResourceType::named(self.twin_type).ok()?.info.members.as_ref()
     }
 }
 

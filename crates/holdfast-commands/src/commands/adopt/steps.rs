@@ -1,12 +1,10 @@
 //! The edits that make each of the two templates.
 
-use std::collections::BTreeMap;
+use holdfast_template::{Child, Draft, Error, Template};
 
-use holdfast_template::{Child, Draft, Error, Target, Template};
-
-use super::NameParameter;
 use super::twin::{Twin, properties_of};
-use crate::resources::{members, policies};
+use super::{Moved, NameParameter};
+use crate::resources::policies;
 
 pub(super) fn write(
     template: &Template,
@@ -21,13 +19,12 @@ pub(super) fn write(
     for key in twins.iter().flat_map(|twin| &twin.moved.keys) {
         retain(&mut draft, key);
     }
-    let targets = targets(twins);
-    Ok([template.rewrite(&first(draft.clone(), twins, &targets))?, template.rewrite(&second(draft, twins, &targets))?])
+    Ok([template.rewrite(&first(draft.clone(), twins))?, template.rewrite(&second(draft, twins))?])
 }
 
 /// Retains the native resources and adds the twins. The rest of the template still refers to the native resources, so
 /// the rollback of a refused twin has nothing else to undo.
-fn first(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -> Draft {
+fn first(mut draft: Draft, twins: &[Twin]) -> Draft {
     for Twin { entry, moved, kept_members, .. } in twins {
         let members = moved.members.iter().chain(kept_members.iter().map(|member| &member.logical_id));
         for logical_id in members.chain([&moved.logical_id]) {
@@ -35,37 +32,41 @@ fn first(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -
         }
         let mut entry = entry.clone();
         entry.set_apart();
-        entry.value_mut().retarget(targets);
+        redirect(entry.value_mut(), twins);
         properties_of(&mut entry).set_after("ServiceToken", "Adopt", Draft::bool(true));
         // The twin goes after the resources that it copies, because only the first copy of a YAML anchor is kept.
         let resources = draft.get_or_insert("Resources");
-        let is_copied = |key: &&str| targets.get(*key).is_some_and(|target| target.logical_id == moved.twin);
+        let is_copied = |key: &&str| twin_of(twins, key).is_some_and(|other| other.twin == moved.twin);
         let last_copied = resources.children().map(Child::key).filter(is_copied).last().unwrap_or_default().to_owned();
         resources.insert_after(&last_copied, entry);
     }
     draft
 }
 
-fn second(mut draft: Draft, twins: &[Twin], targets: &BTreeMap<String, Target>) -> Draft {
+fn second(mut draft: Draft, twins: &[Twin]) -> Draft {
     let resources = draft.get_or_insert("Resources");
     for Twin { entry, moved, .. } in twins {
         resources.insert_after(&moved.logical_id, entry.clone());
     }
-    resources.take_where(|resource| targets.contains_key(resource.key()));
-    draft.retarget(targets);
+    resources.take_where(|resource| twin_of(twins, resource.key()).is_some());
+    redirect(&mut draft, twins);
     draft
 }
 
-/// For each native resource that leaves the template, what its references point at from then on.
-fn targets(twins: &[Twin]) -> BTreeMap<String, Target> {
-    let mut targets = BTreeMap::new();
-    for Twin { moved, .. } in twins {
-        let target = |ref_attribute| Target { logical_id: moved.twin.clone(), ref_attribute };
-        targets.insert(moved.logical_id.clone(), target(None));
-        targets
-            .extend(moved.members.iter().map(|member| (member.clone(), target(Some(members::id_attribute(member))))));
-    }
-    targets
+/// The twin that takes the place of a native database or member.
+fn twin_of<'a>(twins: &'a [Twin], logical_id: &str) -> Option<&'a Moved> {
+    let mut all = twins.iter().map(|twin| &twin.moved);
+    all.find(|moved| moved.logical_id == logical_id || moved.members.iter().any(|member| member == logical_id))
+}
+
+/// Points each reference to a native database or member at the same value of its twin.
+fn redirect(draft: &mut Draft, twins: &[Twin]) {
+    draft.redirect(&|logical_id, attribute| {
+        let moved = twin_of(twins, logical_id)?;
+        let of_member = moved.member_list().filter(|_| moved.logical_id != logical_id);
+        let of_member = of_member.map(|list| format!("{}.{logical_id}.{}", list.property, attribute.unwrap_or("Id")));
+        Some((moved.twin.clone(), of_member.or(attribute.map(str::to_owned))))
+    });
 }
 
 pub(super) fn declare(draft: &mut Draft, parameters: &[NameParameter]) {

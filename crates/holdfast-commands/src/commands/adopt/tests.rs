@@ -1,3 +1,4 @@
+mod instances;
 mod references;
 mod selection;
 mod twins;

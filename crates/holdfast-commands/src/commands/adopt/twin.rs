@@ -1,5 +1,6 @@
 //! A twin is the Holdfast resource that takes a native database's place. It starts as a copy of the native text.
 
+use holdfast_core::Members;
 use holdfast_core::property::Property;
 use holdfast_template::{Child, Draft, Resource};
 
@@ -13,8 +14,9 @@ use crate::resources::class::ResourceClass;
 use crate::resources::keys::Keys;
 use crate::resources::{policies, secure_parameters};
 
-/// Attributes that steer CloudFormation's own handling of a database. `OnDelete` and `Instances` replace them.
+/// Attributes that steer CloudFormation's own handling of a database. `OnDelete` takes their place.
 const NATIVE_ATTRIBUTES: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "UpdatePolicy", "CreationPolicy"];
+const CLASS: &str = "DBInstanceClass";
 const MEMBER_ID: &str = "DBInstanceIdentifier";
 
 pub(super) struct Twin {
@@ -55,10 +57,10 @@ impl Twin {
                 (&[][..], membership.members_of(native).iter().map(|member| Kept::new(*member, &reason)).collect())
             }
         };
-        if !members.is_empty() {
-            let instances =
-                members.iter().map(|member| builder.instance(*member, names)).collect::<Result<Vec<_>, _>>()?;
-            properties_of(&mut entry).push(Child::entry("Instances", Draft::list(instances)));
+        if let Some(list) = resource_type.info.members.as_ref().filter(|_| !members.is_empty()) {
+            let items = members.iter().map(|member| builder.member(*member, list, names));
+            properties_of(&mut entry)
+                .push(Child::entry(list.property, Draft::list(items.collect::<Result<Vec<_>, _>>()?)));
             builder.inherit_dependencies(entry.value_mut(), members);
         }
         secure_parameters::respell(properties_of(&mut entry));
@@ -107,30 +109,37 @@ impl<'a, 't> Builder<'a, 't> {
         Ok(entry)
     }
 
-    /// The members, if all of them can become `Instances`.
+    /// The members, if all of them can become entries of the twin.
     fn members(&self) -> Result<&'a [Resource<'t>], String> {
         let members = self.membership.members_of(self.database.native);
-        // A member's name is no obstacle: if it depends on the cluster, the physical id is looked up instead.
+        // A member's name is no obstacle: if it depends on the database, the physical id is looked up instead.
         let carries = |name: &str| name != MEMBER_ID && find(self.member_properties(), name).is_some_and(is_supported);
-        let obstacle =
-            members.iter().find_map(|member| self.membership.obstacle(*member, self.database.native, carries));
+        let obstacle = members.iter().find_map(|member| self.membership.obstacle(*member, self.database, carries));
         obstacle.map_or(Ok(members), Err)
     }
 
     fn member_properties(&self) -> &'static [Property] {
-        find(&self.database.resource_type.properties, "Instances").map_or(&[], |instances| fields(&instances.shape))
+        let resource_type = self.database.resource_type;
+        let list = resource_type.info.members.as_ref().and_then(|it| find(&resource_type.properties, it.property));
+        list.map_or(&[], |list| fields(&list.shape))
     }
 
-    fn instance(&mut self, member: Resource<'t>, names: &mut Names<'_>) -> Result<Child, Error> {
-        let cluster = self.database.native;
+    fn member(&mut self, member: Resource<'t>, list: &Members, names: &mut Names<'_>) -> Result<Child, Error> {
+        let database = self.database.native;
         let mut native = self.copy(member);
         let mut instance = Draft::map(properties_of(&mut native).take_where(|_| true));
         let mut dropped = vec![native];
-        dropped.extend(instance.take("DBClusterIdentifier"));
+        dropped.extend(instance.take(list.owner_property));
         dropped.extend(self.prune(member, &mut instance, self.member_properties()));
+        // A native replica without a class gets its source's, and an entry of `Replicas` must declare one.
+        if instance.get(CLASS).is_none()
+            && let Some(class) = properties_of(&mut self.copy(database)).get(CLASS)
+        {
+            instance.push(Child::entry(CLASS, class.clone()));
+        }
 
-        let needs_cluster = member.property(MEMBER_ID).is_some_and(|name| self.membership.needs(name, cluster));
-        if needs_cluster || !names.is_declared(member, MEMBER_ID) {
+        let needs_database = member.property(MEMBER_ID).is_some_and(|name| self.membership.needs(name, database));
+        if needs_database || !names.is_declared(member, MEMBER_ID) {
             match names.is_switched_off(member) {
                 true => dropped.extend(instance.take(MEMBER_ID)),
                 false => set_first(&mut instance, MEMBER_ID, names.look_up(member)?),
@@ -138,7 +147,7 @@ impl<'a, 't> Builder<'a, 't> {
         }
         instance.push_front(Child::entry("Name", Draft::text(member.logical_id())));
 
-        let mut item = Child::item(match member.condition().filter(|name| cluster.condition() != Some(name)) {
+        let mut item = Child::item(match member.condition().filter(|name| database.condition() != Some(name)) {
             Some(condition) => choice(Draft::text(condition), instance, no_value()),
             None => instance,
         });
@@ -159,16 +168,17 @@ impl<'a, 't> Builder<'a, 't> {
     /// Adds the members' `DependsOn` to the twin.
     /// A dependency is left out if it would form a cycle, or if a condition may keep it out of the stack.
     fn inherit_dependencies(&mut self, twin: &mut Draft, members: &[Resource<'t>]) {
-        let cluster = self.database.native;
-        let mut listed: Vec<_> = cluster.depends_on().collect();
+        let database = self.database.native;
+        let mut listed: Vec<_> = database.depends_on().collect();
         for (member, dependency) in
             members.iter().flat_map(|member| member.depends_on().map(move |name| (member, name)))
         {
-            if listed.contains(&dependency) || self.membership.is_part_of(dependency, cluster) {
+            if listed.contains(&dependency) || self.membership.is_part_of(dependency, database) {
                 continue;
             }
             let condition = self.source.template.resource(dependency).and_then(Resource::condition);
-            if self.membership.waits_for(dependency, cluster) || condition.is_some() && condition != cluster.condition()
+            if self.membership.waits_for(dependency, database)
+                || condition.is_some() && condition != database.condition()
             {
                 self.notes.push(Note::new(member.logical_id(), format!("not carried over: DependsOn {dependency}")));
                 continue;

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use holdfast_core::ResourceType;
+use holdfast_core::{ResourceType, path};
 use holdfast_template::{Evaluator, Inputs, Offline, Reference, Resource, Template, Truth};
 
 use super::Note;
 use super::twin::Twin;
+use crate::resources::policies;
 use crate::resources::secure_parameters::{NATIVE, REJECTED, USE_OWN, occurs_in};
 use crate::resources::spec::spec_of;
-use crate::resources::{members, policies};
 
 pub(super) fn problems([first, second]: &[Template; 2], inputs: &Inputs, twins: &[Twin]) -> Vec<Note> {
     let evaluator = Evaluator::new(first, inputs);
@@ -44,8 +44,9 @@ fn stale_references(second: &Template, twins: &[Twin]) -> Vec<Note> {
 fn missing_attributes(second: &Template) -> Vec<Note> {
     let check = |reference: Reference<'_>| {
         let resource_type = ResourceType::named(second.resource(reference.target)?.type_name()).ok()?;
-        let is_given =
-            |name: &&str| resource_type.attributes.contains(name) || name.starts_with(members::ATTRIBUTE_PREFIX);
+        let is_of_member =
+            |name: &str| resource_type.info.members.as_ref().is_some_and(|it| it.property == path::top(name));
+        let is_given = |name: &&str| resource_type.attributes.contains(name) || is_of_member(name);
         let missing = reference.attribute.filter(|name| !is_given(name))?;
         Some(Note::new(reference.target, format!("{} has no attribute {missing}.", resource_type.name)))
     };

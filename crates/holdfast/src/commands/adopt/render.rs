@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::output::{Markdown, Plain, style};
 
-const CDK_ADVICE: &str = "Make the move in the CDK app instead, as docs/cdk.md shows.";
+const CDK_ADVICE: &str = "Make the move in the CDK app instead, with the package holdfast-cdk, as docs/cdk.md shows.";
 
 /// The result of `adopt`. Its JSON has the same fields whether or not anything moves.
 #[derive(Default, Serialize)]
@@ -114,14 +114,16 @@ fn within(stack: &Option<String>, logical_id: &str) -> String {
     stack.as_ref().map_or_else(|| logical_id.into(), |stack| format!("{stack}/{logical_id}"))
 }
 
-fn describe(Moved { stack, logical_id, twin, twin_type, members, keys, .. }: &Moved) -> String {
+fn describe(moved: &Moved) -> String {
+    let Moved { stack, logical_id, twin, twin_type, members, keys, .. } = moved;
+    let noun = moved.member_list().map_or("member", |list| list.noun);
     let list = |lead: &str, names: &[String]| {
         if names.is_empty() { String::new() } else { format!("{lead} {}", names.join(", ")) }
     };
     format!(
         "{} becomes {twin} ({twin_type}){}{}",
         within(stack, logical_id),
-        list(", with the members", members),
+        list(&format!(", with the {noun}s"), members),
         list("; the stack now retains its key", keys)
     )
 }

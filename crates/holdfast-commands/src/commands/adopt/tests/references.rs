@@ -10,13 +10,15 @@ fn reasons_to_keep(text: &str) -> Vec<String> {
 
 #[test]
 fn members_stay_native_when_an_attribute_of_one_is_read() {
-    for output in ["!GetAtt Writer.Endpoint.Address", "!Sub '${Writer.DBInstanceArn}'"] {
+    for (output, attribute) in
+        [("!GetAtt Writer.Endpoint.Address", "Endpoint.Address"), ("!Sub '${Writer.DBInstanceArn}'", "DBInstanceArn")]
+    {
         let text = format!("{CLUSTER}{MEMBER}Outputs:\n  Host:\n    Value: {output}\n");
         let [first, second] = resources(&text);
         assert_eq!(first["Writer"]["DeletionPolicy"], "Retain");
         assert_eq!(second["Writer"]["Properties"]["DBClusterIdentifier"], json!({"Ref": "DbHoldfast"}));
         assert_eq!(second["DbHoldfast"]["Properties"].get("Instances"), None);
-        assert_eq!(reasons_to_keep(&text), ["Writer: the template reads an attribute of Writer"]);
+        assert_eq!(reasons_to_keep(&text), [format!("Writer: the template reads {attribute} of Writer")]);
     }
 }
 
