@@ -12,16 +12,16 @@ use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments
 use crate::exit::{self, Outcome};
 use crate::output::{self, Markdown, Plain};
 
-/// Try a cluster's upgrade on a clone, and leave the cluster as it is
+/// Try a database's upgrade on a clone, and leave the database as it is
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
     /// The template with the new version
     #[arg(value_name = "NEW", required_unless_present = "discard")]
     template: Option<PathBuf>,
-    /// The stack that holds the cluster
+    /// The stack that holds the cluster or instance
     #[arg(long, value_name = "NAME")]
     stack: String,
-    /// The cluster's logical id, if there are several to choose from
+    /// The database's logical id, if there are several to choose from
     #[arg(long, value_name = "LOGICAL_ID")]
     resource: Option<String>,
     /// Do not ask first
@@ -82,20 +82,19 @@ async fn rehearse(arguments: &Arguments, target: Target<'_>, path: &Path) -> any
 async fn discard(arguments: &Arguments, target: Target<'_>) -> anyhow::Result<Outcome> {
     let aws = Aws::new(&arguments.aws.load().await?);
     let mut ended = None;
+    let mut sentence = format!("No rehearsal in the stack {} has left anything.", target.stack);
     if let Some(leftover) = rehearse::find_leftover(&aws, target).await? {
-        let clone = leftover.name().to_owned();
+        let (clone, noun) = (leftover.name().to_owned(), leftover.method().noun());
         announce("Discarding", &leftover.location());
-        output::progress(format_args!("This deletes the clone {}, and leaves no snapshot of it.", Plain(&clone)));
+        output::progress(format_args!("This deletes the {noun} {}, and leaves no snapshot of it.", Plain(&clone)));
         if !arguments.yes {
             terminal::confirm()?;
         }
-        ended = Some((clone, leftover.remove(&aws, terminal::interruptions()?, terminal::progress(&aws)).await));
+        let disposal = leftover.remove(&aws, terminal::interruptions()?, terminal::progress(&aws)).await;
+        sentence = render::disposal(noun, &clone, &disposal);
+        ended = Some((clone, disposal));
     }
     let (clone, disposal) = ended.unzip();
-    let sentence = match clone.as_deref().zip(disposal.as_ref()) {
-        Some((clone, disposal)) => render::disposal(clone, disposal),
-        None => format!("No rehearsal in the stack {} has left anything.", target.stack),
-    };
     match arguments.format.format {
         Format::Text => output::print(Plain(sentence)),
         Format::Markdown => output::print(Markdown(sentence)),

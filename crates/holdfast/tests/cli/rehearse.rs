@@ -1,5 +1,6 @@
 //! `rehearse` against simulated AWS. Every run of the rules also checks that the source is untouched.
 
+mod instances;
 mod refusals;
 mod stage;
 mod terminal;

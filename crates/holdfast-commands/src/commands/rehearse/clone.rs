@@ -1,18 +1,18 @@
-//! The clone's identity, and the requests and reads for it. Every rehearsal of one cluster has the same identity.
+//! The clone's identity, and the requests and reads for it. Every rehearsal of one database has the same identity.
 
 use aws_sdk_rds::types::Tag;
-use holdfast_aws::{Aws, Service};
-use holdfast_core::Arn;
-use holdfast_core::cluster::{Cluster, Live};
+use holdfast_aws::Aws;
 use holdfast_core::ownership::{Owner, REHEARSAL, REHEARSAL_OF};
 use holdfast_core::stack::OperationStamp;
-use holdfast_core::{Intent, Request, Spec, Tags};
+use holdfast_core::{Arn, Intent, KindId, Request, ResourceType, Spec, Tags};
 use jiff::Timestamp;
 
-use super::{Error, Location, specs};
+use super::live::Live;
+use super::source::Source;
+use super::{Error, Location, Method, specs};
 use crate::conventions::clones::{ENDED_TAG, name_of_clone, owner_of_clone};
 
-/// The `Name` of the clone's one member.
+/// The `Name` of the one member of a cluster's clone.
 pub(super) const MEMBER: &str = "writer";
 
 #[derive(Clone, Debug)]
@@ -20,12 +20,22 @@ pub(super) struct Identity {
     name: String,
     owner: Owner,
     source: String,
+    resource_type: &'static ResourceType,
 }
 
 impl Identity {
-    pub(super) fn of_clone(resource: &Owner, source: &str) -> Self {
-        let owner = owner_of_clone(resource);
-        Self { name: name_of_clone(&owner, source), owner, source: source.into() }
+    pub(super) fn of_clone(source: &Source) -> Self {
+        let (owner, resource_type) = (owner_of_clone(&source.owner), source.resource_type);
+        Self { name: name_of_clone(&owner, &source.name), owner, source: source.name.clone(), resource_type }
+    }
+
+    pub(super) fn method(&self) -> Method {
+        if self.resource_type.kind == KindId::Instance { Method::Restore } else { Method::Clone }
+    }
+
+    /// The spec of a clone that has only a name, and leaves nothing behind when it is deleted.
+    pub(super) fn disposable(&self) -> Spec {
+        specs::disposable(self.resource_type, &self.name)
     }
 
     pub(super) fn name(&self) -> &str {
@@ -43,8 +53,12 @@ impl Identity {
         Location { account: account.into(), region: region.into() }
     }
 
-    pub(super) fn member(&self) -> String {
-        format!("{}-{MEMBER}", self.name)
+    /// The id of the clone's one DB instance.
+    pub(super) fn writer(&self) -> String {
+        match self.method() {
+            Method::Clone => format!("{}-{MEMBER}", self.name),
+            Method::Restore => self.name.clone(),
+        }
     }
 
     /// Tags that show people and `status` what the clone is. No write is ever allowed on the strength of them.
@@ -59,8 +73,9 @@ impl Identity {
 
     /// The clone, if there is one.
     pub(super) async fn observe(&self, aws: &Aws) -> Result<Option<Live>, Error> {
-        match observe(aws, &self.owner, &self.name).await? {
-            Some(live) if live.database.tagged().owner().as_ref() != Some(&self.owner) => {
+        let request = self.request(Intent::Create, self.disposable(), aws.now());
+        match Live::observe(aws, &request, &self.name).await? {
+            Some(live) if live.rds.database.tagged().owner().as_ref() != Some(&self.owner) => {
                 Err(Error::NameTaken(self.name.clone()))
             }
             found => Ok(found),
@@ -71,25 +86,20 @@ impl Identity {
     pub(super) async fn mark_ended(&self, aws: &Aws) -> Result<(), Error> {
         let Some(live) = self.observe(aws).await? else { return Ok(()) };
         let tag = Tag::builder().key(ENDED_TAG).value(aws.now().strftime("%FT%TZ").to_string()).build();
-        let call = aws.rds().add_tags_to_resource().resource_name(live.database.arn).tags(tag);
+        let call = aws.rds().add_tags_to_resource().resource_name(live.rds.database.arn).tags(tag);
         call.send().await.map_err(holdfast_aws::Error::from)?;
         Ok(())
     }
 }
 
-pub(super) fn request(owner: &Owner, cluster: &str, intent: Intent, spec: Spec, began: Timestamp) -> Request {
+pub(super) fn request(owner: &Owner, database: &str, intent: Intent, spec: Spec, began: Timestamp) -> Request {
     Request {
-        id: format!("{cluster}/{began}"),
+        id: format!("{database}/{began}"),
         owner: owner.clone(),
         operation: OperationStamp(began.as_millisecond()),
         stack_tags: Tags::new(),
-        physical_id: Some(cluster.into()),
+        physical_id: Some(database.into()),
         intent,
         spec,
     }
-}
-
-pub(super) async fn observe(aws: &Aws, owner: &Owner, cluster: &str) -> Result<Option<Live>, holdfast_aws::Error> {
-    let request = request(owner, cluster, Intent::Create, specs::disposable(cluster), aws.now());
-    Cluster::observe(aws, &request, cluster).await
 }

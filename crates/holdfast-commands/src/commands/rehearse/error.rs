@@ -17,7 +17,7 @@ pub enum Error {
     NoUpgrade(Vec<String>),
     #[error("{} are all candidates\nChoose one with --resource.", .0.join(", "))]
     SeveralClusters(Vec<String>),
-    #[error("{logical_id} is not a Custom::RdsCluster of the stack {stack}")]
+    #[error("{logical_id} is no Custom::RdsCluster or Custom::RdsInstance of the stack {stack}")]
     NoSuchResource { logical_id: String, stack: String },
     #[error(
         "{property} of {logical_id} has no value until the template is deployed\n\
@@ -27,7 +27,15 @@ pub enum Error {
     Unknown { logical_id: String, property: String },
     #[error("the cluster {0} has no writer, and AWS clones only a cluster that has one")]
     NoWriter(String),
-    #[error("the cluster {0} has the clone's name, but is not this rehearsal's\nRename or delete it.")]
+    #[error("the instance {0} has no automated backups to restore a copy from\nDeploy a BackupRetentionPeriod first.")]
+    NoBackups(String),
+    #[error(
+        "a green of {database} waits for its switchover\n\
+         Test against it{}, or switch over or discard it before you rehearse.",
+        endpoint.as_ref().map(|endpoint| format!(" at {endpoint}")).unwrap_or_default()
+    )]
+    GreenWaits { database: String, endpoint: Option<String> },
+    #[error("the database {0} has the clone's name, but is not this rehearsal's\nRename or delete it.")]
     NameTaken(String),
     #[error(transparent)]
     Template(#[from] holdfast_template::Error),

@@ -1,12 +1,11 @@
 //! Keeps a rehearsal's writes to the clone. Every write of the planner's passes through here.
 //!
-//! The planner itself writes only to the cluster that the request names and owns.
+//! The planner itself writes only to the database that the request names and owns.
 //! The fence is a second check that does not rely on that: it reads the names in each write.
 
 use holdfast_aws::{Aws, Write, Written};
-use holdfast_core::Arn;
 use holdfast_core::cluster::{self, Start};
-use holdfast_core::{Action, Journal, Request};
+use holdfast_core::{Action, Arn, Journal, Request, instance};
 
 use super::clone::Identity;
 
@@ -34,7 +33,7 @@ impl Fenced {
 /// Whether an action names only the clone and its member. An action that is not listed here is refused.
 fn stays_within(action: &Action, clone: &Identity) -> bool {
     use cluster::Action::{AddMember, Create, Delete, Modify, ModifyMember, Reboot, RemoveMember, Upgrade};
-    let (is_clone, is_member) = (|name: &str| name == clone.name(), |id: &str| id == clone.member());
+    let (is_clone, is_member) = (|name: &str| name == clone.name(), |id: &str| id == clone.writer());
     match action {
         Action::Cluster(
             Create { cluster, start: Start::Cluster(_), .. }
@@ -46,11 +45,23 @@ fn stays_within(action: &Action, clone: &Identity) -> bool {
         Action::Cluster(ModifyMember { member, .. } | Reboot { member, .. } | RemoveMember { member, .. }) => {
             is_member(member)
         }
+        Action::Instance(action) => instance_of(action).is_some_and(is_clone),
         Action::Retag(retags) => {
             let mut names = retags.iter().map(|retag| Arn::name_in(&retag.arn));
             names.all(|name| is_clone(name) || is_member(name))
         }
         _ => false,
+    }
+}
+
+/// The instance that an action writes to, if it is one that a rehearsal needs.
+fn instance_of(action: &instance::Action) -> Option<&str> {
+    use instance::Action::{Create, Delete, Modify, Reboot, Resize, Upgrade};
+    match action {
+        Create { instance, start: instance::Start::PointInTime(_), .. }
+        | Delete { instance, final_snapshot: None, .. } => Some(instance),
+        Upgrade { target, .. } | Resize { target, .. } | Modify { target, .. } | Reboot { target } => Some(target.id()),
+        _ => None,
     }
 }
 
@@ -61,11 +72,13 @@ mod tests {
     use holdfast_core::ownership::Owner;
     use holdfast_core::stack::StackId;
 
+    use super::super::source::Source;
     use super::*;
 
     fn clone() -> Identity {
         let stack = StackId::new("arn:aws:cloudformation:us-east-1:123456789012:stack/shop/1");
-        Identity::of_clone(&Owner { stack, logical_id: "Database".into() }, "shop")
+        let owner = Owner { stack, logical_id: "Database".into() };
+        Identity::of_clone(&Source { owner, name: "shop".into(), resource_type: cluster::resource_type() })
     }
 
     fn writes_to(cluster: &str, member: &str) -> Vec<Action> {
@@ -77,6 +90,8 @@ mod tests {
             cluster::Action::Delete { cluster: cluster.into(), final_snapshot: None, deletes_backups: true }.into(),
             cluster::Action::Reboot { member: member.into(), is_writer: true }.into(),
             cluster::Action::RemoveMember { member: member.into(), is_writer: true }.into(),
+            instance::Action::Reboot { target: instance::Target::Source(cluster.into()) }.into(),
+            instance::Action::Delete { instance: cluster.into(), final_snapshot: None, deletes_backups: true }.into(),
             Action::Retag(vec![Retag { name: clone().name().into(), arn, set: [].into(), remove: [].into() }]),
         ]
     }
@@ -84,7 +99,7 @@ mod tests {
     #[test]
     fn a_write_passes_for_the_clone_and_never_for_the_source() {
         let clone = clone();
-        assert!(writes_to(clone.name(), &clone.member()).iter().all(|action| stays_within(action, &clone)));
+        assert!(writes_to(clone.name(), &clone.writer()).iter().all(|action| stays_within(action, &clone)));
         assert!(!writes_to("shop", "shop-writer").iter().any(|action| stays_within(action, &clone)));
     }
 

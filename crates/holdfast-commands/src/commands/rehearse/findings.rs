@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::Finding;
 
-/// Selects the logs: MySQL's `upgrade-prechecks.log`, and `pg_upgrade_precheck.log`, `_internal.log` and `_server.log`.
-const LOG_NAME_PART: &str = "upgrade";
+/// Selects the logs: Aurora MySQL's `upgrade-prechecks.log`, RDS for MySQL's `upgradeFailure.log` and
+/// `PrePatchCompatibility.log`, and `pg_upgrade_precheck.log`, `_internal.log` and `_server.log`.
+const LOG_NAME_PARTS: [&str; 2] = ["upgrade", "PrePatch"];
 /// How far this machine's clock may be ahead of AWS's.
 /// A hop takes longer than this, so the logs of an earlier hop are not picked up.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(20);
@@ -43,9 +44,12 @@ struct Problem {
 
 /// The findings in the upgrade logs that `member` has written since a time. `None` if it has written none.
 pub(super) async fn read(aws: &Aws, member: &str, since: Timestamp) -> Result<Option<Vec<Finding>>, Error> {
-    let call = aws.rds().describe_db_log_files().db_instance_identifier(member).filename_contains(LOG_NAME_PART);
-    let recent = call.file_last_written((since - CLOCK_SKEW).as_millisecond()).into_paginator().items();
-    let logs = recent.send().try_collect().await?;
+    let mut logs = Vec::new();
+    for part in LOG_NAME_PARTS {
+        let call = aws.rds().describe_db_log_files().db_instance_identifier(member).filename_contains(part);
+        let recent = call.file_last_written((since - CLOCK_SKEW).as_millisecond()).into_paginator().items();
+        logs.extend(recent.send().try_collect().await?);
+    }
     let mut findings = Vec::new();
     for log in logs.iter().filter_map(|log| log.log_file_name()) {
         findings.extend(in_log(log, &download(aws, member, log).await?));
@@ -70,10 +74,8 @@ fn in_log(log: &str, text: &str) -> Vec<Finding> {
     let finding = |object, text: String| Finding { log: log.into(), object, text };
     let Ok(Prechecks { checks_performed }) = serde_json::from_str(text) else {
         let lines: Vec<_> = text.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric)).collect();
-        return lines[lines.len().saturating_sub(LAST_LINES)..]
-            .iter()
-            .map(|&line| finding(None, line.into()))
-            .collect();
+        let last = || lines[lines.len().saturating_sub(LAST_LINES)..].to_vec();
+        return failed_checks(&lines).unwrap_or_else(last).into_iter().map(|line| finding(None, line.into())).collect();
     };
     let mut findings = Vec::new();
     for Check { title, status, description, detected_problems } in checks_performed {
@@ -85,6 +87,14 @@ fn in_log(log: &str, text: &str) -> Vec<Finding> {
         findings.extend(errors.map(|problem| finding(problem.db_object, format!("{title}: {}", problem.description))));
     }
     findings
+}
+
+/// The lines of the failed checks, in a log of numbered checks such as `PrePatchCompatibility.log`.
+fn failed_checks<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
+    let is_title = |line: &str| line.split_once(") ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+    let checks = lines.chunk_by(|_, next| !is_title(next)).filter(|check| is_title(check[0]));
+    let failed = checks.filter(|check| check.iter().any(|line| line.starts_with("Error:")));
+    Some(failed.flatten().copied().collect::<Vec<_>>()).filter(|lines| !lines.is_empty())
 }
 
 #[cfg(test)]
@@ -105,6 +115,16 @@ mod tests {
         assert_eq!(
             texts(log),
             [(Some("shop.total".into()), "Keywords: bad syntax".into()), (None, "Tables: lost connection".into())]
+        );
+    }
+
+    #[test]
+    fn a_log_of_numbered_checks_gives_those_that_failed() {
+        let passed: String = (2..=30).map(|number| format!("{number}) Check\n\tNo issues found.\n")).collect();
+        let lines = texts(&format!("Executing checks\n1) Old types\n\tError: not supported\n\tshop.total\n{passed}"));
+        assert_eq!(
+            Vec::from_iter(lines.iter().map(|it| &it.1)),
+            ["1) Old types", "Error: not supported", "shop.total"]
         );
     }
 

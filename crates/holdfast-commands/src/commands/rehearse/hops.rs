@@ -1,9 +1,19 @@
 //! Times the hops that the clone makes.
 
-use holdfast_core::{Action, cluster};
+use holdfast_core::instance::{self, Target};
+use holdfast_core::{Action, Version, cluster};
 use jiff::Timestamp;
 
 use super::{Hop, HopResult};
+
+/// The two ends of the hop that an action makes. A replica's hop only repeats its source's, and does not count.
+pub(super) fn made_by(action: &Action) -> Option<[&Version; 2]> {
+    match action {
+        Action::Cluster(cluster::Action::Upgrade { from, to, .. })
+        | Action::Instance(instance::Action::Upgrade { target: Target::Source(_), from, to, .. }) => Some([from, to]),
+        _ => None,
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Stopwatch {
@@ -21,7 +31,7 @@ struct Running {
 impl Stopwatch {
     /// Starts the watch if this is an upgrade. A call that is repeated starts it anew.
     pub(super) fn start_hop(&mut self, action: &Action, now: Timestamp) {
-        if let Action::Cluster(cluster::Action::Upgrade { from, to, .. }) = action {
+        if let Some([from, to]) = made_by(action) {
             self.running = Some(Running { from: from.to_string(), to: to.to_string(), since: now });
         }
     }

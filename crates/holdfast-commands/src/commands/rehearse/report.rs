@@ -8,15 +8,26 @@ use serde::Serialize;
 pub struct Proposal {
     pub stack: String,
     pub logical_id: String,
-    /// The cluster that is cloned.
+    /// The database that is cloned.
     pub source: String,
     pub clone: String,
-    /// The class of the clone's one member.
+    pub method: Method,
+    /// The class of the clone's one DB instance.
     pub member_class: String,
     /// The source's version, and then the end of each hop.
     pub route: Vec<String>,
     /// The version of the clone that an earlier run left, which is removed first.
     pub replaces_clone_on: Option<String>,
+}
+
+/// How the clone is made.
+#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Aurora's copy-on-write clone, which shares the source's storage.
+    Clone,
+    /// An instance's restore to the latest point in time, which has storage of its own.
+    Restore,
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -61,7 +72,7 @@ pub struct Hop {
     pub from: String,
     pub to: String,
     pub result: HopResult,
-    /// From the call until the cluster was seen at rest again.
+    /// From the call until the clone was seen at rest again.
     pub seconds: Option<u64>,
 }
 
@@ -99,6 +110,16 @@ pub enum Disposal {
     LeftBehind {
         reason: String,
     },
+}
+
+impl Method {
+    /// What messages call its result.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Clone => "clone",
+            Self::Restore => "copy",
+        }
+    }
 }
 
 impl Report {

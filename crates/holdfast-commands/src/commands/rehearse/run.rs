@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::driver::{Driver, Halt};
 use super::{Disposal, Finding, Hop, HopResult, Leftover, Progress, Rehearsal, Report, Verdict};
-use super::{findings, snapshots, specs};
+use super::{findings, snapshots};
 
 /// Two minutes of polls. A log can appear after the event that reports the failure.
 const MOST_POLLS_FOR_LOGS: usize = 12;
@@ -60,13 +60,14 @@ impl Rehearsal {
     }
 
     async fn attempt(&self, driver: &mut Driver<'_>, notes: &mut Vec<String>) -> (Verdict, Vec<Finding>) {
+        let noun = self.clone.method().noun();
         let inconclusive =
             |stage: &str, halt: Halt| (Verdict::Inconclusive(format!("{stage}: {}", halt.into_reason())), Vec::new());
         // An earlier clone may be upgraded or edited, and its data is old, so it would prove nothing.
         if self.proposal.replaces_clone_on.is_some()
             && let Err(halt) = remove(driver).await
         {
-            return inconclusive("The earlier clone could not be removed", halt);
+            return inconclusive(&format!("The earlier {noun} could not be removed"), halt);
         }
 
         // Both requests are Creates of one operation.
@@ -80,7 +81,7 @@ impl Rehearsal {
             ..self.clone.request(Intent::Create, spec.clone(), began)
         });
         if let Err(halt) = driver.drive(&fresh, &mut journal).await {
-            return inconclusive("The clone could not be made", halt);
+            return inconclusive(&format!("The {noun} could not be made"), halt);
         }
         match driver.drive(&upgraded, &mut journal).await {
             Ok(()) => (Verdict::Passed, Vec::new()),
@@ -117,7 +118,7 @@ async fn fail_hop(driver: &mut Driver<'_>, notes: &mut Vec<String>) -> Vec<Findi
 
 async fn await_findings(driver: &mut Driver<'_>, since: Timestamp) -> Result<Vec<Finding>, Halt> {
     for _ in 0..MOST_POLLS_FOR_LOGS {
-        match findings::read(driver.aws, &driver.clone.member(), since).await {
+        match findings::read(driver.aws, &driver.clone.writer(), since).await {
             Ok(Some(findings)) => return Ok(findings),
             Err(error) if !error.is_transient() => return Err(error.into()),
             _ => driver.wait("the writer shows no upgrade log yet".into()).await?,
@@ -138,13 +139,13 @@ async fn dispose(driver: &mut Driver<'_>, interruptions: impl Stream<Item = ()>)
 async fn remove(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> {
     driver.report(Progress::Removing);
     let now = driver.aws.now();
-    let spec = specs::disposable(driver.clone.name());
+    let spec = driver.clone.disposable();
     let request = driver.clone.request(Intent::Delete(Departure::StackDeleted), spec, now);
     let mut journal = Journal::new(now);
     // An interruption may have cut a write short, and reads may not show it yet.
     journal.record_attempt(now);
     driver.drive(&request, &mut journal).await?;
-    // The planner also reports success when it leaves alone a cluster that has a new owner.
+    // The planner also reports success when it leaves alone a database that has a new owner.
     // This read fails in that case.
     driver.clone.observe(driver.aws).await.map_err(|error| Halt::Blocked(error.to_string()))?;
     snapshots::sweep(driver).await

@@ -3,9 +3,9 @@
 use holdfast_aws::{Aws, Error, if_found};
 use holdfast_core::cluster::Status;
 
-use super::Progress;
 use super::clone::Identity;
 use super::driver::{Driver, Halt};
+use super::{Method, Progress};
 use crate::conventions::clones::AURORA_SNAPSHOT_PREFIX;
 
 /// Half an hour of polls.
@@ -15,20 +15,36 @@ const MOST_POLLS: usize = 180;
 pub(super) struct Snapshot {
     id: String,
     status: Status,
+    method: Method,
 }
 
 impl Snapshot {
     pub(super) fn is_taken_by_aurora(&self) -> bool {
-        self.id.starts_with(AURORA_SNAPSHOT_PREFIX)
+        self.method == Method::Clone && self.id.starts_with(AURORA_SNAPSHOT_PREFIX)
     }
 }
 
 pub(super) async fn of(aws: &Aws, clone: &Identity) -> Result<Vec<Snapshot>, Error> {
+    if clone.method() == Method::Restore {
+        return of_instance(aws, clone.name()).await;
+    }
     let call = aws.rds().describe_db_cluster_snapshots().db_cluster_identifier(clone.name()).snapshot_type("manual");
     let listed = if_found(call.into_paginator().items().send().try_collect().await)?.unwrap_or_default();
     let of_clone = listed.into_iter().filter(|snapshot| snapshot.db_cluster_identifier() == Some(clone.name()));
     let read = of_clone.filter_map(|snapshot| {
-        Some(Snapshot { id: snapshot.db_cluster_snapshot_identifier?, status: Status::new(snapshot.status?) })
+        let status = Status::new(snapshot.status?);
+        Some(Snapshot { id: snapshot.db_cluster_snapshot_identifier?, status, method: Method::Clone })
+    });
+    Ok(read.collect())
+}
+
+/// The snapshots that RDS itself takes of an instance are automated ones, and go with its backups.
+async fn of_instance(aws: &Aws, name: &str) -> Result<Vec<Snapshot>, Error> {
+    let call = aws.rds().describe_db_snapshots().db_instance_identifier(name).snapshot_type("manual");
+    let listed = if_found(call.into_paginator().items().send().try_collect().await)?.unwrap_or_default();
+    let read = listed.into_iter().filter_map(|snapshot| {
+        let status = Status::new(snapshot.status?);
+        Some(Snapshot { id: snapshot.db_snapshot_identifier?, status, method: Method::Restore })
     });
     Ok(read.collect())
 }
@@ -39,7 +55,7 @@ pub(super) async fn sweep(driver: &mut Driver<'_>) -> Result<Vec<String>, Halt> 
     for _ in 0..MOST_POLLS {
         obstacle = match sweep_once(driver).await {
             Ok(Ok(kept)) => return Ok(kept),
-            Ok(Err(Snapshot { id, status })) => format!("the snapshot {id} is {status}"),
+            Ok(Err(Snapshot { id, status, .. })) => format!("the snapshot {id} is {status}"),
             Err(error) if error.is_transient() || error.code().contains("SnapshotState") => error.to_string(),
             Err(error) => return Err(error.into()),
         };

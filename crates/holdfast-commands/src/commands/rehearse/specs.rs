@@ -1,16 +1,17 @@
 //! The specs that a rehearsal gives the planner, built from the live source and from the new template.
 
-use holdfast_core::cluster::{self, Live, Member, declared_members};
 use holdfast_core::property::{Settings, Value};
-use holdfast_core::{NAME, Spec, Tags};
+use holdfast_core::rds::{Live, Member, declared_members};
+use holdfast_core::{NAME, ResourceType, Spec, Tags};
 
+use super::Method;
 use super::clone::{Identity, MEMBER};
 
 pub(super) const VERSION: &str = "EngineVersion";
 pub(super) const CLASS: &str = "DBInstanceClass";
-const MEMBERS: &str = "Instances";
 const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
-const MEMBER_GROUP: &str = "DBParameterGroupName";
+const INSTANCE_GROUP: &str = "DBParameterGroupName";
+const OPTION_GROUP: &str = "OptionGroupName";
 const HAS_VPC: &str = "EnableVPCNetworking";
 const SCALING: &str = "ServerlessV2ScalingConfiguration";
 
@@ -18,52 +19,73 @@ const SCALING: &str = "ServerlessV2ScalingConfiguration";
 /// IAM roles and the directory are left out, so that the clone cannot act as the source.
 const FROM_SOURCE: &[&str] =
     &["Engine", "EngineLifecycleSupport", "NetworkType", "Port", "StorageType", CLUSTER_GROUP, SCALING];
-const IN_A_VPC: &[&str] = &["DBSubnetGroupName", "VpcSecurityGroupIds"];
+const IN_A_VPC: &[&str] = &["DBSubnetGroupName", "VpcSecurityGroupIds", "VPCSecurityGroups"];
 /// A restore takes these only for a cluster outside any VPC, and then needs all three.
 const WITHOUT_A_VPC: &[&str] = &["EnableIAMDatabaseAuthentication", "EnableInternetAccessGateway", HAS_VPC];
-const FROM_WRITER: &[&str] = &[CLASS, MEMBER_GROUP, "PubliclyAccessible"];
+const FROM_WRITER: &[&str] = &[CLASS, INSTANCE_GROUP, OPTION_GROUP, "PubliclyAccessible"];
 
-/// The template's settings that affect an upgrade. `UpgradeStrategy` is left out, so the clone is upgraded in place.
+/// The template's settings that affect an upgrade. `UpgradeStrategy` and `Interruptions` are left out, so the clone is
+/// upgraded in place, and at once.
 const UPGRADE_SETTINGS: &[&str] =
     &["AllowMajorVersionUpgrade", "DBInstanceParameterGroupName", "Engine", CLUSTER_GROUP, SCALING, VERSION];
-const MEMBER_UPGRADE_SETTINGS: &[&str] = &["DBInstanceIdentifier", "Name", CLASS, MEMBER_GROUP];
+/// The same for one DB instance, whether it stands alone or is a member.
+const INSTANCE_UPGRADE_SETTINGS: &[&str] = &[CLASS, INSTANCE_GROUP, OPTION_GROUP];
 
-/// A cluster that leaves nothing behind when it is deleted.
-pub(super) fn disposable(name: &str) -> Spec {
+/// A database that leaves nothing behind when it is deleted.
+pub(super) fn disposable(resource_type: &'static ResourceType, name: &str) -> Spec {
     let mut settings = Settings::from_iter([(NAME, name), ("OnDelete", "Delete")]);
     settings.insert("DeleteAutomatedBackups", true);
-    Spec { resource_type: cluster::resource_type(), settings, problems: Vec::new() }
+    Spec { resource_type, settings, problems: Vec::new() }
 }
 
 /// The clone as it starts.
 pub(super) fn fresh_clone(clone: &Identity, source: &Live, writer: &Member) -> Spec {
     let live = &source.database.settings;
     let network = if live.boolean(HAS_VPC) == Some(false) { WITHOUT_A_VPC } else { IN_A_VPC };
-    let mut spec = labelled(clone, pick(live, &[FROM_SOURCE, network].concat()), pick(&writer.settings, FROM_WRITER));
-    spec.settings.insert("SourceDBClusterIdentifier", clone.source());
-    spec.settings.insert("RestoreType", "copy-on-write");
-    spec.settings.insert("DeletionProtection", false);
-    spec
+    let mut settings = pick(live, &[FROM_SOURCE, network].concat());
+    settings.insert("DeletionProtection", false);
+    match clone.method() {
+        Method::Clone => {
+            settings.insert("SourceDBClusterIdentifier", clone.source());
+            settings.insert("RestoreType", "copy-on-write");
+        }
+        Method::Restore => {
+            let resource_id = source.database.attributes.get("DbiResourceId").cloned();
+            settings.insert("SourceDbiResourceId", resource_id.unwrap_or_default());
+            settings.insert("UseLatestRestorableTime", true);
+            settings.insert("MultiAZ", false);
+            // RDS shows a speed for gp2 as well, and takes none.
+            if !matches!(live.text("StorageType"), Some("gp2" | "standard")) {
+                extend(&mut settings, &pick(live, &["Iops", "StorageThroughput"]));
+            }
+        }
+    }
+    labelled(clone, &settings, pick(&writer.settings, FROM_WRITER))
 }
 
-/// The clone after the upgrade. Its member takes the template's settings for the writer, or for the first member if the
-/// template no longer declares the writer.
+/// The clone after the upgrade. The member of a cluster's clone takes the template's settings for the writer, or for
+/// the first member if the template no longer declares the writer.
 pub(super) fn upgraded_clone(clone: &Identity, wanted: &Spec, writer: &Member) -> Spec {
     let declared = declared_members(wanted, clone.source());
-    let model = declared.iter().find(|member| member.id == writer.id).or(declared.first());
-    let member = model.map_or_else(|| pick(&writer.settings, &[CLASS]), |it| pick(it.settings, &[CLASS, MEMBER_GROUP]));
-    labelled(clone, pick(&wanted.settings, UPGRADE_SETTINGS), member)
+    let model = match clone.method() {
+        Method::Clone => declared.iter().find(|it| it.id == writer.id).or(declared.first()).map(|it| it.settings),
+        Method::Restore => Some(&wanted.settings),
+    };
+    let instance = model.map_or_else(|| pick(&writer.settings, &[CLASS]), |it| pick(it, INSTANCE_UPGRADE_SETTINGS));
+    labelled(clone, &pick(&wanted.settings, UPGRADE_SETTINGS), instance)
 }
 
 /// The template's upgrade of the source, without its other changes.
 pub(super) fn upgrade_alone(source: &str, wanted: &Spec) -> Spec {
-    let mut spec = with_settings(source, pick(&wanted.settings, UPGRADE_SETTINGS));
-    let cut = |member: &Value| {
-        member.as_object().map_or_else(|| member.clone(), |it| pick(it, MEMBER_UPGRADE_SETTINGS).into())
-    };
-    if let Some(members) = wanted.settings.get(MEMBERS) {
-        let each = wanted.settings.list(MEMBERS).map(|members| members.iter().map(cut).collect());
-        spec.settings.insert(MEMBERS, each.unwrap_or_else(|| members.clone()));
+    let mut spec = disposable(wanted.resource_type, source);
+    extend(&mut spec.settings, &pick(&wanted.settings, &[UPGRADE_SETTINGS, INSTANCE_UPGRADE_SETTINGS].concat()));
+    let of_a_member = [&["DBInstanceIdentifier", "Name"], INSTANCE_UPGRADE_SETTINGS].concat();
+    let cut = |member: &Value| member.as_object().map_or_else(|| member.clone(), |it| pick(it, &of_a_member).into());
+    if let Some(list) = &wanted.resource_type.info.members
+        && let Some(members) = wanted.settings.get(list.property)
+    {
+        let each = wanted.settings.list(list.property).map(|members| members.iter().map(cut).collect());
+        spec.settings.insert(list.property, each.unwrap_or_else(|| members.clone()));
     }
     spec
 }
@@ -83,21 +105,23 @@ pub(super) fn first_unknown(settings: &Settings) -> Option<String> {
     settings.iter().find_map(|(key, value)| Some(format!("{key}{}", below(value)?)))
 }
 
-fn labelled(clone: &Identity, cluster: Settings, mut member: Settings) -> Spec {
-    member.insert("Name", MEMBER);
-    member.insert("Tags", tag_list(clone.labels()));
-    // Only a hop may change the clone's version.
-    member.insert("AutoMinorVersionUpgrade", false);
-    let mut spec = with_settings(clone.name(), cluster);
+/// The clone with these settings for the database, and for its one DB instance.
+fn labelled(clone: &Identity, database: &Settings, mut instance: Settings) -> Spec {
+    let mut spec = clone.disposable();
+    extend(&mut spec.settings, database);
     spec.settings.insert("Tags", tag_list(clone.labels()));
-    spec.settings.insert(MEMBERS, Value::from_iter([member]));
+    instance.insert("Tags", tag_list(clone.labels()));
+    // Only a hop may change the clone's version.
+    instance.insert("AutoMinorVersionUpgrade", false);
+    match clone.method() {
+        Method::Clone => spec.settings.insert("Instances", Value::from_iter([instance.with("Name", Some(MEMBER))])),
+        Method::Restore => extend(&mut spec.settings, &instance),
+    }
     spec
 }
 
-fn with_settings(name: &str, settings: Settings) -> Spec {
-    let mut spec = disposable(name);
-    settings.iter().for_each(|(key, value)| spec.settings.insert(key, value.clone()));
-    spec
+fn extend(settings: &mut Settings, more: &Settings) {
+    more.iter().for_each(|(key, value)| settings.insert(key, value.clone()));
 }
 
 fn pick(settings: &Settings, keys: &[&str]) -> Settings {

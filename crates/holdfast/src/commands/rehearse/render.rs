@@ -1,25 +1,32 @@
 //! A rehearsal's proposal and report, for people.
 
-use holdfast_commands::rehearse::{Afterwards, Disposal, Finding, Hop, HopResult, Proposal, Report, Verdict};
+use holdfast_commands::rehearse::{Afterwards, Disposal, Finding, Hop, HopResult, Method, Proposal, Report, Verdict};
 
 use crate::output::{Markdown, Plain, style};
 
 pub(super) fn proposal(proposal: &Proposal, afterwards: Afterwards) -> String {
-    let Proposal { stack, logical_id, source, clone, member_class, route, replaces_clone_on } = proposal;
-    let replace = |version| format!("delete the clone that an earlier run left, which is on {version}");
+    let Proposal { stack, logical_id, source, clone, method, member_class, route, replaces_clone_on } = proposal;
+    let noun = method.noun();
+    let (how, cost) = match method {
+        Method::Clone => ("a copy-on-write clone", ""),
+        Method::Restore => {
+            ("a point-in-time restore", ", and more than a clone would, since it has all its own storage")
+        }
+    };
+    let replace = |version| format!("delete the {noun} that an earlier run left, which is on {version}");
     let steps = replaces_clone_on.iter().map(replace).chain([
-        format!("create {clone}, a copy-on-write clone of {source} in its network, with one {member_class}"),
-        format!("upgrade the clone: {}", route.join(" -> ")),
+        format!("create {clone}, {how} of {source} in its network, with one {member_class}"),
+        format!("upgrade the {noun}: {}", route.join(" -> ")),
         match afterwards {
-            Afterwards::Remove => "delete the clone, also on Ctrl-C, and leave no snapshot of it".into(),
-            Afterwards::Keep => "keep the clone".into(),
+            Afterwards::Remove => format!("delete the {noun}, also on Ctrl-C, and leave no snapshot of it"),
+            Afterwards::Keep => format!("keep the {noun}"),
         },
     ]);
     let steps: String = steps.map(|step| format!("  - {}\n", Plain(step))).collect();
     let (stack, logical_id, source) = (Plain(stack), Plain(logical_id), Plain(source));
     format!(
         "To rehearse {logical_id} of the stack {stack}, this will:\n{steps}\
-         The clone costs money while it exists. Nothing is written to {source}."
+         The {noun} costs money while it exists{cost}. Nothing is written to {source}."
     )
 }
 
@@ -66,18 +73,18 @@ pub(super) fn hop(Hop { from, to, result, seconds }: &Hop) -> String {
 }
 
 /// What became of the clone, as a sentence. The caller must escape it.
-pub(super) fn disposal(clone: &str, disposal: &Disposal) -> String {
+pub(super) fn disposal(noun: &str, clone: &str, disposal: &Disposal) -> String {
     match disposal {
-        Disposal::Removed { kept_snapshots } if kept_snapshots.is_empty() => format!("The clone {clone} is gone."),
+        Disposal::Removed { kept_snapshots } if kept_snapshots.is_empty() => format!("The {noun} {clone} is gone."),
         Disposal::Removed { kept_snapshots } => {
             format!(
-                "The clone {clone} is gone. Snapshots of it that were taken by hand stay: {}.",
+                "The {noun} {clone} is gone. Snapshots of it that were taken by hand stay: {}.",
                 kept_snapshots.join(", ")
             )
         }
-        Disposal::Kept { endpoint } => format!("The clone {clone} is kept at {endpoint}, and costs money."),
+        Disposal::Kept { endpoint } => format!("The {noun} {clone} is kept at {endpoint}, and costs money."),
         Disposal::LeftBehind { reason } => {
-            format!("The clone {clone} may still exist and cost money. {}.", reason.trim_end_matches('.'))
+            format!("The {noun} {clone} may still exist and cost money. {}.", reason.trim_end_matches('.'))
         }
     }
 }
@@ -100,7 +107,11 @@ fn by_log(report: &Report) -> impl Iterator<Item = (&str, impl Iterator<Item = S
 
 fn closing(report: &Report) -> impl Iterator<Item = String> {
     let lead = if discard_command(report).is_some() { " To remove it:" } else { "" };
-    report.notes.iter().cloned().chain([disposal(&report.proposal.clone, &report.disposal) + lead])
+    report.notes.iter().cloned().chain([disposal(
+        report.proposal.method.noun(),
+        &report.proposal.clone,
+        &report.disposal,
+    ) + lead])
 }
 
 fn discard_command(Report { proposal, disposal, .. }: &Report) -> Option<String> {
@@ -141,6 +152,7 @@ mod tests {
                 logical_id: "Database".into(),
                 source: "orders".into(),
                 clone: "rehearsal-orders".into(),
+                method: Method::Clone,
                 member_class: "db.r6g.large".into(),
                 route: route.into(),
                 replaces_clone_on: None,
@@ -176,6 +188,12 @@ mod tests {
         let shown = markdown(&blocked(), " --region us-east-1");
         assert!(shown.contains("| 16.4 | 16.10 | failed | 1 min 35 s |\n| 16.10 | 17.6 | not tried |  |"), "{shown}");
         assert!(shown.contains(r"- \<b\>\\u{1b}: bad"), "{shown}");
+    }
+
+    #[test]
+    fn the_proposal_of_a_restore_says_that_it_costs_more_than_a_clone() {
+        let shown = proposal(&Proposal { method: Method::Restore, ..blocked().proposal }, Afterwards::Remove);
+        assert!(shown.contains("a point-in-time restore of orders") && shown.contains("more than a clone"), "{shown}");
     }
 
     #[test]

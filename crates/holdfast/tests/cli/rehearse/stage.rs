@@ -1,4 +1,4 @@
-//! The stack `shop` with its cluster `orders`, and rehearsals run against it.
+//! The stack `shop` with its cluster or instance `orders`, and rehearsals run against it.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -139,9 +139,9 @@ impl Stage {
 
     pub(super) fn assert_nothing_is_left(&self) {
         let rds = &self.simulation.cloud().account.rds;
-        assert_eq!(Vec::from_iter(rds.clusters().map(|cluster| &cluster.id)), ["orders"]);
-        assert!(rds.instances().all(|member| member.id.starts_with("orders-")));
-        assert_eq!(rds.snapshots().count(), 0);
+        assert!(rds.clusters().all(|cluster| cluster.id == "orders"));
+        assert!(rds.instances().chain(rds.standalones().map(|it| &it.instance)).all(|it| it.id.starts_with("orders")));
+        assert_eq!(rds.snapshots().count() + rds.instance_snapshots().count(), 0);
     }
 
     fn target(&self) -> Target<'static> {
@@ -151,6 +151,9 @@ impl Stage {
     /// All that AWS holds of the source.
     fn source(&self) -> String {
         let rds = &self.simulation.cloud().account.rds;
+        if let Some(instance) = rds.standalone("orders") {
+            return format!("{instance:?} {:?}", Vec::from_iter(rds.replicas(instance)));
+        }
         let cluster = rds.cluster("orders").unwrap();
         format!("{cluster:?} {:?}", Vec::from_iter(rds.members(cluster)))
     }
@@ -160,7 +163,13 @@ impl Stage {
         let cloud = self.simulation.cloud();
         let calls = cloud.record.calls.iter().map(|served| &served.call);
         for call in calls.filter(|call| call.caller == Caller::Client && call.is_write()) {
-            let keys = ["DBClusterIdentifier", "DBInstanceIdentifier", "DBClusterSnapshotIdentifier", "ResourceName"];
+            let keys = [
+                "DBClusterIdentifier",
+                "DBInstanceIdentifier",
+                "TargetDBInstanceIdentifier",
+                "DBClusterSnapshotIdentifier",
+                "ResourceName",
+            ];
             let names: Vec<_> = keys.iter().filter_map(|key| call.parameters[key].as_str()).collect();
             assert!(!names.is_empty() && names.iter().all(|name| name.contains(clone)), "{call:?}");
         }
