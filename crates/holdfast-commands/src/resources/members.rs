@@ -2,15 +2,6 @@
 
 use holdfast_core::KindId;
 
-/// How every attribute of a member begins.
-pub(crate) const ATTRIBUTE_PREFIX: &str = "Instances.";
-const ID_SUFFIX: &str = ".Id";
-
-/// The attribute that gives the id of the member with this `Name`.
-pub(crate) fn id_attribute(member: &str) -> String {
-    format!("{ATTRIBUTE_PREFIX}{member}{ID_SUFFIX}")
-}
-
 /// The `Name` of the member that this attribute is about, and the attribute of a native instance that gives the same
 /// value. For the id that is none, as in a `Ref`.
 pub(crate) fn member_in(attribute: &str) -> Option<(&str, Option<&str>)> {
@@ -18,5 +9,5 @@ pub(crate) fn member_in(attribute: &str) -> Option<(&str, Option<&str>)> {
     let (name, own) = rest.split_once('.')?;
     let mut lists = KindId::ALL.into_iter().filter_map(|kind| kind.info().members.as_ref());
     let is_known = lists.any(|members| members.property == list && members.attributes.contains(&own));
-    is_known.then_some((name, Some(own).filter(|_| !rest.ends_with(ID_SUFFIX))))
+    is_known.then_some((name, Some(own).filter(|own| *own != "Id")))
 }
