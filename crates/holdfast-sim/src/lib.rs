@@ -62,8 +62,8 @@ pub use services::iam::{PROVIDER_TEMPLATE, Role};
 pub use services::kms::Kms;
 pub use services::opensearch::{Domain, DomainPhase, DomainScript, DomainVersion, DroppedUpgrade, PassingError};
 pub use services::rds::{
-    BlueGreen, Cluster, Engine, GroupKind, Instance, InstanceSnapshot, OptionGroup, ParameterGroup, Quotas, Rds,
-    Replication, Snapshot, Standalone, Status, Storage, Version,
+    BlueGreen, Cluster, Engine, GroupKind, Instance, InstanceSnapshot, Maintenance, OptionGroup, ParameterGroup,
+    Quotas, Rds, Replication, Snapshot, Standalone, Status, Storage, Version,
 };
 pub use services::secrets_manager::Secret;
 pub use services::ssm::Parameter;

@@ -27,6 +27,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "DescribeDomain" => Read(domain::describe),
         "DescribeDomainChangeProgress" => Read(changes::describe_progress),
         "DescribeDomainConfig" => Read(domain::describe_config),
+        "DescribeDomains" => Read(domain::describe_several),
         "GetCompatibleVersions" => Read(version::compatible),
         "GetUpgradeHistory" => Read(upgrades::history),
         "GetUpgradeStatus" => Read(upgrades::status),

@@ -32,6 +32,7 @@ mod snapshots;
 mod standalone;
 mod status;
 mod storage_types;
+mod support;
 mod tagging;
 mod upgrade;
 mod version;
@@ -46,6 +47,7 @@ pub use instance::Instance;
 pub use parameter_groups::{GroupKind, ParameterGroup};
 pub use standalone::{InstanceSnapshot, OptionGroup, Replication, Standalone, Storage};
 pub use status::Status;
+pub use support::Maintenance;
 pub use version::Version;
 
 use crate::api::{Answer, Input, arn};
@@ -105,6 +107,10 @@ pub struct Rds {
     pub without_major_upgrades: BTreeSet<String>,
     /// The read replicas, by identifier, that will fail a major upgrade of PostgreSQL which their source survives.
     pub failing_replicas: BTreeSet<String>,
+    /// The last days of standard support that AWS has moved, as `2027-02-28`, by the family of the major version.
+    pub moved_ends_of_support: BTreeMap<String, String>,
+    /// What is pending, by the ARN of a cluster or an instance.
+    pub maintenance: BTreeMap<String, Vec<Maintenance>>,
     /// How many deleted databases have left their automated backups.
     retained_backups: usize,
     clusters: BTreeMap<Serial, Cluster>,
@@ -185,10 +191,12 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
         "DescribeDBEngineVersions" => Read(catalogue::describe),
         "DescribeDBInstances" => Read(describe_instances::describe),
         "DescribeDBLogFiles" => Read(events::describe_logs),
+        "DescribeDBMajorEngineVersions" => Read(support::describe_majors),
         "DescribeDBParameterGroups" => Read(|account, input| parameter_groups::describe(account, input, Instance)),
         "DescribeDBParameters" => Read(|account, input| parameters::describe(account, input, Instance)),
         "DescribeEvents" => Read(events::describe),
         "DescribeOrderableDBInstanceOptions" => Read(classes::describe),
+        "DescribePendingMaintenanceActions" => Read(support::describe_maintenance),
         "DownloadDBLogFilePortion" => Read(events::download_log),
         "ListTagsForResource" => Read(tagging::list),
         "ModifyDBClusterParameterGroup" => Write(|cloud, input| parameter_groups::modify(cloud, input, Cluster)),

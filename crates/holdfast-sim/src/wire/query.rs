@@ -81,6 +81,8 @@ fn item_name<'a>(service: Service, parent: &str, list: &'a str) -> &'a str {
         "DescribeDBLogFiles" => "DescribeDBLogFilesDetails",
         "EventCategories" => "EventCategory",
         "OptionGroupsList" => "OptionGroup",
+        "PendingMaintenanceActionDetails" => "PendingMaintenanceAction",
+        "PendingMaintenanceActions" => "ResourcePendingMaintenanceActions",
         "StatusInfos" => "DBInstanceStatusInfo",
         "TagList" => "Tag",
         "ValidUpgradeTarget" => "UpgradeTarget",
@@ -92,6 +94,7 @@ fn item_name<'a>(service: Service, parent: &str, list: &'a str) -> &'a str {
         | "DBClusters"
         | "DBEngineVersions"
         | "DBInstances"
+        | "DBMajorEngineVersions"
         | "DBParameterGroups"
         | "DBSnapshots"
         | "DomainMemberships"
@@ -99,7 +102,8 @@ fn item_name<'a>(service: Service, parent: &str, list: &'a str) -> &'a str {
         | "OptionGroupMemberships"
         | "OrderableDBInstanceOptions"
         | "Parameters"
-        | "ReadReplicaDBInstanceIdentifiers" => list.trim_end_matches('s'),
+        | "ReadReplicaDBInstanceIdentifiers"
+        | "SupportedEngineLifecycles" => list.trim_end_matches('s'),
         _ => "member",
     }
 }

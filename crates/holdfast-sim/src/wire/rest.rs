@@ -17,6 +17,7 @@ pub(super) fn decode(request: &Request<Vec<u8>>) -> Result<(String, Value), ApiE
         ("POST", ["opensearch", "domain", name, "config"]) => ("UpdateDomainConfig", Some(name)),
         ("POST", ["opensearch", "domain", name, "config", "cancel"]) => ("CancelDomainConfigChange", Some(name)),
         ("GET", ["opensearch", "domain", name, "progress"]) => ("DescribeDomainChangeProgress", Some(name)),
+        ("POST", ["opensearch", "domain-info"]) => ("DescribeDomains", None),
         ("GET", ["opensearch", "compatibleVersions"]) => ("GetCompatibleVersions", None),
         ("POST", ["opensearch", "upgradeDomain"]) => ("UpgradeDomain", None),
         ("GET", ["opensearch", "upgradeDomain", name, "history"]) => ("GetUpgradeHistory", Some(name)),

@@ -33,6 +33,8 @@ pub struct Domain {
     pub tags: Tags,
     /// An object of its settings, named as in `CreateDomain`, with the service's defaults and the write-only ones.
     pub options: Value,
+    /// The deadline of a required update of the service software. The simulator never carries it out.
+    pub software_update_due: Option<SystemTime>,
     pub(super) created: SystemTime,
     /// Newest last.
     pub(super) changes: Vec<Change>,
@@ -146,6 +148,17 @@ impl Domain {
             "UpgradeProcessing": self.phase == DomainPhase::UpgradingEngineVersion,
         });
         super::options::merge(&mut status, &rest);
+        if let Some(due) = self.software_update_due {
+            let update = json!({
+                "AutomatedUpdateDate": time::epoch_seconds(due),
+                "Description": "A newer release R20261101 is available.",
+                "NewVersion": "R20261101",
+                "OptionalDeployment": false,
+                "UpdateAvailable": true,
+                "UpdateStatus": "ELIGIBLE",
+            });
+            super::options::merge(&mut status["ServiceSoftwareOptions"], &update);
+        }
         json!({ "DomainStatus": status })
     }
 
@@ -166,6 +179,17 @@ impl Domain {
 
 pub(super) fn describe(account: &Account, input: Input<'_>) -> Answer {
     find(account, input).map(Domain::show_status)
+}
+
+/// A name that no domain has is passed over.
+pub(super) fn describe_several(account: &Account, input: Input<'_>) -> Answer {
+    if input.texts("DomainNames").count() > 5 {
+        return Err(invalid("Please provide a maximum of 5 domain names to describe."));
+    }
+    let found = input.texts("DomainNames").filter_map(|name| account.domains.get(name));
+    Ok(
+        json!({ "DomainStatusList": found.map(|domain| domain.show_status()["DomainStatus"].take()).collect::<Value>() }),
+    )
 }
 
 pub(super) fn describe_config(account: &Account, input: Input<'_>) -> Answer {

@@ -39,6 +39,7 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
             phase: DomainPhase::Creating,
             tags: Tags::new(),
             options: options::defaults(),
+            software_update_due: None,
             created: cloud.account.now,
             changes: Vec::new(),
             attempts: Vec::new(),
