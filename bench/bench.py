@@ -19,8 +19,9 @@ CRHELPER_POLL_SECONDS = 120
 HOUR = 3600
 
 
-def simulated(binaries: Path, command: str) -> Any:
-    return json.loads(subprocess.run([binaries / "holdfast-bench", command], check=True, stdout=subprocess.PIPE).stdout)
+def simulated(binaries: Path, *arguments: str | Path) -> Any:
+    ran = subprocess.run([binaries / "holdfast-bench", *arguments], check=True, stdout=subprocess.PIPE)
+    return json.loads(ran.stdout)
 
 
 def function_rows(binaries: Path, scratch: Path) -> Iterator[Row]:
@@ -80,6 +81,11 @@ def command_rows(binaries: Path, scratch: Path) -> Iterator[Row]:
         yield f"`plan` on {stacks} stacks of 100 resources", f"{seconds * 1000:.0f} ms, {megabytes:.0f} MB", ""
 
 
+def fleet_rows(binaries: Path) -> Iterator[Row]:
+    fleet = simulated(binaries, "fleet", binaries / "holdfast")
+    yield f"`fleet` on {fleet['databases']} databases", f"{fleet['seconds'] * 1000:.0f} ms, {fleet['calls']} calls", ""
+
+
 def main() -> None:
     binaries = Path(sys.argv[1]).resolve()
     print("| Measure | Holdfast | Peer |\n| --- | --- | --- |")
@@ -88,6 +94,7 @@ def main() -> None:
         for rows in [
             function_rows(binaries, scratch),
             command_rows(binaries, scratch),
+            fleet_rows(binaries),
             delay_rows(binaries),
             overhead_rows(binaries),
             crowd_rows(binaries),

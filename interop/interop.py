@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from account import Account, every
 from cdk_check import check_cdk
+from fleet_check import check_fleet
 from install_check import check_install
 from report import Report
 from sandbox import ACCOUNT, sandbox
@@ -67,6 +68,7 @@ def check_on_ministack(binaries: Path, report: Report) -> None:
     account = Account()
     check_install(binaries, account, report)
     check_live(account, report)
+    check_fleet(binaries, account, report)
 
 
 def main(binaries: Path) -> int:

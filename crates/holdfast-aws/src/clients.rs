@@ -7,6 +7,8 @@ use aws_smithy_types::retry::RetryConfig;
 use aws_types::SdkConfig;
 use jiff::Timestamp;
 
+use crate::client;
+
 /// One account and Region.
 #[derive(Debug)]
 pub struct Aws {
@@ -47,35 +49,35 @@ impl Aws {
     }
 
     pub fn cloudformation(&self) -> &aws_sdk_cloudformation::Client {
-        self.cloudformation.get_or_init(|| aws_sdk_cloudformation::Client::new(&self.config))
+        self.cloudformation.get_or_init(|| client!(aws_sdk_cloudformation, &self.config))
     }
 
     pub fn opensearch(&self) -> &aws_sdk_opensearch::Client {
-        self.opensearch.get_or_init(|| aws_sdk_opensearch::Client::new(&self.config))
+        self.opensearch.get_or_init(|| client!(aws_sdk_opensearch, &self.config))
     }
 
     pub fn rds(&self) -> &aws_sdk_rds::Client {
-        self.rds.get_or_init(|| aws_sdk_rds::Client::new(&self.config))
+        self.rds.get_or_init(|| client!(aws_sdk_rds, &self.config))
     }
 
     pub fn secrets_manager(&self) -> &aws_sdk_secretsmanager::Client {
-        self.secrets_manager.get_or_init(|| aws_sdk_secretsmanager::Client::new(&self.config))
+        self.secrets_manager.get_or_init(|| client!(aws_sdk_secretsmanager, &self.config))
     }
 
     pub(crate) fn kms(&self) -> &aws_sdk_kms::Client {
-        self.kms.get_or_init(|| aws_sdk_kms::Client::new(&self.config))
+        self.kms.get_or_init(|| client!(aws_sdk_kms, &self.config))
     }
 
     pub(crate) fn ssm(&self) -> &aws_sdk_ssm::Client {
-        self.ssm.get_or_init(|| aws_sdk_ssm::Client::new(&self.config))
+        self.ssm.get_or_init(|| client!(aws_sdk_ssm, &self.config))
     }
 
     pub(crate) fn opensearch_for_writes(&self) -> &aws_sdk_opensearch::Client {
-        self.opensearch_once.get_or_init(|| aws_sdk_opensearch::Client::new(&self.without_retries()))
+        self.opensearch_once.get_or_init(|| client!(aws_sdk_opensearch, &self.without_retries()))
     }
 
     pub(crate) fn rds_for_writes(&self) -> &aws_sdk_rds::Client {
-        self.rds_once.get_or_init(|| aws_sdk_rds::Client::new(&self.without_retries()))
+        self.rds_once.get_or_init(|| client!(aws_sdk_rds, &self.without_retries()))
     }
 
     /// Database calls take no idempotency token, so a write is repeated only after a fresh look.

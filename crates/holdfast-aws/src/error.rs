@@ -1,5 +1,6 @@
 //! A failed call to AWS, and whether waiting can help.
 
+mod endpoint;
 mod remedy;
 
 use std::fmt::Debug;
@@ -10,6 +11,8 @@ use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 use aws_smithy_types::error::operation::BuildError;
 use holdfast_core::Secret;
 
+use self::endpoint::ConnectionFailed;
+pub use self::endpoint::NameEndpoint;
 use self::remedy::Meaning;
 pub use self::remedy::Remedy;
 
@@ -33,6 +36,11 @@ impl Error {
         }
     }
 
+    /// Such as `DescribeDBClusters`.
+    pub fn call(&self) -> &'static str {
+        self.call
+    }
+
     pub fn code(&self) -> &str {
         &self.code
     }
@@ -51,7 +59,7 @@ impl Error {
         self.meaning == Meaning::NotFound
     }
 
-    pub(crate) fn is_throttling(&self) -> bool {
+    pub fn is_throttling(&self) -> bool {
         self.meaning == Meaning::Throttled
     }
 
@@ -74,8 +82,10 @@ where
         let service = path.trim_start_matches("aws_sdk_").split("::").next().unwrap_or_default();
         let call = path.rsplit("::").next().unwrap_or_default().trim_end_matches("Error");
         let SdkError::ServiceError(answer) = &error else {
-            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-            let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            let message = match causes(&error).find(|cause| cause.is::<ConnectionFailed>()) {
+                Some(failure) => failure.to_string(),
+                None => causes(&error).map(ToString::to_string).collect::<Vec<_>>().join(": "),
+            };
             let was_sent = !matches!(error, SdkError::ConstructionFailure(_));
             let meaning = if was_sent { Meaning::Unavailable } else { Meaning::Final };
             return Self { call, code: "NoAnswer".into(), message, meaning };
@@ -96,6 +106,13 @@ impl From<BuildError> for Error {
             meaning: Meaning::Final,
         }
     }
+}
+
+type Cause = dyn std::error::Error + 'static;
+
+/// The error itself, and then what lies behind it.
+fn causes(error: &Cause) -> impl Iterator<Item = &Cause> {
+    std::iter::successors(Some(error), |&error| error.source())
 }
 
 /// Turns "not found" into `None`.

@@ -3,6 +3,7 @@
 mod clients;
 mod error;
 mod facts;
+pub mod fleet;
 mod inquiry;
 pub mod inventory;
 mod kinds;
@@ -15,7 +16,7 @@ mod survey;
 mod time;
 
 pub use clients::Aws;
-pub use error::{Error, Remedy, if_found};
+pub use error::{Error, NameEndpoint, Remedy, if_found};
 pub use inquiry::Depth;
 pub use registry::carry_out;
 pub use service::Service;

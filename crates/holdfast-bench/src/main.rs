@@ -3,10 +3,12 @@
 mod crowd;
 mod database;
 mod delay;
+mod fleet;
 mod overhead;
 mod tape;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -22,6 +24,11 @@ enum Command {
     },
     /// Note when AWS finishes and when the reply goes, for work of many lengths
     Delay,
+    /// Time `holdfast fleet` on an account of 500 databases, and count its calls
+    Fleet {
+        /// The binary to time
+        holdfast: PathBuf,
+    },
     /// Time a few deployments beside the work that AWS must do for them
     Overhead,
     /// Record the calls of a few requests, to be played to a real process
@@ -32,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     let seen = match Command::parse() {
         Command::Crowd { databases, allowance } => serde_json::to_string(&crowd::deploy(databases, allowance)?),
         Command::Delay => serde_json::to_string(&delay::sample()?),
+        Command::Fleet { holdfast } => serde_json::to_string(&fleet::measure(&holdfast)?),
         Command::Overhead => serde_json::to_string(&overhead::sample()?),
         Command::Tape => serde_json::to_string(&tape::record()?),
     };

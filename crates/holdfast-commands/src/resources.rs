@@ -11,3 +11,4 @@ pub(crate) mod policies;
 pub(crate) mod secure_parameters;
 pub mod spec;
 pub(crate) mod stores;
+pub(crate) mod support;

@@ -39,6 +39,11 @@ pub mod property {
     pub use crate::registry::{reference_page, schemas};
 }
 
+/// The way from one version to another, through the upgrades that AWS offers.
+pub mod route {
+    pub use crate::planning::route::{Hop, to_newest};
+}
+
 /// Planning without AWS: an earlier spec stands in for the live database, and templates answer the questions.
 pub mod forecast {
     #[allow(deprecated)]

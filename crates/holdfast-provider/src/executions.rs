@@ -31,7 +31,7 @@ pub(crate) struct Glimpse {
 
 impl Executions {
     pub(crate) fn new(config: &SdkConfig, state_machine: String) -> Self {
-        Self { client: Client::new(config), state_machine }
+        Self { client: holdfast_aws::client!(aws_sdk_sfn, config), state_machine }
     }
 
     /// Starting a running execution again, with the same input, succeeds and does nothing.

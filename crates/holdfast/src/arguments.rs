@@ -6,7 +6,7 @@ mod parameter_lines;
 mod parameters;
 mod template;
 
-pub use aws::{AwsArguments, load_stack};
+pub use aws::{AwsArguments, RegionsArguments, load_stack};
 pub use format::{Format, FormatArguments, ReviewFormat, ReviewFormatArguments};
 pub use parameters::{ParameterArguments, load_parameters};
 pub use template::read_template;

@@ -3,6 +3,7 @@
 mod adopt;
 mod check;
 mod completions;
+mod fleet;
 mod install;
 mod plan;
 mod rehearse;
@@ -24,6 +25,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Simulate(simulate::Arguments),
+    Fleet(fleet::Arguments),
     Install(install::Arguments),
     Check(check::Arguments),
     Plan(plan::Arguments),
@@ -38,6 +40,7 @@ impl Cli {
     pub async fn run(self) -> anyhow::Result<Outcome> {
         match self.command {
             Command::Simulate(arguments) => simulate::run(&arguments),
+            Command::Fleet(arguments) => fleet::run(arguments).await,
             Command::Install(arguments) => install::run(arguments).await,
             Command::Check(arguments) => check::run(&arguments),
             Command::Plan(arguments) => plan::run(arguments).await,

@@ -180,7 +180,7 @@ impl Root {
         let region = place("AWS::Region").map(Region::new).or_else(|| aws.config().region().cloned());
         let aws = Aws::new(&aws.config().to_builder().region(region).build());
         if let Some(wanted) = place("AWS::AccountId") {
-            let identity = aws_sdk_sts::Client::new(aws.config()).get_caller_identity().send().await;
+            let identity = holdfast_aws::client!(aws_sdk_sts, aws.config()).get_caller_identity().send().await;
             let actual = identity.map_err(|error| Error::Identity(error.into()))?.account.unwrap_or_default();
             if actual != wanted {
                 return Err(Error::OtherAccount { stack: name.into(), wanted, actual });

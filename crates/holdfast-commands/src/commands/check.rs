@@ -17,6 +17,7 @@ mod properties;
 mod references;
 mod relays;
 mod replicas;
+mod support;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -68,6 +69,7 @@ fn findings_in(context: &Context<'_>) -> Vec<Finding> {
         policies::check,
         keys::check,
         versions::check,
+        support::check,
         passwords::check,
         unread,
     ];

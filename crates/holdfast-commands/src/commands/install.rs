@@ -81,7 +81,7 @@ pub async fn install(
     mut report: impl FnMut(Progress),
 ) -> Result<Installation, Error> {
     let region = config.region().ok_or(Error::Missing("a region"))?.to_string();
-    let identity = aws_sdk_sts::Client::new(config).get_caller_identity().send().await;
+    let identity = holdfast_aws::client!(aws_sdk_sts, config).get_caller_identity().send().await;
     let identity = identity.map_err(Error::calling("identify the AWS account"))?;
     let account = identity.account.ok_or(Error::Missing("the account's id"))?;
     report(Progress::Starting { account: account.clone(), region: region.clone() });

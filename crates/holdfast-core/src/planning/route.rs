@@ -1,7 +1,7 @@
 //! The shortest way from one version to another, through the upgrades that AWS offers.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::model::{Refusal, Version};
 use crate::properties::Spec;
@@ -53,6 +53,19 @@ pub(crate) fn find(
     }
     reached.remove(from);
     Err(reached)
+}
+
+/// The fewest hops to the newest version that `upgrades` lead to. There are none if they lead nowhere.
+pub fn to_newest(from: &Version, upgrades: &BTreeMap<Version, Vec<Hop>>) -> Vec<Hop> {
+    // Hops lead only upwards, so one pass in order meets each version after all that lead to it.
+    let mut reachable = BTreeSet::from([from]);
+    for (version, hops) in upgrades.range(from..) {
+        if reachable.contains(version) {
+            reachable.extend(hops.iter().map(|hop| &hop.to));
+        }
+    }
+    let newest = reachable.pop_last().unwrap_or(from);
+    find(from, newest, Fewest::Hops, |version| upgrades.get(version).cloned().unwrap_or_default()).unwrap_or_default()
 }
 
 pub(crate) fn unreachable(spec: &Spec, from: &Version, wanted: &Version, reachable: &BTreeSet<Version>) -> Refusal {

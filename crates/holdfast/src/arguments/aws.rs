@@ -1,5 +1,7 @@
 //! `--profile`, `--region` and `--stack`.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, ensure};
 use aws_config::ecs::EcsCredentialsProvider;
 use aws_config::imds::credentials::ImdsCredentialsProvider;
@@ -9,6 +11,7 @@ use aws_config::provider_config::ProviderConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_types::os_shim_internal::{Env, Fs};
 use aws_types::sdk_config::SharedCredentialsProvider;
+use clap::builder::NonEmptyStringValueParser;
 use holdfast_aws::Aws;
 use holdfast_commands::deployed::Deployed;
 
@@ -56,6 +59,27 @@ impl AwsArguments {
         let Some(profile) = &self.profile else { return Ok(config) };
         let credentials = credentials_of(profile, &config);
         Ok(config.into_builder().credentials_provider(credentials).build())
+    }
+}
+
+/// The same for a command that reads several Regions.
+#[derive(Debug, clap::Args)]
+pub struct RegionsArguments {
+    /// The AWS profile to use, even if the environment has keys
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// An AWS region to read. Repeat it, or put commas between several
+    #[arg(long = "region", value_name = "NAME", value_delimiter = ',', value_parser = NonEmptyStringValueParser::new())]
+    regions: Vec<String>,
+}
+
+impl RegionsArguments {
+    /// The SDK's settings for each Region. They share their credentials, so the user signs in once.
+    pub async fn load(&self) -> anyhow::Result<Vec<SdkConfig>> {
+        let names: Vec<_> = self.regions.iter().map(|name| name.trim().to_owned()).collect();
+        let first = AwsArguments { profile: self.profile.clone(), region: names.first().cloned() }.load().await?;
+        let names: BTreeSet<_> = names.into_iter().chain(first.region().map(Region::to_string)).collect();
+        Ok(names.into_iter().map(|name| first.to_builder().region(Region::new(name)).build()).collect())
     }
 }
 

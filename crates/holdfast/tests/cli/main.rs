@@ -5,6 +5,7 @@ mod aurora;
 mod check;
 mod domains;
 mod edits;
+mod fleet;
 mod layers;
 mod mishaps;
 mod plan;

@@ -42,7 +42,10 @@ pub(super) async fn template(aws: &Aws, url: &str) -> Result<Template, String> {
     let config = aws_sdk_s3::config::Builder::from(aws.config())
         .region(region.map(Region::new).or_else(|| aws.config().region().cloned()))
         .force_path_style(aws.config().endpoint_url().is_some());
-    let call = aws_sdk_s3::Client::from_conf(config.build()).get_object().bucket(&bucket).key(&key);
+    let call = aws_sdk_s3::Client::from_conf(config.interceptor(holdfast_aws::NameEndpoint).build())
+        .get_object()
+        .bucket(&bucket)
+        .key(&key);
     let object = call.set_version_id(version).send().await.map_err(|it| failed(it.code().unwrap_or("no answer")))?;
     if object.content_length.is_some_and(|length| length > MAX_BYTES as i64) {
         return Err(failed("it is too large"));

@@ -47,6 +47,7 @@ pub enum Rule {
     NotEvaluated,
     Reference,
     NativeReplica,
+    EndOfSupport,
 }
 
 impl Rule {
@@ -69,6 +70,7 @@ impl Rule {
             Self::NotEvaluated => "not-evaluated",
             Self::Reference => "reference",
             Self::NativeReplica => "native-replica",
+            Self::EndOfSupport => "end-of-support",
         }
     }
 }

@@ -2,6 +2,7 @@ mod holdfast;
 mod instances;
 mod native;
 mod secrets;
+mod support;
 
 use super::*;
 

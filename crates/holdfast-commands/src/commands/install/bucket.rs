@@ -24,7 +24,12 @@ impl<'a> Bucket<'a> {
         // A custom endpoint seldom has a host name for each bucket, so the bucket goes in the path.
         let config = aws_sdk_s3::config::Builder::from(config).force_path_style(config.endpoint_url().is_some());
         let name = name.unwrap_or_else(|| format!("holdfast-{account}-{region}"));
-        Self { client: aws_sdk_s3::Client::from_conf(config.build()), name, account, region }
+        Self {
+            client: aws_sdk_s3::Client::from_conf(config.interceptor(holdfast_aws::NameEndpoint).build()),
+            name,
+            account,
+            region,
+        }
     }
 
     pub(super) fn name(&self) -> &str {

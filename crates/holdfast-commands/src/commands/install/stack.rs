@@ -31,7 +31,7 @@ pub(super) struct Deployed {
 impl<'a> Stack<'a> {
     pub(super) fn new(config: &SdkConfig, name: &'a str) -> Result<Self, Error> {
         let timer = config.sleep_impl().ok_or(Error::Missing("a timer"))?;
-        Ok(Self { client: aws_sdk_cloudformation::Client::new(config), timer, name })
+        Ok(Self { client: holdfast_aws::client!(aws_sdk_cloudformation, config), timer, name })
     }
 
     /// The installed provider, once any deployment of it has ended. An interrupted `install` leaves one running.

@@ -83,6 +83,7 @@ pub(super) fn describe_maintenance(account: &Account, input: Input<'_>) -> Answe
                 "CurrentApplyDate": it.auto_applied_after.into_iter().chain(it.forced).min().map(time::iso),
             })
         };
-        json!({ "ResourceIdentifier": arn, "PendingMaintenanceActionDetails": actions.iter().map(show).collect::<Value>() })
+        let details: Value = actions.iter().map(show).collect();
+        json!({ "ResourceIdentifier": arn, "PendingMaintenanceActionDetails": details })
     })
 }
