@@ -23,10 +23,16 @@ pub(crate) struct Database {
     /// The database's properties, without those that refer to its key and its groups. Every scalar is a string.
     pub(crate) properties: Value,
     pub(crate) key: Option<Removal>,
+    /// The keys that it had before, oldest first. `None` for one that has left the template.
+    pub(crate) former_keys: Vec<Option<Removal>>,
     /// The families for which the template has parameter groups.
     pub(crate) families: BTreeSet<String>,
     pub(crate) uses_groups: bool,
+    /// A static parameter of the members' groups.
+    pub(crate) connections: Option<usize>,
     pub(crate) relays: usize,
+    /// The declaration before the last edit that asked for a green.
+    pub(crate) blue: Option<Box<Database>>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -99,8 +105,16 @@ impl Database {
         self.families.extend(self.uses_groups.then(|| self.engine.family(version)));
     }
 
-    pub(crate) fn members(&mut self) -> Option<&mut Vec<Value>> {
-        self.properties.get_mut("Instances")?.as_array_mut()
+    pub(crate) fn size(&self) -> Option<usize> {
+        self.text("AllocatedStorage")?.parse().ok()
+    }
+
+    pub(crate) fn members(&self) -> &[Value] {
+        self.properties[self.engine.members_property()].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn set_members(&mut self, members: Vec<Value>) {
+        self.set(self.engine.members_property(), members);
     }
 
     fn declare(&self, resources: &mut Resources) {
@@ -114,8 +128,8 @@ impl Database {
                 json!({ "Type": self.engine.holdfast_type(), "Properties": properties })
             }
             Manager::CloudFormation(removal) => {
-                let members = properties.as_object_mut().and_then(|properties| properties.remove("Instances"));
-                self.declare_native_members(resources, &members.unwrap_or_default(), removal);
+                properties.as_object_mut().and_then(|properties| properties.remove(self.engine.members_property()));
+                self.declare_native_members(resources, removal);
                 native(self.engine.native_type(), &properties, removal)
             }
         };
@@ -123,38 +137,63 @@ impl Database {
     }
 
     fn declare_key(&self, resources: &mut Resources, properties: &mut Value) {
-        let Some(removal) = self.key else { return };
-        let id = format!("{}Key", self.stem);
-        if self.engine.is_aurora() {
+        let id = |number: usize| format!("{}Key{number}", self.stem);
+        for (number, removal) in self.former_keys.iter().chain([&self.key]).enumerate() {
+            resources.extend(removal.map(|removal| (id(number), native("AWS::KMS::Key", &json!({}), removal))));
+        }
+        let Some(id) = self.key.map(|_| id(self.former_keys.len())) else { return };
+        if self.engine.is_rds() {
             properties["StorageEncrypted"] = "true".into();
             properties["KmsKeyId"] = json!({ "Ref": id });
         } else {
             properties["EncryptionAtRestOptions"] = json!({ "Enabled": "true", "KmsKeyId": { "Ref": id } });
         }
-        resources.insert(id, native("AWS::KMS::Key", &json!({}), removal));
     }
 
-    /// The cluster's group allows blue/green.
+    /// The groups allow blue/green. Only MariaDB gets an option group, since that forbids a major upgrade on a green.
     fn declare_groups(&self, resources: &mut Resources, properties: &mut Value) {
         let id = |of: &str, family: &str| format!("{}{of}Group{}", self.stem, family.replace(['-', '.'], ""));
-        let replication = match self.engine {
-            Engine::MySql => json!({ "binlog_format": "ROW" }),
-            _ => json!({ "rds.logical_replication": "1" }),
+        let (is_aurora, has_options) = (self.engine.is_aurora(), self.engine == Engine::MariaDb);
+        let replication = if self.engine.is_postgresql() {
+            json!({ "rds.logical_replication": "1" })
+        } else {
+            json!({ "binlog_format": "ROW" })
         };
+        let mut of_members = if is_aurora { json!({}) } else { replication.clone() };
+        if let Some(connections) = self.connections {
+            of_members["max_connections"] = connections.to_string().into();
+        }
         for family in &self.families {
             let group = |type_name, parameters: &Value| {
                 let properties = json!({ "Description": family, "Family": family, "Parameters": parameters });
                 native(type_name, &properties, Removal::Default)
             };
-            resources.insert(id("Cluster", family), group("AWS::RDS::DBClusterParameterGroup", &replication));
-            resources.insert(id("Member", family), group("AWS::RDS::DBParameterGroup", &json!({})));
-        }
-        if self.uses_groups {
-            let family = self.engine.family(self.version());
-            properties["DBClusterParameterGroupName"] = json!({ "Ref": id("Cluster", &family) });
-            for member in properties.get_mut("Instances").and_then(Value::as_array_mut).into_iter().flatten() {
-                member["DBParameterGroupName"] = json!({ "Ref": id("Member", &family) });
+            resources.insert(id("Member", family), group("AWS::RDS::DBParameterGroup", &of_members));
+            if is_aurora {
+                resources.insert(id("Cluster", family), group("AWS::RDS::DBClusterParameterGroup", &replication));
+            } else if has_options {
+                let (engine, major) = family.split_at(self.engine.name().len());
+                let options =
+                    json!({ "EngineName": engine, "MajorEngineVersion": major, "OptionGroupDescription": family });
+                resources.insert(id("Option", family), native("AWS::RDS::OptionGroup", &options, Removal::Default));
             }
+        }
+        if !self.uses_groups {
+            return;
+        }
+        let group = |of| json!({ "Ref": id(of, &self.engine.family(self.version())) });
+        if is_aurora {
+            properties["DBClusterParameterGroupName"] = group("Cluster");
+        } else {
+            properties["DBParameterGroupName"] = group("Member");
+        }
+        if has_options {
+            properties["OptionGroupName"] = group("Option");
+        }
+        // The other replicas follow their source's group.
+        let members = properties.get_mut(self.engine.members_property()).and_then(Value::as_array_mut);
+        for member in members.into_iter().flatten().filter(|member| is_aurora || member["Name"] == "a") {
+            member["DBParameterGroupName"] = group("Member");
         }
     }
 
@@ -171,14 +210,15 @@ impl Database {
         }
     }
 
-    fn declare_native_members(&self, resources: &mut Resources, members: &Value, removal: Removal) {
-        for member in members.as_array().into_iter().flatten() {
+    fn declare_native_members(&self, resources: &mut Resources, removal: Removal) {
+        let owner = if self.engine.is_aurora() { "DBClusterIdentifier" } else { "SourceDBInstanceIdentifier" };
+        for member in self.members() {
             let name = member["Name"].as_str().unwrap_or_default();
             let properties = json!({
-                "DBClusterIdentifier": { "Ref": self.logical_id },
+                owner: { "Ref": self.logical_id },
                 "DBInstanceClass": member["DBInstanceClass"],
                 "DBInstanceIdentifier": format!("{}-{name}", self.name().unwrap_or_default()),
-                "Engine": self.engine.aurora_name(),
+                "Engine": self.engine.name(),
             });
             let id = format!("{}Member{name}", self.logical_id);
             resources.insert(id, native("AWS::RDS::DBInstance", &properties, removal));

@@ -4,6 +4,7 @@ mod answers;
 mod asked;
 mod data;
 mod foresight;
+mod interruptions;
 mod leftovers;
 mod live;
 mod ownership;
@@ -31,6 +32,7 @@ pub enum Property {
     DataIsKept,
     NothingForeignIsWritten,
     QueuedChangesWait,
+    InterruptionsWait,
     RefusalsWriteNothing,
     AnswersComeInTime,
     SuccessIsTrue,
@@ -68,6 +70,7 @@ pub(crate) fn all(evidence: &Evidence) -> Vec<Violation> {
         data::check,
         ownership::check,
         queued::check,
+        interruptions::check,
         refusals::check,
         answers::check,
         truth::check,
@@ -153,7 +156,7 @@ impl<'a> Case<'a> {
             let mut creations = self.attempts().filter(|(other, moment)| {
                 other.is_for_the_same_resource(asked) && other.declared_name().is_none() && live::creates(&moment.call)
             });
-            creations.find_map(|(_, moment)| moment.call.parameters[asked.kind().name_property()].as_str())
+            creations.find_map(|(_, moment)| live::subject(&moment.call))
         })
     }
 
@@ -167,6 +170,12 @@ impl<'a> Case<'a> {
             note.at == look.at && note.name == Fault::VeryStaleRead.name() && !note.detail.contains("Stack")
         };
         look.at <= write.at + Duration::from_secs(MOST_STALE) && self.evidence.notes.iter().any(is_very_stale)
+    }
+
+    /// Whether an outsider acted during the request, or so shortly before that no read had to show it.
+    fn was_just_meddled_with(&self, asked: &Asked<'_>) -> bool {
+        let from = asked.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
+        self.saw(NoteKind::Outsider, from..=asked.answer.as_ref().map_or(asked.request.deadline, |answer| answer.at))
     }
 
     /// Whether anything of this kind happened in that time.

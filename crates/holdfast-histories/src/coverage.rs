@@ -42,8 +42,12 @@ impl Coverage {
 fn write(call: &Call) -> String {
     let has = |name: &str| !call.parameters[name].is_null();
     let variant = match call.action.as_str() {
-        "ModifyDBCluster" if has("EngineVersion") => ", upgrade",
-        "DeleteDBCluster" if has("FinalDBSnapshotIdentifier") => ", with a snapshot",
+        "ModifyDBCluster" | "ModifyDBInstance" if has("EngineVersion") => ", upgrade",
+        "ModifyDBInstance" if has("AllocatedStorage") => ", storage",
+        "ModifyDBInstance" if call.parameters["BackupRetentionPeriod"] == "0" => ", backups off",
+        "CreateBlueGreenDeployment" if has("TargetResourceConfigurations") => ", with a key",
+        "CreateBlueGreenDeployment" if has("TargetAllocatedStorage") => ", smaller",
+        "DeleteDBCluster" | "DeleteDBInstance" if has("FinalDBSnapshotIdentifier") => ", with a snapshot",
         "UpgradeDomain" if call.parameters["PerformCheckOnly"] == true => ", check",
         _ => "",
     };

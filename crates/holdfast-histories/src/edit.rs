@@ -1,11 +1,14 @@
 //! The edits that people make to templates, both sensible and mistaken.
 
 mod arrivals;
+mod greens;
 mod invent;
 mod members;
 mod mistakes;
 mod nesting;
 mod settings;
+mod storage;
+mod timing;
 mod versions;
 
 use holdfast_sim::Simulation;
@@ -46,6 +49,7 @@ pub(crate) const FIRST_EDITS: &[Edit] = &[
     edit("adopt a database of another resource", 3, arrivals::adopt_known),
     edit("bring a database back", 4, arrivals::bring_back),
     edit("restore a snapshot", 4, arrivals::restore),
+    edit("restore an instance", 4, arrivals::restore_instance),
     edit("take a foreign database's name", 1, arrivals::collide),
 ];
 
@@ -56,13 +60,13 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("rename with Adopt", 3, arrivals::rename_and_adopt),
     edit("remove a nested stack", 5, nesting::remove),
     edit("rename a nested stack with Adopt", 8, nesting::rename_and_adopt),
-    edit("rename a nested stack without Adopt", 12, nesting::rename),
+    edit("rename a nested stack without Adopt", 30, nesting::rename),
     edit("move a database to another stack", 2, nesting::move_database),
     edit("add a member", 3, members::add),
     edit("remove a member", 4, members::remove),
     edit("replace a member", 2, members::replace),
     edit("resize the members", 3, members::resize),
-    edit("drop Instances", 1, members::drop_all),
+    edit("drop the list of members", 1, members::drop_all),
     edit("change a setting", 5, settings::change),
     edit("drop a setting", 1, settings::drop_one),
     edit("change the tags", 3, settings::retag),
@@ -72,10 +76,22 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("turn a one-way setting on", 2, settings::encrypt_traffic),
     edit("attach parameter groups", 2, settings::attach_groups),
     edit("change the relays", 2, settings::change_relays),
-    edit("upgrade", 14, versions::upgrade),
-    edit("upgrade by blue/green", 22, versions::upgrade_by_green),
-    edit("switch over", 40, versions::switch_over),
-    edit("abandon a green", 20, versions::abandon_green),
+    edit("upgrade", 26, versions::upgrade),
+    edit("upgrade by blue/green", 22, greens::upgrade),
+    edit("encrypt by blue/green", 10, greens::encrypt),
+    edit("change the key by blue/green", 14, greens::change_key),
+    edit("shrink by blue/green", 6, greens::shrink),
+    edit("switch over", 40, greens::switch_over),
+    edit("abandon a green", 20, greens::abandon),
+    edit("grow the storage", 6, storage::grow),
+    edit("change the storage type", 3, storage::change_type),
+    edit("change autoscaling", 2, storage::change_ceiling),
+    edit("turn backups off", 4, storage::turn_backups_off),
+    edit("resize an instance", 3, settings::resize),
+    edit("keep to the maintenance window", 2, timing::keep_to_window),
+    edit("upgrade in the maintenance window", 6, timing::upgrade_in_window),
+    edit("edit a group, with a RebootToken", 6, timing::reboot),
+    edit("change the RepairToken", 2, timing::repair),
     edit("add the next family's groups", 2, versions::add_next_groups),
     edit("drop old groups", 4, versions::drop_old_groups),
     edit("rename without Adopt", 2, mistakes::rename),
@@ -87,6 +103,8 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("put a secret in a tag", 1, mistakes::put_secret_in_tag),
     edit("take Retain off a key", 3, mistakes::expose_key),
     edit("drop a key", 2, mistakes::drop_key),
+    edit("encrypt in place", 1, mistakes::encrypt_in_place),
+    edit("shrink in place", 2, mistakes::shrink_in_place),
 ];
 
 impl Editor<'_> {

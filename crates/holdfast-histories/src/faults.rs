@@ -33,7 +33,7 @@ pub(crate) enum Fault {
     ServerError,
     /// One step fails until the machine's retries have run out.
     Outage,
-    /// The account has no room for another member, which fails a Create after it has made its cluster.
+    /// The account has no room for another member or replica, which fails a Create after it has made its database.
     Quota,
 }
 
@@ -92,7 +92,7 @@ impl Fault {
                 30
             }
             Self::PassingError if call.is_write() && call.service.holds_databases() => 40,
-            Self::Quota if call.action == "CreateDBInstance" => 40,
+            Self::Quota if adds_a_member(call) => 40,
             Self::Throttling if !is_invocation && call.service != Service::S3 => 10,
             Self::Outage if is_invocation && !is_event => 2,
             _ if !self.is_setback() => 0,
@@ -120,6 +120,12 @@ impl Fault {
             Self::ServerError => Fate::Fail(ApiError::internal()),
         })
     }
+}
+
+fn adds_a_member(call: &Call) -> bool {
+    let names_an_owner =
+        ["DBClusterIdentifier", "SourceDBInstanceIdentifier"].iter().any(|it| call.parameters[it].is_string());
+    call.action.starts_with("CreateDBInstance") && names_an_owner
 }
 
 /// Decides the fate of each call.

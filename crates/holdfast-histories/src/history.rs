@@ -140,7 +140,8 @@ impl Player {
     fn take_step(&mut self) {
         // The checker tells operations apart by their times.
         self.simulation.wait(Duration::from_secs(1));
-        if self.dice.percent(25) {
+        // Most changes find nothing of their kind to be done to.
+        if self.dice.percent(40) {
             let change = if self.dice.percent(70) { self.dice.one_of(DISRUPTIVE) } else { self.dice.one_of(HARMLESS) };
             self.change_from_outside(change, Duration::ZERO);
             self.simulation.wait(Duration::from_secs(1));
@@ -178,6 +179,7 @@ impl Player {
         }
         let mut cloud = self.simulation.cloud();
         cloud.script = holdfast_sim::Script::default();
+        cloud.account.rds.failing_replicas.clear();
         cloud.settings.durations = self.durations;
         let reason = || "a scripted failure".to_owned();
         let name = match self.dice.number(1..=if has_faults { 16 } else { 40 }) {
@@ -198,6 +200,12 @@ impl Player {
             4..=6 if self.known.iter().any(|it| it.text("ServiceTimeout").is_some()) => {
                 cloud.settings.durations = self.durations.with_upgrades_of(SLOW_UPGRADE);
                 "upgrades will be slow"
+            }
+            7 if cloud.account.rds.standalones().any(|it| it.replication.is_some()) => {
+                let rds = &mut cloud.account.rds;
+                let replicas = rds.standalones().filter(|it| it.replication.is_some());
+                rds.failing_replicas = self.dice.pick(replicas.map(|it| it.instance.id.clone())).into_iter().collect();
+                "a replica will fail to follow an upgrade"
             }
             _ => return,
         };

@@ -22,6 +22,7 @@ mod outsider;
 mod pairs;
 mod passing_errors;
 mod timeline;
+mod window;
 
 pub use campaign::{Campaign, Failure};
 pub use check::{Property, Violation};

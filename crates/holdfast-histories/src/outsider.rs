@@ -1,5 +1,7 @@
 //! What people and AWS do to databases behind the stack's back.
 
+mod instances;
+
 use holdfast_sim::{Cloud, Cluster, Service, Simulation, Status, Tags};
 use serde_json::{Value, json};
 
@@ -15,15 +17,17 @@ pub(crate) struct OutsideChange {
 }
 
 /// These changes touch nothing that a template declares, so they may come in the middle of a deployment.
-pub(crate) const HARMLESS: [OutsideChange; 5] = [
+pub(crate) const HARMLESS: [OutsideChange; 7] = [
     OutsideChange { name: "add a tag", apply: add_tag },
     OutsideChange { name: "take a snapshot", apply: take_snapshot },
     OutsideChange { name: "fail over", apply: fail_over },
     OutsideChange { name: "add an autoscaled reader", apply: add_autoscaled_reader },
     OutsideChange { name: "clone a cluster with its tags", apply: clone_with_tags },
+    OutsideChange { name: "tag an instance", apply: instances::add_tag },
+    OutsideChange { name: "take an instance's snapshot", apply: instances::take_snapshot },
 ];
 
-pub(crate) const DISRUPTIVE: [OutsideChange; 10] = [
+pub(crate) const DISRUPTIVE: [OutsideChange; 19] = [
     OutsideChange { name: "queue a cluster's change for the maintenance window", apply: queue_cluster_change },
     OutsideChange { name: "queue a resize for the maintenance window", apply: queue_resize },
     OutsideChange { name: "change a cluster's setting", apply: change_cluster },
@@ -34,6 +38,15 @@ pub(crate) const DISRUPTIVE: [OutsideChange; 10] = [
     OutsideChange { name: "stop a cluster", apply: stop },
     OutsideChange { name: "delete a domain", apply: delete_domain },
     OutsideChange { name: "restore a cluster under its old name", apply: restore_in_place },
+    OutsideChange { name: "queue an instance's change for the maintenance window", apply: instances::queue_change },
+    OutsideChange { name: "change an instance's setting", apply: instances::change },
+    OutsideChange { name: "upgrade an instance", apply: instances::upgrade },
+    OutsideChange { name: "fill an instance's storage", apply: instances::fill_storage },
+    OutsideChange { name: "add a replica", apply: instances::add_replica },
+    OutsideChange { name: "promote a replica", apply: instances::promote },
+    OutsideChange { name: "break a replica's replication", apply: instances::break_replication },
+    OutsideChange { name: "protect an instance", apply: instances::protect },
+    OutsideChange { name: "stop an instance", apply: instances::stop },
 ];
 
 /// Makes the database that `declared` describes, and waits for it.
@@ -43,8 +56,14 @@ pub(crate) fn create(simulation: &mut Simulation, declared: &Database) -> Option
         let mut cloud = simulation.cloud();
         cloud.call(Service::Rds, "CreateDBCluster", declared.properties.clone()).ok()?;
         let cluster = cloud.account.rds.cluster(name)?.clone();
-        for member in declared.properties["Instances"].as_array()? {
+        for member in declared.members() {
             create_member(&mut cloud, &cluster, &format!("{name}-{}", member["Name"].as_str()?), json!([]))?;
+        }
+    } else if declared.engine.is_standalone() {
+        simulation.cloud().call(Service::Rds, "CreateDBInstance", declared.properties.clone()).ok()?;
+        for replica in declared.members() {
+            simulation.settle();
+            instances::create_replica(&mut simulation.cloud(), name, replica["Name"].as_str()?)?;
         }
     } else {
         let prefix = if declared.engine == Engine::Elasticsearch { "Elasticsearch_" } else { "" };

@@ -8,6 +8,7 @@ use crate::dice::Dice;
 pub(crate) const TAG_NOT_CACHED: &str = "User is not authorized to perform this action with the tags of the domain";
 
 const BUSY: (&str, &str) = ("InvalidDBClusterStateFault", "The DB cluster is not in the available state.");
+const BUSY_INSTANCE: (&str, &str) = ("InvalidDBInstanceState", "Database instance is not in available state.");
 const NEW_ROLE: (&str, &str) = (
     "InvalidParameterValue",
     "IAM role ARN value is invalid or does not include the required permissions for: ENHANCED_MONITORING",
@@ -26,7 +27,10 @@ const OLD_NAMESAKE: (&str, &str) = ("ValidationException", "Domain is still bein
 pub(crate) fn for_call(call: &Call, dice: &mut Dice) -> Option<ApiError> {
     let (code, message) = match (call.service, call.action.as_str()) {
         (Service::Rds, "CreateDBCluster") => NEW_ROLE,
-        (Service::Rds, "CreateDBInstance" | "ModifyDBCluster" | "ModifyDBInstance") => dice.one_of([BUSY, NEW_ROLE]),
+        (Service::Rds, "CreateDBInstance" | "ModifyDBCluster") => dice.one_of([BUSY, NEW_ROLE]),
+        (Service::Rds, "ModifyDBInstance") => dice.one_of([BUSY, BUSY_INSTANCE, NEW_ROLE]),
+        (Service::Rds, "CreateDBInstanceReadReplica") => dice.one_of([BUSY_INSTANCE, NEW_ROLE]),
+        (Service::Rds, "CreateDBSnapshot" | "RebootDBInstance") => BUSY_INSTANCE,
         (Service::Rds, "CreateDBClusterSnapshot" | "DeleteDBCluster" | "DeleteDBInstance" | "FailoverDBCluster") => {
             BUSY
         }

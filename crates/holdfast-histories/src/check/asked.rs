@@ -34,6 +34,7 @@ pub(crate) enum Verb {
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(crate) enum Kind {
     Cluster,
+    Instance,
     Domain,
     Relay,
 }
@@ -42,13 +43,22 @@ impl Kind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Cluster => "cluster",
+            Self::Instance => "instance",
             Self::Domain => "domain",
             Self::Relay => "relay",
         }
     }
 
     pub(super) fn name_property(self) -> &'static str {
-        if self == Self::Cluster { "DBClusterIdentifier" } else { "DomainName" }
+        match self {
+            Self::Cluster => "DBClusterIdentifier",
+            Self::Instance => "DBInstanceIdentifier",
+            Self::Domain | Self::Relay => "DomainName",
+        }
+    }
+
+    pub(super) fn is_rds(self) -> bool {
+        matches!(self, Self::Cluster | Self::Instance)
     }
 }
 
@@ -98,6 +108,7 @@ impl<'a> Asked<'a> {
     pub(crate) fn kind(&self) -> Kind {
         match self.text("ResourceType") {
             "Custom::RdsCluster" => Kind::Cluster,
+            "Custom::RdsInstance" => Kind::Instance,
             "Custom::HoldfastRelay" => Kind::Relay,
             _ => Kind::Domain,
         }
@@ -113,6 +124,11 @@ impl<'a> Asked<'a> {
 
     pub(super) fn declared_name(&self) -> Option<&'a str> {
         self.properties()[self.kind().name_property()].as_str()
+    }
+
+    /// Whether this is an Update that changes the property.
+    pub(super) fn edits(&self, property: &str) -> bool {
+        self.verb() == Verb::Update && self.properties()[property] != self.old_properties()[property]
     }
 
     pub(super) fn adopts(&self) -> bool {
@@ -147,10 +163,19 @@ impl<'a> Asked<'a> {
     }
 }
 
-/// The ids of the members that these properties declare, each with its declaration.
-pub(super) fn declared_members<'a>(properties: &'a Value, cluster: &str) -> Vec<(String, &'a Value)> {
-    let members = properties["Instances"].as_array().into_iter().flatten();
-    members.map(|member| (format!("{cluster}-{}", member["Name"].as_str().unwrap_or_default()), member)).collect()
+pub(super) fn size_in(properties: &Value) -> Option<u32> {
+    properties["AllocatedStorage"].as_str()?.parse().ok()
+}
+
+/// `None` if the properties have no list of members or replicas.
+pub(super) fn members_in(properties: &Value) -> Option<&Vec<Value>> {
+    properties["Instances"].as_array().or(properties["Replicas"].as_array())
+}
+
+/// The ids of the members or replicas that these properties declare, each with its declaration.
+pub(super) fn declared_members<'a>(properties: &'a Value, database: &str) -> Vec<(String, &'a Value)> {
+    let members = members_in(properties).into_iter().flatten();
+    members.map(|member| (format!("{database}-{}", member["Name"].as_str().unwrap_or_default()), member)).collect()
 }
 
 impl fmt::Display for Asked<'_> {

@@ -1,6 +1,7 @@
 //! Data is gone only after `OnDelete: Delete`, or with the rollback of the Create that made it.
 //!
-//! Nor is a database swapped for a new one, whatever `OnDelete` says.
+//! Nor is a database swapped for a new one, whatever `OnDelete` says. No replica is promoted by the deletion of
+//! its source, and backups are turned off only behind a snapshot.
 //!
 //! Deletions and losses are checked separately. An old snapshot means that the data is not lost, but it does not excuse
 //! a deletion.
@@ -8,24 +9,42 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use holdfast_sim::{Account, Caller, Data};
+use holdfast_sim::{Account, Caller, Data, Status};
 
 use super::Property::DataIsKept;
-use super::asked::{Asked, Kind, Verb};
+use super::asked::{Asked, Verb};
 use super::live::{self, Live};
 use super::{Case, Violation};
 use crate::evidence::Moment;
 
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
-    let deletions = case.attempts().filter(|(_, moment)| live::deletes(&moment.call)).filter_map(|(asked, moment)| {
-        let (call, why) = (&moment.call, why_forbidden(case, asked, moment)?);
-        Some(DataIsKept.broken(call.at, format!("{asked} called {} {why}", call.action)))
-    });
+    let deletions = case.attempts().filter(|(_, moment)| live::deletes(&moment.call, &moment.account)).filter_map(
+        |(asked, moment)| {
+            let (call, why) = (&moment.call, why_forbidden(case, asked, moment)?);
+            Some(DataIsKept.broken(call.at, format!("{asked} called {} {why}", call.action)))
+        },
+    );
     let swaps = case.attempts().filter(|(_, moment)| live::creates(&moment.call)).filter_map(|(asked, moment)| {
         let old = departing(case, asked, &moment.account)?;
         Some(DataIsKept.broken(moment.call.at, format!("{asked} made a new database in the place of {old}")))
     });
-    deletions.chain(swaps).chain(losses(case)).collect()
+    let side_effects = case.attempts().filter_map(|(asked, moment)| {
+        let (call, harm) = (&moment.call, side_effect(case, asked, moment)?);
+        Some(DataIsKept.broken(call.at, format!("{asked} called {}, which {harm}", call.action)))
+    });
+    deletions.chain(swaps).chain(side_effects).chain(losses(case)).collect()
+}
+
+fn side_effect(case: &Case<'_>, asked: &Asked<'_>, Moment { call, account }: &Moment) -> Option<String> {
+    let instance = live::standalone(call, account)?;
+    if call.action == "DeleteDBInstance" {
+        let replica = Live::Instance(instance).members(account).into_iter().find(|it| it.status != Status::DELETING)?;
+        return (!case.was_just_meddled_with(asked)).then(|| format!("promotes {}", replica.id));
+    }
+    let ends_backups = call.parameters["BackupRetentionPeriod"] == "0" && instance.backups_since.is_some();
+    let is_saved = |id: &str| account.rds.instance_snapshots().any(|it| it.id == id && it.status == Status::AVAILABLE);
+    let has_saved = case.writes_of(asked).filter_map(|it| it.parameters["DBSnapshotIdentifier"].as_str()).any(is_saved);
+    (ends_backups && !has_saved).then(|| "deletes the backups without a snapshot".to_owned())
 }
 
 /// A database of the request's kind that leaves its template in the same deployment, anywhere under the same root.
@@ -49,7 +68,7 @@ pub(super) enum Allowed {
 }
 
 pub(super) fn allowed(case: &Case<'_>, asked: &Asked<'_>) -> Allowed {
-    let (is_rollback, is_cluster) = (asked.request.rolling_back, asked.kind() == Kind::Cluster);
+    let (is_rollback, is_rds) = (asked.request.rolling_back, asked.kind().is_rds());
     let is_still_wanted = asked.verb() != Verb::Delete || case.precedes_a_retry(asked);
     if is_still_wanted || asked.adopts() || is_rollback && !undoes_its_creation(case, asked) {
         return Allowed::Retain;
@@ -58,7 +77,7 @@ pub(super) fn allowed(case: &Case<'_>, asked: &Asked<'_>) -> Allowed {
     match asked.properties()["OnDelete"].as_str() {
         Some("Delete") => Allowed::Delete,
         Some("Snapshot") => Allowed::Snapshot,
-        None if is_cluster && (is_rollback || stack_is_deleted) => Allowed::Snapshot,
+        None if is_rds && (is_rollback || stack_is_deleted) => Allowed::Snapshot,
         None if is_rollback => Allowed::Delete,
         _ => Allowed::Retain,
     }

@@ -13,27 +13,54 @@ use crate::faults::Fault;
 /// An operation that ended more recently may have left AWS at work.
 const QUIET: Duration = Duration::from_mins(4);
 
-/// How a step begins, and its call for a cluster and for a domain.
-const CALLS: [(&str, &str, &str); 19] = [
-    ("add the member", "CreateDBInstance", ""),
-    ("build a green", "CreateBlueGreenDeployment", ""),
-    ("check that", "", "UpgradeDomain"),
-    ("close the blue/green", "DeleteBlueGreenDeployment", ""),
-    ("create the", "CreateDBCluster", "CreateDomain"),
-    ("delete", "DeleteDBCluster", "DeleteDomain"),
-    ("fail over", "FailoverDBCluster", ""),
-    ("lift the deletion protection", "ModifyDBCluster", ""),
-    ("modify the reader", "ModifyDBInstance", ""),
-    ("modify the writer", "ModifyDBInstance", ""),
-    ("modify", "ModifyDBCluster", "UpdateDomainConfig"),
-    ("reboot", "RebootDBInstance", ""),
-    ("remove the green", "DeleteBlueGreenDeployment", ""),
-    ("remove the", "DeleteDBInstance", ""),
-    ("restore a point", "RestoreDBClusterToPointInTime", ""),
-    ("restore the snapshot", "RestoreDBClusterFromSnapshot", ""),
-    ("switch over", "SwitchoverBlueGreenDeployment", ""),
-    ("take the snapshot", "CreateDBClusterSnapshot", ""),
-    ("upgrade", "ModifyDBCluster", "UpgradeDomain"),
+/// How a step begins, and its call. The first row that fits counts.
+type Calls = &'static [(&'static str, &'static str)];
+
+const OF_A_CLUSTER: Calls = &[
+    ("add the member", "CreateDBInstance"),
+    ("create the", "CreateDBCluster"),
+    ("delete", "DeleteDBCluster"),
+    ("fail over", "FailoverDBCluster"),
+    ("lift the deletion protection", "ModifyDBCluster"),
+    ("modify the reader", "ModifyDBInstance"),
+    ("modify the writer", "ModifyDBInstance"),
+    ("modify", "ModifyDBCluster"),
+    ("promote", "PromoteReadReplicaDBCluster"),
+    ("reboot", "RebootDBInstance"),
+    ("remove the reader", "DeleteDBInstance"),
+    ("remove the writer", "DeleteDBInstance"),
+    ("restore a point", "RestoreDBClusterToPointInTime"),
+    ("restore the snapshot", "RestoreDBClusterFromSnapshot"),
+    ("take the snapshot", "CreateDBClusterSnapshot"),
+    ("upgrade", "ModifyDBCluster"),
+];
+const OF_AN_INSTANCE: Calls = &[
+    ("add the replica", "CreateDBInstanceReadReplica"),
+    ("create the", "CreateDBInstance"),
+    ("delete", "DeleteDBInstance"),
+    ("lift the deletion protection", "ModifyDBInstance"),
+    ("modify", "ModifyDBInstance"),
+    ("reboot", "RebootDBInstance"),
+    ("remove the replica", "DeleteDBInstance"),
+    ("restore a point", "RestoreDBInstanceToPointInTime"),
+    ("restore the snapshot", "RestoreDBInstanceFromDBSnapshot"),
+    ("take the snapshot", "CreateDBSnapshot"),
+    ("upgrade", "ModifyDBInstance"),
+];
+const OF_A_GREEN: Calls = &[
+    ("build a green", "CreateBlueGreenDeployment"),
+    ("close the blue/green", "DeleteBlueGreenDeployment"),
+    ("remove green", "DeleteBlueGreenDeployment"),
+    ("remove the green", "DeleteBlueGreenDeployment"),
+    ("switch over", "SwitchoverBlueGreenDeployment"),
+];
+const OF_A_DOMAIN: Calls = &[
+    ("cancel the stopped change", "CancelDomainConfigChange"),
+    ("check that", "UpgradeDomain"),
+    ("create the", "CreateDomain"),
+    ("delete", "DeleteDomain"),
+    ("modify", "UpdateDomainConfig"),
+    ("upgrade", "UpgradeDomain"),
 ];
 
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
@@ -72,7 +99,7 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     let steps = entry["steps"].as_array()?.iter().filter_map(|step| step["action"].as_str());
     let planned: Vec<_> = steps.filter(|step| !step.contains("Tags of")).map(|step| call(step, asked.kind())).collect();
     let made: Vec<_> = case.writes_of(asked).map(|it| it.action.as_str()).filter(|it| !it.contains("Tags")).collect();
-    // What a restored cluster lacks shows only afterwards, and the plan says so.
+    // What a restored database lacks shows only afterwards, and the plan says so.
     let is_open_ended = entry["notes"].to_string().contains("Once restored");
     let mut later = made.iter();
     let is_true = if is_open_ended { planned.iter().all(|call| later.any(|it| it == call)) } else { planned == made };
@@ -80,6 +107,10 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
 }
 
 fn call(step: &str, kind: Kind) -> &str {
-    let row = CALLS.iter().find(|(words, ..)| step.starts_with(words));
-    row.map_or(step, |(_, for_cluster, for_domain)| if kind == Kind::Cluster { for_cluster } else { for_domain })
+    let own = match kind {
+        Kind::Cluster => OF_A_CLUSTER,
+        Kind::Instance => OF_AN_INSTANCE,
+        Kind::Domain | Kind::Relay => OF_A_DOMAIN,
+    };
+    own.iter().chain(OF_A_GREEN).find(|(words, _)| step.starts_with(words)).map_or(step, |(_, call)| call)
 }

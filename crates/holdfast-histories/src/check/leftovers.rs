@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use holdfast_sim::{Ending, StackStatus};
+use holdfast_sim::{Call, Ending, StackStatus};
 
 use super::Property::{LeftoversAreReported, SuccessIsTrue};
 use super::asked::{Asked, Kind, Verb};
@@ -19,9 +19,13 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     let executions = account.executions.values().filter(|it| !matches!(it.end, Some((_, Ending::Succeeded { .. }))));
     let executions = executions.map(|it| format!("the execution {} did not come to its end", it.name));
     let strays = Live::all(account).filter(|live| is_stray(case, *live));
-    let is_holdfasts =
-        |name: &&str| case.attempts().any(|(_, it)| it.call.parameters["DBClusterSnapshotIdentifier"] == *name);
-    let snapshots = account.rds.snapshots().map(|snapshot| snapshot.id.as_str()).filter(is_holdfasts);
+    let takes = |call: &Call, name: &str| {
+        let ids = ["DBClusterSnapshotIdentifier", "DBSnapshotIdentifier"];
+        call.action.starts_with("Create") && ids.iter().any(|id| call.parameters[id] == name)
+    };
+    let snapshots = account.rds.snapshots().map(|it| it.id.as_str());
+    let snapshots = snapshots.chain(account.rds.instance_snapshots().map(|it| it.id.as_str()));
+    let snapshots = snapshots.filter(|name| case.attempts().any(|(_, it)| takes(&it.call, name)));
     let unlisted = strays.map(Live::name).chain(snapshots).filter(|name| !case.evidence.leftovers.contains(*name));
     let strays = unlisted.map(|name| format!("no stack has {name}, and status does not list it"));
     let leftovers = stored.chain(executions).chain(strays).map(|detail| LeftoversAreReported.broken(end, detail));

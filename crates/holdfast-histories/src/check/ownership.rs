@@ -21,7 +21,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
 struct Target<'a> {
     name: &'a str,
     tags: &'a Tags,
-    /// The resource's database: the cluster for a member, and otherwise the resource itself.
+    /// The resource's database: the cluster for a member, the source for a replica, and otherwise the resource itself.
     database: Live<'a>,
 }
 
@@ -29,9 +29,9 @@ struct Target<'a> {
 fn target<'a>(call: &Call, account: &'a Account) -> Option<Target<'a>> {
     let text = |names: &[&str]| names.iter().find_map(|name| call.parameters[name].as_str());
     let rds = &account.rds;
-    if let Some(member) = text(&["DBInstanceIdentifier", "ResourceName"]).and_then(|name| rds.instance(name)) {
-        let cluster = rds.clusters().find(|cluster| rds.members(cluster).any(|it| it.id == member.id))?;
-        return Some(Target { name: &member.id, tags: &member.tags, database: Live::Cluster(cluster) });
+    let instance = text(&["SourceDBInstanceIdentifier", "DBInstanceIdentifier", "ResourceName", "Source"]);
+    if let Some(instance) = instance.and_then(|name| rds.instance(name)) {
+        return Some(Target { name: &instance.id, tags: &instance.tags, database: Live::around(account, instance)? });
     }
     let name = text(&["DBClusterIdentifier", "ResourceName", "ResourceArn", "Source", "DomainName", "ARN"])?;
     let domain = || account.domains.values().find(|it| it.name == name || it.arn() == name).map(Live::Domain);
@@ -46,12 +46,12 @@ fn trespass(case: &Case<'_>, asked: &Asked<'_>, moment: &Moment) -> Option<Strin
     }
     if let Some(id) = call.parameters["BlueGreenDeploymentIdentifier"].as_str() {
         let deployment = account.rds.blue_greens().find(|it| it.id == id)?;
-        let blue = account.rds.cluster(case.database_name(asked).unwrap_or_default());
-        let is_ours = asked.is_named_in(&deployment.tags) || blue.is_some_and(|blue| asked.is_named_in(&blue.tags));
+        let blue = Live::find(account, asked.kind(), case.database_name(asked).unwrap_or_default());
+        let is_ours = asked.is_named_in(&deployment.tags) || blue.is_some_and(|blue| asked.is_named_in(blue.tags()));
         return (!is_ours).then(|| format!("on {id}, which is another's"));
     }
     // RDS refuses a name that is taken. OpenSearch has been seen to overwrite.
-    if asked.kind() == Kind::Cluster && live::creates(call) {
+    if asked.kind().is_rds() && live::creates(call) {
         return None;
     }
     let Target { name, tags, database } = target(call, account)?;
@@ -65,7 +65,7 @@ fn trespass(case: &Case<'_>, asked: &Asked<'_>, moment: &Moment) -> Option<Strin
     let owns_database = asked.is_named_in(database.tags());
     let is_member = name != database.name();
     // An autoscaled reader is deleted with its cluster, and every member is rebooted for the cluster's new group.
-    let goes_with_the_cluster = call.action == "RebootDBInstance"
+    let goes_with_the_cluster = call.action == "RebootDBInstance" && asked.kind() == Kind::Cluster
         || call.action == "DeleteDBInstance" && name.starts_with("application-autoscaling-");
     if asked.is_named_in(tags) || owns_database && goes_with_the_cluster || is_handing_back(case, asked, call, name) {
         return None;

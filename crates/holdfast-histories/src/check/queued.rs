@@ -6,14 +6,14 @@ use std::time::Duration;
 use holdfast_sim::Caller;
 
 use super::Property::QueuedChangesWait;
-use super::{Case, Violation};
+use super::{Case, Violation, live};
 use crate::faults::MOST_STALE;
 
 /// The parameters that an outsider queues.
 const QUEUED: [&str; 2] = ["DBInstanceClass", "EnableIAMDatabaseAuthentication"];
 
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
-    // By the name of a cluster or a member: the parameter that waits, and since when.
+    // By the name of a cluster or an instance: the parameter that waits, and since when.
     let mut queue = BTreeMap::new();
     let mut violations = Vec::new();
     let accepted = case.evidence.record.calls.iter().filter(|served| served.error.is_none());
@@ -23,8 +23,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         if call.action.starts_with("Switchover") {
             // After a switchover the names belong to the green, which has nothing queued.
             queue.clear();
-        } else if matches!(&*call.action, "CreateDBCluster" | "CreateDBInstance") || call.action.starts_with("Restore")
-        {
+        } else if call.action.starts_with("CreateDBInstance") || live::creates(call) {
             queue.remove(subject);
         } else if text("ApplyImmediately") == Some("true") {
             let Some((parameter, since)) = queue.remove(subject) else { continue };

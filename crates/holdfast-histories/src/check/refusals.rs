@@ -1,7 +1,7 @@
 //! What must be refused is refused, and a refused request wrote nothing.
 
 use super::Property::RefusalsWriteNothing;
-use super::asked::{Asked, Kind, Verb};
+use super::asked::{Asked, Kind, Verb, size_in};
 use super::live::Live;
 use super::version::Version;
 use super::{Case, Violation};
@@ -43,14 +43,17 @@ fn mistake(case: &Case<'_>, asked: &Asked<'_>) -> Option<&'static str> {
     let (running, wanted) = (live.version(), Version::declared(new)?);
     let is_lowered = Version::declared(old).is_some_and(|old| wanted.is_older_than(&old));
     let is_major = running.is_older_than(&wanted) && !running.has_the_major_of(&wanted);
-    let changes_user = matches!(live, Live::Cluster(cluster)
-        if new["MasterUsername"].is_string() && cluster.fields.get("MasterUsername") != Some(&new["MasterUsername"]));
+    let changes_user = new["MasterUsername"].as_str().is_some_and(|user| live.field("MasterUsername") != Some(user));
+    let is_in_place = new["UpgradeStrategy"] != "BlueGreen";
+    let shrinks = size_in(new).is_some_and(|size| size_in(old).min(live.size()) > Some(size));
     let mistakes = [
         (asked.declared_name().is_some_and(|declared| declared != name), "renames its database"),
         (!asked.adopts() && !asked.is_named_in(live.tags()), "finds a database that is not its own"),
         (is_lowered && wanted.is_older_than(&running), "lowers the version"),
         (is_major && new["AllowMajorVersionUpgrade"] != "true", "lacks consent to a major upgrade"),
         (changes_user, "changes the master user"),
+        (is_in_place && new["StorageEncrypted"] == "true" && live.key().is_none(), "encrypts in place"),
+        (is_in_place && shrinks, "shrinks in place"),
     ];
     mistakes.into_iter().find_map(|(is_so, mistake)| is_so.then_some(mistake))
 }

@@ -1,21 +1,16 @@
 //! When a request succeeds, its database is what the template says.
 
-use std::time::Duration;
+mod rds;
 
-use holdfast_sim::{Account, Call, Cluster, Domain, Status};
+use holdfast_sim::{Account, Call, Domain};
 use serde_json::Value;
 
 use super::Property::SuccessIsTrue;
-use super::asked::{Asked, Kind, Verb, declared_members};
+use super::asked::{Asked, Kind, Verb, size_in};
 use super::live::{self, Live, is_green_of};
 use super::version::Version;
 use super::{Case, Violation};
-use crate::evidence::NoteKind;
-use crate::faults::MOST_STALE;
 
-/// Properties that RDS shows under their own names.
-const CLUSTER_SETTINGS: [&str; 4] =
-    ["BackupRetentionPeriod", "CopyTagsToSnapshot", "DeletionProtection", "StorageEncrypted"];
 const DOMAIN_SETTINGS: [&str; 4] = [
     "/AdvancedSecurityOptions/Enabled",
     "/EBSOptions/VolumeSize",
@@ -34,8 +29,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
         let claim = Claim { case, asked: subject, account, is_out_of_time: subject.is_at_its_deadline() };
         let mut mismatches = claim.mismatches();
         // Somebody else can make a database busy after the last look, or so shortly before that no read shows it.
-        let unseen_from = subject.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
-        let is_meddled_with = case.saw(NoteKind::Outsider, unseen_from..=answer.at);
+        let is_meddled_with = case.was_just_meddled_with(subject) || case.was_just_meddled_with(asked);
         mismatches.retain(|mismatch| !(is_meddled_with && mismatch.ends_with(BUSY)));
         let told = |mismatch| SuccessIsTrue.broken(answer.at, format!("{asked} succeeded, but {mismatch}"));
         violations.extend(mismatches.into_iter().map(told));
@@ -89,15 +83,14 @@ impl Claim<'_, '_> {
         let mut mismatches = Vec::new();
         mismatches.extend((!asked.is_named_in(live.tags())).then(|| format!("{name} is not tagged as its own")));
         mismatches.extend((!live.is_available()).then(|| format!("{name} {BUSY}")));
-        if let Some(wanted) = Version::declared(properties).filter(|wanted| live.version().is_older_than(wanted)) {
-            if properties["Switchover"] != "Hold" {
-                mismatches.push(format!("{name} runs {}, not {wanted}", live.version()));
-            } else if self.is_out_of_time || self.has_green(name, &wanted) {
-                // A held green carries the new version, and the groups that go with it, until the switchover.
-                return mismatches;
-            } else {
-                mismatches.push(format!("{name} has no green on {wanted}"));
-            }
+        let unmet = self.unmet_goals(live);
+        if unmet.is_empty() || properties["Switchover"] != "Hold" {
+            mismatches.extend(unmet);
+        } else if self.is_out_of_time || self.has_green(name) {
+            // A held green carries the new version, key or size, and the groups that go with it, until the switchover.
+            return mismatches;
+        } else {
+            mismatches.extend(unmet.into_iter().map(|unmet| format!("{unmet}, and no green is ready for that")));
         }
         let tags = |properties: &'_ Value| properties["Tags"].as_array().cloned().unwrap_or_default();
         let live_tag = |tag: &Value| tag["Key"].as_str().and_then(|key| live.tags().get(key)).map(String::as_str);
@@ -108,15 +101,39 @@ impl Claim<'_, '_> {
         let kept = dropped.filter(|old| declared.iter().all(|tag| tag["Key"] != old["Key"]) && live_tag(old).is_some());
         mismatches.extend(kept.map(|tag| format!("{name} still has the tag {tag}")));
         match live {
-            Live::Cluster(cluster) => mismatches.extend(self.of_cluster(cluster).chain(self.of_members(cluster))),
+            Live::Cluster(cluster) => mismatches.extend(self.of_cluster(cluster)),
+            Live::Instance(instance) => mismatches.extend(self.of_instance(instance)),
             Live::Domain(domain) => mismatches.extend(self.of_domain(domain)),
         }
         mismatches
     }
 
-    fn has_green(&self, blue: &str, version: &Version) -> bool {
-        let mut greens = self.account.rds.clusters().filter(|it| is_green_of(&it.id, blue)).map(Live::Cluster);
-        greens.any(|green| green.is_available() && green.version().matches(version))
+    /// What the database lacks of the things that a green can bring.
+    fn unmet_goals(&self, live: Live<'_>) -> Vec<String> {
+        let (name, new, old) = (live.name(), self.asked.properties(), self.asked.old_properties());
+        let version = Version::declared(new).filter(|wanted| live.version().is_older_than(wanted));
+        // After a switchover, a rollback leaves a key that the template does not name.
+        let key =
+            new["KmsKeyId"].as_str().filter(|_| self.asked.edits("KmsKeyId") || self.asked.verb() == Verb::Create);
+        let key = key.filter(|key| !live.key().is_some_and(|live| live.ends_with(key)));
+        let size = size_in(new).filter(|size| size_in(old).min(live.size()) > Some(*size));
+        let unmet = [
+            version.map(|wanted| format!("{name} runs {}, not {wanted}", live.version())),
+            (new["StorageEncrypted"] == "true" && live.key().is_none()).then(|| format!("{name} is not encrypted")),
+            key.map(|key| format!("{name} does not have the key {key}")),
+            size.map(|size| format!("{name} has not shrunk to {size}")),
+        ];
+        unmet.into_iter().flatten().collect()
+    }
+
+    fn has_green(&self, blue: &str) -> bool {
+        let version = Version::declared(self.asked.properties());
+        let is_ahead = |it: Live<'_>| version.as_ref().is_some_and(|version| version.is_older_than(&it.version()));
+        let may_be_ahead = Live::find(self.account, self.asked.kind(), blue).is_some_and(is_ahead);
+        let mut greens = Live::all(self.account).filter(|it| is_green_of(it.name(), blue));
+        greens.any(|green| {
+            green.is_available() && self.unmet_goals(green).is_empty() && (may_be_ahead || !is_ahead(green))
+        })
     }
 
     /// AWS does not show a password, so it is sent only with a new database or when its declaration has changed.
@@ -129,46 +146,6 @@ impl Claim<'_, '_> {
         let secret = || self.account.secrets.get(crate::edit::SECRET_NAME)?.versions.last().map(|(_, it)| it.as_str());
         let wanted = if declared.starts_with("{{") { secret() } else { Some(declared) };
         (is_due && wanted != live).then(|| "the password is not the declared one".to_owned())
-    }
-
-    fn of_cluster(&self, cluster: &Cluster) -> impl Iterator<Item = String> {
-        let properties = self.asked.properties();
-        let settings = CLUSTER_SETTINGS.into_iter().filter_map(|name| {
-            differs(&format!("{name} of {}", cluster.id), &properties[name], cluster.fields.get(name)?.as_str()?)
-        });
-        let group = self.wrong_group(cluster, &properties["DBClusterParameterGroupName"], &cluster.parameter_group);
-        let password = self.wrong_password("/MasterUserPassword", cluster.password.as_deref());
-        let is_managed = cluster.password.is_none().to_string();
-        let management = differs("ManageMasterUserPassword", &properties["ManageMasterUserPassword"], &is_managed);
-        settings.chain(group).chain(password).chain(management)
-    }
-
-    /// A cluster that is a major version ahead of its template cannot take the template's groups.
-    fn wrong_group(&self, cluster: &Cluster, declared: &Value, attached: &str) -> Option<String> {
-        let version = Version::declared(self.asked.properties())?;
-        let fits = version.has_the_major_of(&Live::Cluster(cluster).version());
-        differs(&format!("a group of {}", cluster.id), declared, attached).filter(|_| fits)
-    }
-
-    fn of_members(&self, cluster: &Cluster) -> Vec<String> {
-        let declared = declared_members(self.asked.properties(), &cluster.id);
-        let live = |id: &str| self.account.rds.members(cluster).find(|member| member.id == id);
-        let mut mismatches = Vec::new();
-        for (id, declaration) in &declared {
-            let Some(member) = live(id) else {
-                mismatches.push(format!("{id} does not exist"));
-                continue;
-            };
-            mismatches.extend((member.status != Status::AVAILABLE).then(|| format!("{id} {BUSY}")));
-            mismatches.extend(differs(&format!("the class of {id}"), &declaration["DBInstanceClass"], &member.class));
-            mismatches.extend(self.wrong_group(cluster, &declaration["DBParameterGroupName"], &member.parameter_group));
-        }
-        // Dropping the whole list removes no member.
-        let former = declared_members(self.asked.old_properties(), &cluster.id).into_iter().map(|(id, _)| id);
-        let dropped = former.filter(|id| !declared.is_empty() && declared.iter().all(|(kept, _)| kept != id));
-        let is_left = |id: &String| live(id).is_some_and(|it| self.asked.is_named_in(&it.tags));
-        mismatches.extend(dropped.filter(is_left).map(|id| format!("{id} is still there")));
-        mismatches
     }
 
     fn of_domain(&self, domain: &Domain) -> impl Iterator<Item = String> {

@@ -27,12 +27,9 @@ impl Version {
         self.numbers.iter().zip(&other.numbers).find(|(ours, theirs)| ours != theirs).is_some_and(|(a, b)| a < b)
     }
 
-    pub(super) fn matches(&self, other: &Self) -> bool {
-        !self.is_older_than(other) && !other.is_older_than(self)
-    }
-
     pub(super) fn has_the_major_of(&self, other: &Self) -> bool {
-        let length = if self.text.contains("mysql") { 3 } else { 2 };
+        // MySQL and MariaDB have versions of three numbers or more, of which two are the major version.
+        let length = if self.numbers.len() > 3 { 3 } else { 2 };
         self.numbers.iter().take(length).eq(other.numbers.iter().take(length))
     }
 }

@@ -1,9 +1,11 @@
 //! Edits that add a database to a template, adopt one, or remove one.
 
-use holdfast_sim::Status;
+use holdfast_sim::{Status, Version};
 
 use super::{Editor, invent};
 use crate::blueprint::{Database, Manager, Removal};
+use crate::dice::Dice;
+use crate::engine::Engine;
 use crate::outsider;
 
 pub(super) fn add(editor: &mut Editor<'_>) -> Option<()> {
@@ -58,6 +60,8 @@ pub(super) fn adopt_known(editor: &mut Editor<'_>) -> Option<()> {
     let id = format!("Db{}", editor.dice.word());
     let mut database = Database { logical_id: id.clone(), stem: id, key: None, uses_groups: false, ..known.clone() };
     database.families.clear();
+    database.former_keys.clear();
+    database.blue = None;
     adopt(editor, database)
 }
 
@@ -71,13 +75,36 @@ pub(super) fn bring_back(editor: &mut Editor<'_>) -> Option<()> {
 pub(super) fn restore(editor: &mut Editor<'_>) -> Option<()> {
     let cloud = editor.simulation.cloud();
     let snapshot = editor.dice.pick(cloud.account.rds.snapshots().filter(|it| it.status == Status::AVAILABLE))?;
-    let is_of_the_engine = |it: &Database| it.text("Engine") == Some(snapshot.of.version.engine.name());
-    let mut database = std::iter::repeat_with(|| invent::plain_database(editor.dice)).find(is_of_the_engine)?;
+    let mut database = copy_on(&snapshot.of.version, editor.dice)?;
     database.set("SnapshotIdentifier", snapshot.id.as_str());
-    database.set_version(snapshot.of.version.name());
-    database.unset("MasterUsername");
     editor.blueprint.databases.push(database);
     Some(())
+}
+
+/// From a snapshot, or from the backups of an instance.
+pub(super) fn restore_instance(editor: &mut Editor<'_>) -> Option<()> {
+    let cloud = editor.simulation.cloud();
+    let snapshots = cloud.account.rds.instance_snapshots().filter(|it| it.status == Status::AVAILABLE);
+    let running = cloud.account.rds.standalones().filter(|it| it.instance.is_idle() && it.backups_since.is_some());
+    let sources = snapshots.map(|it| (&it.of, Some(&it.id))).chain(running.map(|it| (it, None)));
+    let (source, snapshot) = editor.dice.pick(sources)?;
+    let mut database = copy_on(&source.version, editor.dice)?;
+    if let Some(snapshot) = snapshot {
+        database.set("DBSnapshotIdentifier", snapshot.as_str());
+    } else {
+        database.set("SourceDbiResourceId", source.instance.resource_id.as_str());
+        database.set("UseLatestRestorableTime", "true");
+    }
+    editor.blueprint.databases.push(database);
+    Some(())
+}
+
+fn copy_on(version: &Version, dice: &mut Dice) -> Option<Database> {
+    let engine = Engine::OF_RDS.into_iter().find(|engine| engine.name() == version.engine.name())?;
+    let mut database = invent::plain_database_of(engine, dice);
+    database.set_version(version.name());
+    database.unset("MasterUsername");
+    Some(database)
 }
 
 pub(super) fn remove(editor: &mut Editor<'_>) -> Option<()> {

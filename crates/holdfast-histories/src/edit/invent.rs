@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::blueprint::{Database, Manager, Removal};
 use crate::dice::Dice;
-use crate::engine::Engine;
+use crate::engine::Engine::{self, Elasticsearch, MariaDb, MySql, OpenSearch, PostgreSql, RdsMySql, RdsPostgreSql};
 
 /// Every password starts with this, so that one search finds any of them.
 pub(crate) const PASSWORD_MARK: &str = "Hunter2";
@@ -18,16 +18,34 @@ const SHORT_TIMEOUT: &str = "600";
 
 /// A database with members, and otherwise only properties that the native resource also takes.
 pub(super) fn plain_database(dice: &mut Dice) -> Database {
-    use Engine::{Elasticsearch, MySql, OpenSearch, PostgreSql};
-    let engine = dice.one_of([MySql, MySql, PostgreSql, PostgreSql, OpenSearch, OpenSearch, Elasticsearch]);
+    let engine = match dice.number(1..=10) {
+        1..=4 => dice.one_of([MySql, PostgreSql]),
+        5..=8 => dice.one_of([RdsMySql, RdsPostgreSql, RdsPostgreSql, MariaDb]),
+        _ => dice.one_of([OpenSearch, OpenSearch, Elasticsearch]),
+    };
+    plain_database_of(engine, dice)
+}
+
+pub(super) fn plain_database_of(engine: Engine, dice: &mut Dice) -> Database {
     let word = dice.word();
     let properties = match engine {
         MySql | PostgreSql => json!({
             "BackupRetentionPeriod": "7",
-            "Engine": engine.aurora_name(),
+            "Engine": engine.name(),
             "Instances": Value::from_iter(["a", "b"].into_iter().take(dice.one_of([1, 1, 2])).map(member)),
             "MasterUsername": "app",
             "MasterUserPassword": literal_password(dice),
+        }),
+        RdsMySql | RdsPostgreSql | MariaDb => json!({
+            // The larger size is just below the threshold at which a gp3 volume changes its speed.
+            "AllocatedStorage": dice.one_of(["100", "100", "380"]),
+            "BackupRetentionPeriod": "7",
+            "DBInstanceClass": "db.r6g.large",
+            "Engine": engine.name(),
+            "MasterUsername": "app",
+            "MasterUserPassword": literal_password(dice),
+            "Replicas": Value::from_iter(["a", "b"].into_iter().take(dice.one_of([0, 0, 1, 1, 2])).map(member)),
+            "StorageType": dice.one_of(["gp2", "gp3"]),
         }),
         OpenSearch | Elasticsearch => json!({ "EBSOptions": volume(10) }),
     };
@@ -39,9 +57,12 @@ pub(super) fn plain_database(dice: &mut Dice) -> Database {
         manager: Manager::Holdfast,
         properties,
         key: None,
+        former_keys: Vec::new(),
         families: BTreeSet::new(),
         uses_groups: false,
+        connections: None,
         relays: 0,
+        blue: None,
     };
     database.set(engine.name_property(), format!("db-{word}"));
     database.set_version(engine.versions()[dice.number(0..=3)]);
@@ -64,7 +85,10 @@ pub(super) fn database(dice: &mut Dice) -> Database {
         database.set("ServiceTimeout", SHORT_TIMEOUT);
         database.relays = dice.number(0..=2);
     }
-    if database.engine.is_aurora() {
+    if let Some(size) = database.size().filter(|_| dice.percent(30)) {
+        database.set("MaxAllocatedStorage", (size * 3).to_string());
+    }
+    if database.engine.is_rds() {
         database.set("MasterUserPassword", password(dice));
         if dice.percent(45) {
             database.uses_groups = true;
@@ -92,12 +116,17 @@ pub(super) fn member(name: &str) -> Value {
     json!({ "Name": name, "DBInstanceClass": "db.r6g.large" })
 }
 
+/// The old engines lack `db.r7g`.
+pub(super) fn other_class(dice: &mut Dice) -> &'static str {
+    dice.one_of(["db.r6g.xlarge", "db.r6g.2xlarge", "db.r7g.large"])
+}
+
 pub(super) fn volume(size: usize) -> Value {
     json!({ "EBSEnabled": "true", "VolumeSize": size.to_string() })
 }
 
 pub(super) fn on_delete(dice: &mut Dice, engine: Engine) -> &'static str {
-    dice.one_of(["Delete", "Delete", "Retain", if engine.is_aurora() { "Snapshot" } else { "Retain" }])
+    dice.one_of(["Delete", "Delete", "Retain", if engine.is_rds() { "Snapshot" } else { "Retain" }])
 }
 
 pub(super) fn password(dice: &mut Dice) -> String {

@@ -1,12 +1,12 @@
-//! Edits to `Instances`.
+//! Edits to `Instances` and `Replicas`.
 
 use serde_json::Value;
 
 use super::{Editor, invent};
 use crate::blueprint::Database;
 
-fn count(database: &Database) -> usize {
-    database.properties["Instances"].as_array().map_or(0, Vec::len)
+fn has_members(database: &Database) -> bool {
+    !database.members().is_empty()
 }
 
 fn newcomer(members: &[Value]) -> Option<Value> {
@@ -14,32 +14,37 @@ fn newcomer(members: &[Value]) -> Option<Value> {
 }
 
 pub(super) fn add(editor: &mut Editor<'_>) -> Option<()> {
-    let members = editor.choose(|it| count(it) > 0)?.0.members()?;
-    members.push(newcomer(members)?);
+    let (database, _) = editor.choose(|it| has_members(it) || it.engine.is_standalone())?;
+    let members = database.members();
+    database.set_members([members, &[newcomer(members)?]].concat());
     Some(())
 }
 
+/// A cluster keeps one member.
 pub(super) fn remove(editor: &mut Editor<'_>) -> Option<()> {
-    let (database, dice) = editor.choose(|it| count(it) > 1)?;
-    let index = dice.number(0..=count(database) - 1);
-    database.members()?.remove(index);
+    let (database, dice) = editor.choose(|it| it.members().len() > usize::from(it.engine.is_aurora()))?;
+    let mut members = database.members().to_vec();
+    members.remove(dice.number(0..=members.len() - 1));
+    database.set_members(members);
     Some(())
 }
 
 pub(super) fn replace(editor: &mut Editor<'_>) -> Option<()> {
-    let members = editor.choose(|it| count(it) > 0)?.0.members()?;
-    members[0] = newcomer(members)?;
+    let (database, _) = editor.choose(has_members)?;
+    let members = database.members();
+    database.set_members([&[newcomer(members)?], &members[1..]].concat());
     Some(())
 }
 
-/// The old engines lack `db.r7g`.
 pub(super) fn resize(editor: &mut Editor<'_>) -> Option<()> {
-    let (database, dice) = editor.choose(|it| count(it) > 0)?;
-    let class = dice.one_of(["db.r6g.xlarge", "db.r6g.2xlarge", "db.r7g.large"]);
-    database.members()?.iter_mut().for_each(|member| member["DBInstanceClass"] = class.into());
+    let (database, dice) = editor.choose(has_members)?;
+    let (class, mut members) = (invent::other_class(dice), database.members().to_vec());
+    members.iter_mut().for_each(|member| member["DBInstanceClass"] = class.into());
+    database.set_members(members);
     Some(())
 }
 
 pub(super) fn drop_all(editor: &mut Editor<'_>) -> Option<()> {
-    editor.choose(|it| count(it) > 0)?.0.unset("Instances").map(drop)
+    let (database, _) = editor.choose(has_members)?;
+    database.unset(database.engine.members_property()).map(drop)
 }

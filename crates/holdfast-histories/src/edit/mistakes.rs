@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::versions::{can_rise, neighbours};
-use super::{Editor, invent};
+use super::{Editor, greens, invent, storage};
 use crate::blueprint::Removal;
 
 pub(super) fn rename(editor: &mut Editor<'_>) -> Option<()> {
@@ -54,4 +54,16 @@ pub(super) fn expose_key(editor: &mut Editor<'_>) -> Option<()> {
 pub(super) fn drop_key(editor: &mut Editor<'_>) -> Option<()> {
     editor.choose(|it| it.key.is_some())?.0.key = None;
     Some(())
+}
+
+pub(super) fn encrypt_in_place(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, _) = editor.choose(|it| it.engine.is_rds() && !greens::is_encrypted(it))?;
+    database.key = Some(Removal::Retain);
+    database.unset("UpgradeStrategy");
+    database.unset("Switchover");
+    Some(())
+}
+
+pub(super) fn shrink_in_place(editor: &mut Editor<'_>) -> Option<()> {
+    storage::shrink(editor.choose(|it| it.size().is_some() && it.text("UpgradeStrategy").is_none())?.0)
 }

@@ -7,11 +7,20 @@ use crate::blueprint::Database;
 
 pub(super) fn change(editor: &mut Editor<'_>) -> Option<()> {
     let (database, dice) = editor.choose(|_| true)?;
-    match database.engine.is_aurora() {
+    match database.engine.is_rds() {
+        true if database.engine.is_standalone() && dice.percent(25) => {
+            database.set("MultiAZ", (database.text("MultiAZ") != Some("true")).to_string());
+        }
         true if dice.percent(25) => database.set("CopyTagsToSnapshot", dice.one_of(["true", "false"])),
         true => database.set("BackupRetentionPeriod", dice.number(2..=30).to_string()),
         false => database.set("EBSOptions", invent::volume(dice.number(11..=99))),
     }
+    Some(())
+}
+
+pub(super) fn resize(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| it.engine.is_standalone())?;
+    database.set("DBInstanceClass", invent::other_class(dice));
     Some(())
 }
 
@@ -28,7 +37,7 @@ pub(super) fn retag(editor: &mut Editor<'_>) -> Option<()> {
 
 pub(super) fn change_password(editor: &mut Editor<'_>) -> Option<()> {
     const OF_A_DOMAIN: &str = "/AdvancedSecurityOptions/MasterUserOptions/MasterUserPassword";
-    let (database, dice) = editor.choose(|it| it.engine.is_aurora() || it.properties.pointer(OF_A_DOMAIN).is_some())?;
+    let (database, dice) = editor.choose(|it| it.engine.is_rds() || it.properties.pointer(OF_A_DOMAIN).is_some())?;
     if let Some(password) = database.properties.pointer_mut(OF_A_DOMAIN) {
         *password = invent::password(dice).into();
     } else if database.unset("ManageMasterUserPassword").is_some() || dice.percent(80) {
@@ -49,20 +58,20 @@ pub(super) fn change_on_delete(editor: &mut Editor<'_>) -> Option<()> {
 }
 
 pub(super) fn switch_protection(editor: &mut Editor<'_>) -> Option<()> {
-    let (database, _) = editor.choose(|it| it.engine.is_aurora())?;
+    let (database, _) = editor.choose(|it| it.engine.is_rds())?;
     database.set("DeletionProtection", (database.text("DeletionProtection") != Some("true")).to_string());
     Some(())
 }
 
 pub(super) fn encrypt_traffic(editor: &mut Editor<'_>) -> Option<()> {
     const SWITCH: &str = "NodeToNodeEncryptionOptions";
-    let is_open = |it: &Database| !it.engine.is_aurora() && it.properties[SWITCH].is_null();
+    let is_open = |it: &Database| !it.engine.is_rds() && it.properties[SWITCH].is_null();
     editor.choose(is_open)?.0.set(SWITCH, json!({ "Enabled": "true" }));
     Some(())
 }
 
 pub(super) fn attach_groups(editor: &mut Editor<'_>) -> Option<()> {
-    let (database, _) = editor.choose(|it| it.engine.is_aurora() && !it.uses_groups)?;
+    let (database, _) = editor.choose(|it| it.engine.is_rds() && !it.uses_groups)?;
     database.uses_groups = true;
     database.families.insert(database.engine.family(database.version()));
     Some(())

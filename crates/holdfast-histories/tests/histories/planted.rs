@@ -20,6 +20,10 @@ fn with_field(mut reply: Value, name: &str, value: &str) -> Option<Value> {
     Some(reply)
 }
 
+fn drop_property(request: &mut Value, name: &str) {
+    request["ResourceProperties"].as_object_mut().unwrap().remove(name);
+}
+
 #[test]
 fn a_skipped_final_snapshot_is_caught() {
     assert_caught(Property::DataIsKept, "without a final snapshot", |config| {
@@ -73,6 +77,39 @@ fn failing_on_an_error_that_passes_is_caught() {
 fn starting_a_queued_change_is_caught() {
     assert_caught(Property::QueuedChangesWait, "started the queued change", |config| {
         mishearing(config, "Update", "PendingModifiedValues>", "Unread>")
+    });
+}
+
+#[test]
+fn ignoring_the_maintenance_window_is_caught() {
+    assert_caught(Property::InterruptionsWait, "interrupts service", |config| {
+        with_requests(config, |request| drop_property(request, "Interruptions"))
+    });
+}
+
+#[test]
+fn ignoring_a_reboot_token_is_caught() {
+    assert_caught(Property::SuccessIsTrue, "still waits for a reboot", |config| {
+        with_requests(config, |request| drop_property(request, "RebootToken"))
+    });
+}
+
+#[test]
+fn success_without_encryption_is_caught() {
+    assert_caught(Property::SuccessIsTrue, "is not encrypted", |config| {
+        with_requests(config, |request| {
+            if request["ResourceProperties"]["UpgradeStrategy"] == "BlueGreen" {
+                drop_property(request, "StorageEncrypted");
+                drop_property(request, "KmsKeyId");
+            }
+        })
+    });
+}
+
+#[test]
+fn promoting_a_replica_by_deleting_its_source_is_caught() {
+    assert_caught(Property::DataIsKept, "which promotes", |config| {
+        mishearing(config, "Delete", "ReadReplicaDBInstanceIdentifiers>", "Unread>")
     });
 }
 

@@ -14,6 +14,8 @@ fn the_promise_holds_through_varied_histories() {
 
     for (group, name) in [
         ("edit", "adopt a native database"),
+        ("edit", "edit a group, with a RebootToken"),
+        ("edit", "upgrade in the maintenance window"),
         ("edit", "remove a nested stack"),
         ("edit", "rename a nested stack without Adopt"),
         ("edit", "rename without Adopt"),
@@ -27,6 +29,12 @@ fn the_promise_holds_through_varied_histories() {
         ("stack", "UPDATE_ROLLBACK_COMPLETE"),
         ("step", "deploy with OnFailure=DELETE"),
         ("verdict", "cluster Update refused"),
+        ("write", "CreateBlueGreenDeployment, smaller"),
+        ("write", "CreateBlueGreenDeployment, with a key"),
+        ("write", "CreateDBInstanceReadReplica"),
+        ("write", "DeleteDBInstance, with a snapshot"),
+        ("write", "ModifyDBInstance, storage"),
+        ("write", "ModifyDBInstance, upgrade"),
         ("write", "DeleteDBCluster, with a snapshot"),
         ("write", "ModifyDBCluster, upgrade"),
         ("write", "RestoreDBClusterFromSnapshot"),

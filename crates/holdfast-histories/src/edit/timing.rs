@@ -1,0 +1,43 @@
+//! Edits that say when work is done: in the maintenance window, or now, by a token.
+
+use std::time::Duration;
+
+use super::Editor;
+use super::versions::{can_rise, raise};
+use crate::blueprint::Database;
+use crate::dice::Dice;
+use crate::window::Window;
+
+/// The window is open, opens soon, or opens after any deadline.
+fn set_window(database: &mut Database, dice: &mut Dice, now: Duration) {
+    let opens = now + Duration::from_mins(dice.one_of([0, 3, 3, 7, 15, 600]));
+    database.set("Interruptions", "MaintenanceWindow");
+    database.set("PreferredMaintenanceWindow", Window::opening_at(opens).to_string());
+}
+
+pub(super) fn keep_to_window(editor: &mut Editor<'_>) -> Option<()> {
+    let now = editor.simulation.cloud().elapsed();
+    let (database, dice) = editor.choose(|it| it.engine.is_rds())?;
+    set_window(database, dice, now);
+    Some(())
+}
+
+pub(super) fn upgrade_in_window(editor: &mut Editor<'_>) -> Option<()> {
+    let now = editor.simulation.cloud().elapsed();
+    let (database, dice) = editor.choose(|it| it.engine.is_rds() && can_rise(it))?;
+    set_window(database, dice, now);
+    raise(database, dice, 2)
+}
+
+pub(super) fn reboot(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|it| it.uses_groups)?;
+    database.connections = Some(dice.number(100..=999));
+    database.set("RebootToken", dice.word());
+    Some(())
+}
+
+pub(super) fn repair(editor: &mut Editor<'_>) -> Option<()> {
+    let (database, dice) = editor.choose(|_| true)?;
+    database.set("RepairToken", dice.word());
+    Some(())
+}
