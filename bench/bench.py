@@ -40,12 +40,13 @@ def delay_rows(binaries: Path) -> Iterator[Row]:
         return f"median {statistics.median(delays):.0f} s, worst {max(delays):.0f} s"
 
     samples = simulated(binaries, "delay")
-    for label, least, most in [
-        ("under 1 h", 0, HOUR),
-        ("of 1 to 6 h", HOUR, 6 * HOUR),
-        ("over 6 h", 6 * HOUR, math.inf),
+    for label, among, least, most in [
+        ("under 1 h", samples, 0, HOUR),
+        ("on an instance", simulated(binaries, "instance-delay"), 0, HOUR),
+        ("of 1 to 6 h", samples, HOUR, 6 * HOUR),
+        ("over 6 h", samples, 6 * HOUR, math.inf),
     ]:
-        chosen = [sample for sample in samples if least <= sample["finished"] < most]
+        chosen = [sample for sample in among if least <= sample["finished"] < most]
         theirs = spread([-sample["finished"] % CRHELPER_POLL_SECONDS for sample in chosen])
         ours = spread([sample["replied"] - sample["finished"] for sample in chosen])
         yield f"Delay after work {label} ({len(chosen)} deployments)", ours, theirs if most == HOUR else "times out"

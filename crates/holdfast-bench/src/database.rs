@@ -15,6 +15,8 @@ pub(crate) fn settings(seed: u64) -> Settings {
 pub(crate) enum Kind {
     /// Aurora PostgreSQL.
     Cluster,
+    /// RDS for PostgreSQL.
+    Instance,
     Domain,
 }
 
@@ -30,7 +32,7 @@ pub(crate) enum Stage {
 pub(crate) struct Database {
     pub kind: Kind,
     pub name: String,
-    /// Of a cluster.
+    /// A cluster's members, or an instance's replicas.
     pub members: u8,
     pub relays: usize,
 }
@@ -58,6 +60,8 @@ impl Database {
         match self.kind {
             Kind::Cluster => (account.rds.cluster(&self.name))
                 .is_none_or(|cluster| cluster.is_idle() && account.rds.members(cluster).all(Instance::is_idle)),
+            Kind::Instance => (account.rds.standalone(&self.name))
+                .is_none_or(|source| account.rds.replicas(source).chain([source]).all(|it| it.instance.is_idle())),
             Kind::Domain => account.domains.get(&self.name).is_none_or(Domain::is_idle),
         }
     }
@@ -72,11 +76,12 @@ impl Database {
     }
 
     fn resource(&self, stage: Stage) -> Value {
-        let (cluster_version, domain_version) = match stage {
-            Stage::Created => ("12.4", "Elasticsearch_6.8"),
-            Stage::OneHop => ("12.22", "Elasticsearch_7.10"),
-            Stage::SeveralHops => ("16.10", "OpenSearch_2.19"),
+        let (cluster_version, instance_version, domain_version) = match stage {
+            Stage::Created => ("12.4", "13.20", "Elasticsearch_6.8"),
+            Stage::OneHop => ("12.22", "13.22", "Elasticsearch_7.10"),
+            Stage::SeveralHops => ("16.10", "17.6", "OpenSearch_2.19"),
         };
+        let members: Value = (b'a'..).take(self.members.into()).map(member).collect();
         match self.kind {
             Kind::Cluster => custom(
                 "RdsCluster",
@@ -88,7 +93,22 @@ impl Database {
                     "MasterUsername": "postgres",
                     "ManageMasterUserPassword": true,
                     "StorageEncrypted": true,
-                    "Instances": (b'a'..).take(self.members.into()).map(member).collect::<Value>(),
+                    "Instances": members,
+                }),
+            ),
+            Kind::Instance => custom(
+                "RdsInstance",
+                json!({
+                    "DBInstanceIdentifier": self.name,
+                    "Engine": "postgres",
+                    "EngineVersion": instance_version,
+                    "AllowMajorVersionUpgrade": true,
+                    "DBInstanceClass": "db.r5.large",
+                    "AllocatedStorage": 100,
+                    "MasterUsername": "postgres",
+                    "MasterUserPassword": "for-the-benchmark",
+                    "StorageEncrypted": true,
+                    "Replicas": members,
                 }),
             ),
             Kind::Domain => custom(

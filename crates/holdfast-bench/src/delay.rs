@@ -4,13 +4,17 @@ use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use holdfast_sim::{Durations, Simulation, StackStatus};
+use holdfast_sim::{Durations, Settings, Simulation, StackStatus};
 use serde::Serialize;
 
-use crate::database::{self, Database, Stage};
+use crate::database::{self, Database, Kind, Stage};
 
 /// How many databases, and the minutes from which their upgrade's length is drawn. Each polling interval gets some.
 const UPGRADES: [(usize, Range<u64>); 3] = [(120, 1..45), (24, 60..350), (6, 365..480)];
+
+const INSTANCES: u64 = 30;
+/// An instance's replica takes the upgrade first, and both fit in the hour.
+const INSTANCE_UPGRADE: Range<u64> = 1..22;
 
 /// One deployment. Times are seconds since it began.
 #[derive(Debug, Serialize)]
@@ -30,12 +34,26 @@ pub(crate) fn sample() -> anyhow::Result<Vec<Sample>> {
         // The snapshot or the check comes on top of the upgrade, and each resource hands over a minute early.
         let relays = ((upgrade + Duration::from_mins(10)).as_secs() / (59 * 60)) as usize;
         let database = Database { relays, ..Database::numbered(number) };
-        let mut simulation = holdfast::simulation::with_provider(settings);
-        for stage in [Stage::Created, Stage::OneHop] {
-            samples.push(watch(&mut simulation, &database, stage)?);
-        }
+        samples.extend(create_and_upgrade(settings, &database)?);
     }
     Ok(samples)
+}
+
+/// Every second instance has a replica.
+pub(crate) fn sample_instances() -> anyhow::Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for seed in 0..INSTANCES {
+        let upgrade = between(&mut fastrand::Rng::with_seed(!seed), INSTANCE_UPGRADE);
+        let settings = Settings { durations: varied(seed).with_upgrades_of(upgrade), ..database::settings(seed) };
+        let database = Database { kind: Kind::Instance, members: (seed % 2) as u8, ..Database::numbered(0) };
+        samples.extend(create_and_upgrade(settings, &database)?);
+    }
+    Ok(samples)
+}
+
+fn create_and_upgrade(settings: Settings, database: &Database) -> anyhow::Result<[Sample; 2]> {
+    let mut simulation = holdfast::simulation::with_provider(settings);
+    Ok([watch(&mut simulation, database, Stage::Created)?, watch(&mut simulation, database, Stage::OneHop)?])
 }
 
 fn between(random: &mut fastrand::Rng, minutes: Range<u64>) -> Duration {

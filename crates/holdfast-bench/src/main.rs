@@ -29,6 +29,8 @@ enum Command {
         /// The binary to time
         holdfast: PathBuf,
     },
+    /// The same for standalone instances, within the hour
+    InstanceDelay,
     /// Time a few deployments beside the work that AWS must do for them
     Overhead,
     /// Record the calls of a few requests, to be played to a real process
@@ -40,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         Command::Crowd { databases, allowance } => serde_json::to_string(&crowd::deploy(databases, allowance)?),
         Command::Delay => serde_json::to_string(&delay::sample()?),
         Command::Fleet { holdfast } => serde_json::to_string(&fleet::measure(&holdfast)?),
+        Command::InstanceDelay => serde_json::to_string(&delay::sample_instances()?),
         Command::Overhead => serde_json::to_string(&overhead::sample()?),
         Command::Tape => serde_json::to_string(&tape::record()?),
     };
