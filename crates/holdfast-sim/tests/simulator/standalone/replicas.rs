@@ -1,4 +1,6 @@
-use holdfast_sim::{OutageCause, UpgradeFailure};
+use std::time::Duration;
+
+use holdfast_sim::{Durations, OutageCause, UpgradeFailure};
 use serde_json::json;
 
 use super::{COMBINATION, Console, mysql};
@@ -23,6 +25,19 @@ fn a_replica_takes_after_its_source_but_has_no_backups() {
     assert_eq!(console.modify("db", json!({ "BackupRetentionPeriod": 0 })), COMBINATION);
     let delete = json!({ "DBInstanceIdentifier": "a", "FinalDBSnapshotIdentifier": "last" });
     assert_eq!(console.run("DeleteDBInstance", delete), COMBINATION);
+}
+
+#[test]
+fn a_replica_is_not_ready_before_the_snapshot_that_it_is_built_from() {
+    let mut console = Console::with(json!({}));
+    console.0.cloud().settings.durations = Durations::all(Duration::from_secs(40));
+    let replica = json!({ "DBInstanceIdentifier": "a", "SourceDBInstanceIdentifier": "db" });
+    console.call("CreateDBInstanceReadReplica", replica).unwrap();
+    let statuses = |console: &Console| ["db", "a"].map(|id| console.shown(id, &["DBInstanceStatus"]));
+    console.0.wait(Duration::from_secs(50));
+    assert_eq!(statuses(&console), ["modifying", "creating"]);
+    console.0.settle();
+    assert_eq!(statuses(&console), ["available", "available"]);
 }
 
 #[test]

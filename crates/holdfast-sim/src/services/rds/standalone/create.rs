@@ -1,5 +1,7 @@
 //! Creating a standalone instance: empty, from a snapshot, or from the backups of another.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::storage::Wanted;
@@ -131,10 +133,14 @@ fn new_standalone(cloud: &mut Cloud, input: Input<'_>, id: String, origin: Origi
     })
 }
 
-pub(super) fn launch(cloud: &mut Cloud, mut new: Standalone) -> Value {
+fn launch(cloud: &mut Cloud, new: Standalone) -> Value {
+    launch_taking(cloud, new, cloud.settings.durations.create_instance)
+}
+
+pub(super) fn launch_taking(cloud: &mut Cloud, mut new: Standalone, duration: Duration) -> Value {
     let serial = new.serial();
     new.follow_retention(cloud.account.now);
     cloud.account.rds.standalones.insert(serial, new);
-    cloud.finish_creating_after(serial, cloud.settings.durations.create_instance);
+    cloud.finish_creating_after(serial, duration);
     instance_answer(&cloud.account, serial)
 }

@@ -67,9 +67,11 @@ pub(super) fn create(cloud: &mut Cloud, input: Input<'_>) -> Answer {
         replica.option_group.clone_from(&source.option_group);
     }
     replica.replication = Some(Replication::of(source.serial()));
-    // The source is busy while RDS takes the snapshot from which it builds the replica.
-    cloud.begin_change(source.serial(), Status::MODIFYING, cloud.settings.durations.snapshot, |_| {});
-    Ok(create::launch(cloud, replica))
+    // The source is busy while RDS takes the snapshot from which it builds the replica, so the replica is never
+    // ready first.
+    let durations = cloud.settings.durations;
+    cloud.begin_change(source.serial(), Status::MODIFYING, durations.snapshot, |_| {});
+    Ok(create::launch_taking(cloud, replica, durations.create_instance.max(durations.status_lag + durations.snapshot)))
 }
 
 fn check_source(rds: &Rds, source: &Standalone, input: Input<'_>) -> Result<(), ApiError> {
