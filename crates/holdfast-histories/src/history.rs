@@ -118,7 +118,12 @@ impl Player {
         // `DoNothing` and `Delete` seldom differ from a rollback unless a Create fails halfway, which the quota fault
         // causes.
         let is_needed = |fault: Fault| fault == Fault::Quota && on_failure != OnFailure::RollBack;
-        let faults: Vec<_> = Fault::ALL.into_iter().filter(|fault| dice.percent(share) || is_needed(*fault)).collect();
+        let mut faults: Vec<_> = Fault::ALL.into_iter().filter(|it| dice.percent(share) || is_needed(*it)).collect();
+        // A plan must come true in spite of the faults that pass, and chance alone seldom picks only those.
+        if dice.percent(15) {
+            faults.retain(|fault| is_needed(*fault));
+            faults.extend(Fault::PASSING);
+        }
         // Durations are short, because polls take most of a run's time. Some are still below and some above the 30 s
         // for which a read may be stale.
         let usual = Durations::all(Duration::from_secs(dice.one_of([4, 4, 10, 20, 40])));

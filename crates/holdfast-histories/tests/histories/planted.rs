@@ -69,7 +69,7 @@ fn overlooking_a_renamed_nested_stack_is_caught() {
 #[test]
 fn failing_on_an_error_that_passes_is_caught() {
     assert_caught(Property::PlansComeTrue, "and answered", |config| {
-        mishearing(config, "Create", "<Code>Throttling", "<Code>InvalidParameter")
+        mishearing(config, "Update", "<Code>Throttling", "<Code>InvalidParameter")
     });
 }
 
