@@ -1,7 +1,7 @@
 //! What each kind of database supplies on AWS's side.
 
 use holdfast_core::forecast::Foreseeable;
-use holdfast_core::{Request, rds};
+use holdfast_core::{Request, instance, rds};
 
 use crate::{Aws, Error};
 
@@ -12,6 +12,11 @@ pub trait Service: Foreseeable {
 
     /// What RDS shows of it, if it is a kind of RDS.
     fn in_rds(_live: &Self::Live) -> Option<&rds::Live> {
+        None
+    }
+
+    /// What RDS shows of it beyond that, if it is a standalone instance.
+    fn as_instance(_live: &Self::Live) -> Option<&instance::Live> {
         None
     }
 

@@ -23,6 +23,10 @@ impl Service for Instance {
         Some(&live.rds)
     }
 
+    fn as_instance(live: &Live) -> Option<&Live> {
+        Some(live)
+    }
+
     async fn answer(aws: &Aws, name: &str, facts: &mut rds::Facts) -> Result<bool, Error> {
         Box::pin(answer::one(aws, (SourceType::DbInstance, name), facts)).await
     }

@@ -2,10 +2,12 @@
 
 mod databases;
 mod leftovers;
+mod members;
 mod needs;
 mod removal;
 mod report;
 mod roles;
+mod search;
 
 use holdfast_aws::{Aws, stacks};
 use holdfast_core::stack::StackId;
@@ -13,7 +15,7 @@ use holdfast_template::Evaluator;
 
 use self::needs::Needs;
 pub use self::report::{Database, Drift, Leftover, LeftoverKind, Report, Withheld};
-use self::roles::Inventory;
+use self::roles::Account;
 use crate::application::deployed::Deployed;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,9 +31,9 @@ pub enum Error {
 /// Looks at the stack of this name or id and those nested in it, or at what it left if it is deleted.
 /// It only reads, and it reads no secret.
 pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
-    // The inventory is read before the stack. A deployment that created something in the inventory then shows as
+    // The account is read before the stack. A deployment that created something in it then shows as
     // running, or the stack already lists that thing.
-    let inventory = Inventory::read(aws).await?;
+    let account = Account::read(aws).await?;
     let name = StackId::new(stack).name().to_owned();
     let existing = Deployed::load(aws, &name).await?;
     // `stack` may be the id of a deleted stack whose name a newer stack now has.
@@ -52,7 +54,7 @@ pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
             pending.push((format!("{path}/{logical_id}"), child));
         }
     }
-    let (leftovers, withheld) = leftovers::of_all(aws, &names, &inventory, &needs).await?;
+    let (leftovers, withheld) = leftovers::of_all(aws, &names, &account, &needs).await?;
     if deployed.is_none() && withheld.is_empty() && leftovers.iter().all(|leftover| !leftover.is_of_this_stack) {
         return Err(Error::NoSuchStack(name));
     }

@@ -1,6 +1,7 @@
 //! `holdfast status`.
 
 mod in_use;
+mod instances;
 mod nested;
 
 use std::time::Duration;
@@ -20,6 +21,10 @@ impl Shop {
     /// Makes the calls that the commands for each leftover stand for.
     fn remove_leftovers(&mut self) {
         for command in self.status().leftovers.iter().flat_map(|leftover| &leftover.removal) {
+            // Each call is followed by a wait for its effects.
+            if command.starts_with("aws rds wait ") {
+                continue;
+            }
             let name = |words: &str| -> String {
                 let capital =
                     |word: &str| if word == "db" { "DB".into() } else { word[..1].to_uppercase() + &word[1..] };
@@ -61,6 +66,19 @@ fn running_work_is_no_drift() {
 }
 
 #[test]
+fn the_repair_token_that_it_names_puts_drift_back() {
+    let with = |more| example("patch-upgrade/1-before").replace("Instances:", &format!("{more}\n      Instances:"));
+    let mut shop = Shop::with(&with("BackupRetentionPeriod: 9"));
+    let change = json!({ "DBClusterIdentifier": "shop", "BackupRetentionPeriod": 2, "ApplyImmediately": true });
+    shop.meddle(Service::Rds, "ModifyDBCluster", change);
+    let report = shop.status();
+    assert!(!report.is_well && report.databases[0].notes[0].contains("RepairToken"), "{report:#?}");
+    shop.update(&with("BackupRetentionPeriod: 9\n      RepairToken: once"));
+    let report = shop.status();
+    assert!(report.is_well && report.databases[0].notes.is_empty(), "{report:#?}");
+}
+
+#[test]
 fn a_stopped_or_missing_database_is_a_problem() {
     let mut shop = Shop::with(&example("elasticsearch-upgrade/1-before"));
     let name = shop.status().databases[0].name.clone();
@@ -79,11 +97,16 @@ fn a_held_green_is_withheld_and_the_commands_remove_blue() {
     shop.update(&example("blue-green/2-hold"));
     let report = shop.status();
     assert!(report.is_well && report.databases[0].running[0].contains("AVAILABLE"), "{report:#?}");
+    assert!(report.databases[0].running[0].contains(" at shop-green-"), "{report:#?}");
     assert!(report.leftovers.is_empty() && report.withheld[0].reason.contains("waits for it"), "{report:#?}");
 
     shop.update(&example("blue-green/3-switch"));
     let report = shop.status();
     assert!(report.is_well && report.leftovers[0].name == "shop-old1", "{report:#?}");
+    shop.remove_leftovers();
+    let report = shop.status();
+    assert_eq!(kinds(&report), [LeftoverKind::Snapshot]);
+    assert!(report.leftovers[0].description.starts_with("the final snapshot of shop-old1 on "), "{report:#?}");
     shop.remove_leftovers();
     assert_eq!(kinds(&shop.status()), []);
     assert_eq!(Vec::from_iter(shop.simulation.cloud().account.rds.clusters().map(|it| &it.id)), ["shop"]);

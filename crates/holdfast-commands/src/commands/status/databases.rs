@@ -3,11 +3,12 @@
 use holdfast_aws::{Aws, Error, Service, audit, inventory, stacks};
 use holdfast_core::ownership::Owner;
 use holdfast_core::property::{self, Difference};
-use holdfast_core::rds::{self, Status, declared_members, is_custom_group};
+use holdfast_core::rds::Status;
 use holdfast_core::stack::{Listed, OperationStamp};
-use holdfast_core::{Activity, Intent, Request, ResourceType, Spec, Tags, with_kind};
+use holdfast_core::{Activity, Intent, Request, ResourceType, Tags, with_kind};
 use holdfast_template::{Evaluator, Value};
 
+use super::members::Members;
 use super::{Database, Drift};
 use crate::application::deployed::Deployed;
 use crate::application::lost_text::{as_returned, is_lossy, may_be};
@@ -15,6 +16,9 @@ use crate::resources::class::ResourceClass;
 use crate::resources::spec::spec_of;
 
 const GONE: &str = "It no longer exists.";
+const ENCRYPTION: [&str; 2] = ["StorageEncrypted", "KmsKeyId"];
+/// What a green with less storage is built with.
+const VOLUME: [&str; 4] = ["StorageType", "Iops", "StorageThroughput", "MaxAllocatedStorage"];
 
 pub(super) async fn of(
     aws: &Aws,
@@ -92,7 +96,14 @@ impl Inspection<'_> {
                 .push("Its tags no longer give it to this resource. Set Adopt to true to take it back.".into());
         }
         let is_deploying = stacks::is_running(&self.deployed.stack.status);
-        let awaits_green = |path: &str| K::has_copy(&live) && path.ends_with("GroupName") | path.ends_with("Version");
+        let green = K::in_rds(&live).filter(|_| K::has_copy(&live)).map(|live| &live.pending.green);
+        let awaits_green = |path: &str| {
+            green.is_some_and(|green| {
+                goes_with_the_version(path)
+                    || (green.key.is_some() && ENCRYPTION.contains(&path))
+                    || (green.size.is_some() && VOLUME.contains(&path))
+            })
+        };
         let (unconfirmed, differences): (Vec<_>, Vec<_>) =
             audit.differences.into_iter().partition(|it| differs_only_in_lost_text(it, &database.tags));
         if !unconfirmed.is_empty() {
@@ -106,54 +117,17 @@ impl Inspection<'_> {
             let template = wanted.as_text().map_or_else(|| wanted.clone(), |text| as_returned(text).into()).to_string();
             list.push(Drift { property: as_returned(&path), live: live.map(|live| live.to_string()), template });
         }
-        if let Some(live) = K::in_rds(&live) {
-            self.inspect_members_and_green(&request.spec, live);
+        if can_be_repaired(&found.drift) {
+            found.notes.push("To put drift back, give RepairToken a new value and deploy.".into());
+        }
+        if let Some(rds) = K::in_rds(&live) {
+            Members { deployed: self.deployed, spec: &request.spec, live: rds, instance: K::as_instance(&live) }
+                .inspect(found);
         }
         Ok(())
     }
 
-    fn inspect_members_and_green(&mut self, spec: &Spec, live: &rds::Live) {
-        const CLUSTER_GROUP: &str = "DBClusterParameterGroupName";
-        let found = &mut self.found;
-        if let Some(deployment) = live.deployment.as_ref().filter(|deployment| deployment.holds_green()) {
-            let version = deployment.version.as_ref().map(|version| format!(" on {version}")).unwrap_or_default();
-            found.running.push(format!("a green cluster{version} is {}", deployment.status.as_str()));
-        }
-        let awaited = spec.version().filter(|wanted| live.database.version.against(wanted).is_lt());
-        let is_held =
-            spec.settings.text("Switchover") == Some("Hold") && !stacks::is_running(&self.deployed.stack.status);
-        if let Some(wanted) = awaited.filter(|_| is_held && live.deployment.is_none()) {
-            let version = &live.database.version;
-            found.notes.push(format!("No green on {wanted} waits. Declare {version}, then raise it to build another."));
-        }
-        if live.status.is_available() && !live.members.iter().any(|member| member.is_writer) {
-            found.notes.push(format!("{} has no writer.", live.database.name));
-        }
-        let declared = declared_members(spec, &live.database.name);
-        let mut groups =
-            vec![(&live.database.name, live.database.settings.text(CLUSTER_GROUP), spec.settings.text(CLUSTER_GROUP))];
-        for member in live.members.iter().filter(|member| !member.is_autoscaled()) {
-            let declaration = declared.iter().find(|declared| declared.id == member.id);
-            groups.push((&member.id, member.group(), declaration.and_then(|declared| declared.group())));
-            if declaration.is_none() && spec.settings.list("Instances").is_some() && !holds(self.deployed, &member.id) {
-                found.notes.push(format!("The member {} is not in the template.", member.id));
-            }
-            if member.cluster_group_needs_reboot || member.own_group_needs_reboot {
-                found.notes.push(format!("The member {} waits for a reboot to apply its parameters.", member.id));
-            }
-        }
-        for (holder, attached, declared) in groups {
-            if let Some(group) =
-                attached.filter(|it| is_custom_group(it)).filter(|it| declared != Some(it) && !holds(self.deployed, it))
-            {
-                found.notes.push(format!(
-                    "{holder} uses the parameter group {group}, which the stack neither holds nor names. A rollback \
-                     forgets a group that is in use. Name it in the template, or import it."
-                ));
-            }
-        }
-    }
-
+    /// A native instance may be a member or a replica, which no kind observes by itself.
     async fn inspect_instance(&mut self) -> Result<(), Error> {
         let found = &mut self.found;
         match inventory::instance(self.aws, &found.name).await? {
@@ -168,6 +142,17 @@ impl Inspection<'_> {
     }
 }
 
+fn goes_with_the_version(path: &str) -> bool {
+    ["Version", "ParameterGroupName", "OptionGroupName"].iter().any(|end| path.ends_with(end))
+}
+
+/// Whether an update could undo any of it. None undoes an upgrade, the groups that came with one, or encryption.
+fn can_be_repaired(drift: &[Drift]) -> bool {
+    let paths = || drift.iter().map(|it| it.property.as_str());
+    let has_other_version = paths().any(|path| path.ends_with("Version"));
+    paths().any(|path| !(ENCRYPTION.contains(&path) || (has_other_version && goes_with_the_version(path))))
+}
+
 /// Whether a difference may come only from characters that `GetTemplate` lost.
 /// If they were in a tag's key, the audit found no live value, so the live tags are searched too.
 fn differs_only_in_lost_text(Difference { path, live, wanted, .. }: &Difference, tags: &Tags) -> bool {
@@ -176,8 +161,4 @@ fn differs_only_in_lost_text(Difference { path, live, wanted, .. }: &Difference,
     let is_alike = |live: &str| may_be(&text(wanted), live);
     let is_tag = |(key, value): (&String, &String)| may_be(path, &format!("Tags[{key}]")) && is_alike(value);
     has_lost && (live.as_ref().is_some_and(|live| is_alike(&text(live))) || tags.iter().any(is_tag))
-}
-
-fn holds(deployed: &Deployed, physical_id: &str) -> bool {
-    deployed.resources.iter().any(|listed| listed.physical_id.eq_ignore_ascii_case(physical_id))
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use holdfast_aws::{Aws, Error, stacks};
-use holdfast_core::cluster::{self, Cluster};
+use holdfast_core::cluster::Cluster;
 use holdfast_core::ownership::Owner;
+use holdfast_core::rds::declared_members;
 use holdfast_core::stack::Listed;
 use holdfast_core::{Arn, Kind, KindId, Version};
 use holdfast_template::{Evaluator, Resource};
@@ -14,23 +15,28 @@ use crate::resources::class::ResourceClass;
 use crate::resources::spec::spec_of;
 
 /// The properties by which a database or a member names what it is, belongs to, or is restored from.
-const NAMING_PROPERTIES: [(&str, Namespace); 5] = [
+const NAMING_PROPERTIES: [(&str, Namespace); 9] = [
     ("DBClusterIdentifier", CLUSTERS),
     ("SourceDBClusterIdentifier", CLUSTERS),
     ("DomainName", DOMAINS),
-    ("SnapshotIdentifier", Namespace::Snapshots),
-    ("DBClusterSnapshotIdentifier", Namespace::Snapshots),
+    ("DBInstanceIdentifier", INSTANCES),
+    ("SourceDBInstanceIdentifier", INSTANCES),
+    ("SourceDbiResourceId", INSTANCES),
+    ("SnapshotIdentifier", Namespace::Snapshots(KindId::Cluster)),
+    ("DBClusterSnapshotIdentifier", Namespace::Snapshots(KindId::Cluster)),
+    ("DBSnapshotIdentifier", Namespace::Snapshots(KindId::Instance)),
 ];
 
 /// A cluster, an instance, a domain and a snapshot may all have the same name.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(super) enum Namespace {
     Databases(KindId),
-    Instances,
-    Snapshots,
+    Snapshots(KindId),
 }
 
-pub(super) const CLUSTERS: Namespace = Namespace::Databases(KindId::Cluster);
+const CLUSTERS: Namespace = Namespace::Databases(KindId::Cluster);
+/// Members and replicas are among them.
+pub(super) const INSTANCES: Namespace = Namespace::Databases(KindId::Instance);
 pub(super) const DOMAINS: Namespace = Namespace::Databases(KindId::Domain);
 
 /// The default needs nothing, and stands for a deleted stack.
@@ -38,14 +44,14 @@ pub(super) const DOMAINS: Namespace = Namespace::Databases(KindId::Domain);
 pub(super) struct Needs {
     /// A clause about the stack's running operation, if it has one.
     /// That operation may create, adopt or restore any of the stack's databases.
-    pub operation: Option<String>,
+    operation: Option<String>,
     listed: Vec<Listed>,
     /// What the template names, with the logical id that does so.
     named: HashMap<(Namespace, String), String>,
     /// The resources that the template declares, and for which the stack lists no database yet.
     unfinished: Vec<Owner>,
-    /// The version that the template declares for each cluster, where that is known.
-    versions: HashMap<String, Version>,
+    /// The version that the template declares for each database, where that is known.
+    versions: HashMap<(Namespace, String), Version>,
 }
 
 impl Needs {
@@ -81,11 +87,15 @@ impl Needs {
         else {
             return self.unfinished.push(Owner { stack: deployed.stack.id.clone(), logical_id });
         };
-        if resource.type_name() == cluster::resource_type().name
+        if let Some(ResourceClass::Holdfast(resource_type)) = ResourceClass::of(resource.type_name())
             && let Ok(properties) = template.properties(resource, deployed)
-            && let Some(version) = spec_of(cluster::resource_type(), &properties).version()
         {
-            self.versions.insert(listed.physical_id.clone(), version.clone());
+            let (spec, name) = (spec_of(resource_type, &properties), &listed.physical_id);
+            let key = (Namespace::Databases(resource_type.kind), name.clone());
+            self.versions.extend(spec.version().map(|version| (key, version.clone())));
+            // A replica that somebody has promoted stands alone, and is still declared.
+            let members = declared_members(&spec, name).into_iter();
+            self.named.extend(members.map(|member| ((INSTANCES, member.id), logical_id.clone())));
         }
     }
 
@@ -93,24 +103,24 @@ impl Needs {
         lists(&self.listed, namespace, name)
     }
 
-    /// The logical id of the resource that needs this database or snapshot.
-    /// Either its properties name it, or it is the `owner` and the stack has no physical id for it yet.
-    pub(super) fn needed_by(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Option<&str> {
+    /// Fails with the reason if a running operation or a resource may need this database or snapshot. A resource does
+    /// if its properties name it, or if it is the `owner` and the stack has no physical id for it yet.
+    pub(super) fn check_unneeded(&self, namespace: Namespace, name: &str, owner: Option<&Owner>) -> Result<(), String> {
         let unfinished = self.unfinished.iter().find(|it| Some(*it) == owner).map(|it| &it.logical_id);
-        self.named.get(&(namespace, name.to_owned())).or(unfinished).map(String::as_str)
+        let needed_by = self.named.get(&(namespace, name.to_ascii_lowercase())).or(unfinished);
+        let declared = needed_by.map(|logical_id| format!("{logical_id} in the template needs it"));
+        declared.or_else(|| self.operation.clone()).map_or(Ok(()), Err)
     }
 
-    /// Whether the template surely asks for no later version of this cluster, and so waits for no green.
-    pub(super) fn wants_no_upgrade(&self, cluster: &str, live: &Version) -> bool {
-        self.versions.get(cluster).is_some_and(|wanted| live.against(wanted).is_ge())
+    /// Whether the template surely asks for no later version of this database.
+    pub(super) fn wants_no_upgrade(&self, namespace: Namespace, name: &str, live: &Version) -> bool {
+        self.versions.get(&(namespace, name.to_owned())).is_some_and(|wanted| live.against(wanted).is_ge())
     }
 }
 
 /// Whether a stack's resources include this cluster, instance or domain, as a native resource or as Holdfast's.
 pub(super) fn lists(resources: &[Listed], namespace: Namespace, name: &str) -> bool {
-    let namespace_of = |listed: &Listed| {
-        let kind = ResourceClass::of_database(&listed.type_name)?.kind()?;
-        Some(if kind == KindId::Instance { Namespace::Instances } else { Namespace::Databases(kind) })
-    };
+    let namespace_of =
+        |listed: &Listed| ResourceClass::of_database(&listed.type_name)?.kind().map(Namespace::Databases);
     resources.iter().any(|it| it.physical_id.eq_ignore_ascii_case(name) && namespace_of(it) == Some(namespace))
 }

@@ -76,6 +76,7 @@ pub struct Leftover {
 pub enum LeftoverKind {
     RetainedCluster,
     RetainedDomain,
+    RetainedInstance,
     Blue,
     Green,
     Clone,

@@ -33,9 +33,14 @@ impl Purpose {
 
     /// `<database><infix><hash of the request>`, so that a retry finds it and no other request does. A stored format.
     pub fn snapshot_name(self, database: &str, request: &Request) -> String {
+        self.name_from(database, &request.id)
+    }
+
+    /// The same for a snapshot that no request takes. `seed` tells it from the database's others.
+    pub fn name_from(self, database: &str, seed: &str) -> String {
         let room = LONGEST_NAME - self.infix().len() - HASH_LENGTH;
         let prefix = database.get(..room).unwrap_or(database).trim_end_matches('-');
-        format!("{prefix}{}{}", self.infix(), name::hash(&[&request.id], HASH_LENGTH))
+        format!("{prefix}{}{}", self.infix(), name::hash(&[seed], HASH_LENGTH))
     }
 
     /// Why Holdfast took the snapshot of this name, if it did.

@@ -14,7 +14,7 @@ use holdfast_sim::{Deployment, Service, Settings, Simulation, StackStatus};
 use holdfast_template::Template;
 use serde_json::json;
 
-use crate::shop::example;
+use crate::shop::{BILLING, example};
 
 /// Shorter than any wait of the provider's or a rehearsal's, so that no step goes unseen.
 const INTERVAL: Duration = Duration::from_secs(5);
@@ -97,6 +97,7 @@ fn withheld_in(reports: &[Report]) -> String {
     let mut descriptions = BTreeSet::new();
     for report in reports {
         assert!(report.leftovers.is_empty(), "{report:#?}");
+        assert!(!report.databases.iter().flat_map(|it| &it.notes).any(|it| it.contains("rollback")), "{report:#?}");
         descriptions.extend(report.withheld.iter().map(|it| it.description.as_str()));
     }
     Vec::from_iter(descriptions).join("\n")
@@ -126,6 +127,39 @@ fn at_no_step_of_an_upgrade() {
     let withheld = watch.follow(&example("major-upgrade/3-upgrade"));
     assert!(withheld.contains("a snapshot from before an upgrade") && withheld.contains("Aurora's own"), "{withheld}");
     assert_eq!(offers(&watch.status()), [(LeftoverKind::Snapshot, false); 2]);
+}
+
+#[test]
+fn at_no_step_of_an_instances_creation_and_upgrade() {
+    let mut watch = Watch::new("shop");
+    assert_eq!(watch.follow(BILLING), "an instance that the stack does not list");
+    assert!(watch.follow(&BILLING.replace("8.0.39", "8.0.42")).contains("before an upgrade of billing on 8.0.39"));
+    assert_eq!(offers(&watch.status()), [(LeftoverKind::Snapshot, false)]);
+}
+
+#[test]
+fn at_no_step_of_a_green_that_encrypts_an_instance() {
+    let held = BILLING
+        .replace("Port: 3306", "UpgradeStrategy: BlueGreen\n      Switchover: Hold\n      StorageEncrypted: true");
+    let mut watch = Watch::with("shop", BILLING);
+    assert!(watch.follow(&held).contains("a green instance of billing"));
+    let report = watch.status();
+    assert!(report.is_well && withheld_in(&[report]).contains("a green instance of billing"));
+    assert!(watch.follow(&held.replace("r: Hold", "r: Automatic")).contains("the former instance behind billing"));
+    assert_eq!(
+        Vec::from_iter(watch.status().leftovers.iter().map(|it| it.kind)),
+        [LeftoverKind::Blue, LeftoverKind::Snapshot]
+    );
+}
+
+#[test]
+fn a_cluster_that_was_renamed_is_listed_and_not_offered() {
+    let mut watch = Watch::with("shop", &example("patch-upgrade/1-before"));
+    let rename = json!({ "DBClusterIdentifier": "shop", "NewDBClusterIdentifier": "aside", "ApplyImmediately": true });
+    watch.call("ModifyDBCluster", rename);
+    let report = watch.status();
+    assert!(report.withheld[0].name == "aside" && report.withheld[0].reason.contains("new name"), "{report:#?}");
+    assert_eq!(withheld_in(&[report]), "a cluster with the tags of shop");
 }
 
 #[test]
@@ -171,6 +205,16 @@ fn at_no_step_of_a_rehearsal() {
         assert!(withheld.contains("a rehearsal's clone of shop"), "{withheld}");
         assert_eq!(offers(&watch.status()), left);
     }
+}
+
+#[test]
+fn at_no_step_of_an_instances_rehearsal() {
+    let mut watch = Watch::with("shop", BILLING);
+    let withheld = watch.follow_rehearsal(&BILLING.replace("8.0.39", "8.0.42"), Afterwards::Keep);
+    assert!(withheld.contains("a rehearsal's clone of billing"), "{withheld}");
+    let report = watch.status();
+    assert_eq!(offers(&report)[0], (LeftoverKind::Clone, true));
+    assert!(report.leftovers.iter().all(|it| it.name.starts_with("rehearsal-")), "{report:#?}");
 }
 
 #[test]
