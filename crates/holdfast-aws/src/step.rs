@@ -91,7 +91,7 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
     let step = match next {
         Next::Act(_) if has_new_marks => Step::Recorded,
         Next::Act(mut actions) => {
-            let is_followed_at_once = actions.get(..2).is_some_and(|pair| pair.iter().all(Action::adds_a_part));
+            let is_followed_at_once = actions.get(..2).is_some_and(|pair| pair.iter().all(Action::is_independent));
             Step::Ready(Box::new(Write { action: actions.swap_remove(0), is_followed_at_once, secrets: found.secrets }))
         }
         Next::Wait(waiting) => {

@@ -118,6 +118,12 @@ impl Action {
         )
     }
 
+    /// Whether it may follow another addition without a fresh look. A replica may not: RDS makes each from a snapshot,
+    /// and the source takes no other call meanwhile.
+    pub fn is_independent(&self) -> bool {
+        matches!(self, Self::Cluster(cluster::Action::AddMember { .. }))
+    }
+
     pub fn removes_a_part(&self) -> bool {
         matches!(
             self,

@@ -45,7 +45,7 @@ pub fn hold(next: Option<&Next>, journal: &Journal, now: Timestamp) -> Option<Ho
         _ => None,
     };
     // No read that lags behind one addition can make the next one wrong.
-    let is_independent = first.is_some_and(|action| action.adds_a_part() && !journal.has_tried(&action.key()));
+    let is_independent = first.is_some_and(|action| action.is_independent() && !journal.has_tried(&action.key()));
     if journal.settles_in(now).is_some() && !is_independent {
         return Some(Hold::Settling);
     }

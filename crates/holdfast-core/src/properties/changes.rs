@@ -42,8 +42,14 @@ impl Changes {
 
     /// Moves a top-level property into changes of its own.
     pub(crate) fn split_off(&mut self, key: &str) -> Self {
-        let differences = self.differences.iter().filter(|difference| difference.concerns(key)).cloned().collect();
-        Self { payload: Settings::new().with(key, self.take(key)), differences, spares_queue: self.spares_queue }
+        self.split_off_all(&[key])
+    }
+
+    pub(crate) fn split_off_all(&mut self, keys: &[&str]) -> Self {
+        let moves = |difference: &&Difference| keys.iter().any(|key| difference.concerns(key));
+        let differences = self.differences.iter().filter(moves).cloned().collect();
+        let payload = keys.iter().fold(Settings::new(), |payload, key| payload.with(key, self.take(key)));
+        Self { payload, differences, spares_queue: self.spares_queue }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use holdfast_core::cluster::{Cluster, Purpose, deployment_name};
 use holdfast_core::domain::Domain;
+use holdfast_core::instance::Instance;
 use holdfast_core::ownership::{Origin, Ownership, Tagged, tags_for};
 use holdfast_core::{Kind, Tags, name};
 use serde_json::json;
@@ -17,6 +18,8 @@ fn derived_names_never_change() {
             name::derive(&request.owner, Domain::NAMES),
             deployment_name(&request.owner, "orders"),
             Purpose::BeforeUpgrade.snapshot_name("orders", &request),
+            Purpose::BeforeChange.snapshot_name("orders", &request),
+            name::derive(&request.owner, Instance::NAMES),
             Purpose::Final.snapshot_name(&"x".repeat(63), &request),
         ],
         [
@@ -24,10 +27,13 @@ fn derived_names_never_change() {
             "shop-database-n3jya4y982",
             "holdfast-orders-n3jya4y982",
             "orders-before-upgrade-sh6b1x9k",
+            "orders-before-change-sh6b1x9k",
+            "shop-database-n3jya4y982",
             &format!("{}-final-sh6b1x9k", "x".repeat(48))
         ]
     );
     assert_eq!(Purpose::of("orders-final-0123abcd"), Some(Purpose::Final));
+    assert_eq!(Purpose::of("orders-before-change-0123abcd"), Some(Purpose::BeforeChange));
     assert_eq!(Purpose::of("orders-final-copy"), None);
 }
 

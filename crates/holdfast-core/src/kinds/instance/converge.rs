@@ -58,9 +58,9 @@ fn plan_in_order<'a>(
         rds::refuse_foreign_deployment(&live.rds, draft);
     }
     if live.rds.status.is_storage_full() && changes.payload.has(SIZE) {
-        // A full instance takes no other call.
-        let mut changes = changes.split_off(SIZE);
-        storage::complete_change("", &live.source, &mut changes, draft);
+        // A full instance takes no other call, and then its volume takes no second change for hours.
+        let mut changes = changes.split_off_all(&storage::ALL);
+        storage::complete_change(&declared_source(context), &live.source, &mut changes, draft);
         draft.act(Action::Resize { target: Target::Source(context.name.into()), changes });
     }
     // A replica that leaves would hold these up.
@@ -155,6 +155,6 @@ fn vet_hardware(
     if plan.changes.payload.has(CLASS) {
         classes::vet_change(context, declared, version, is_on_it_now.then_some(plan.member), draft)?;
     }
-    storage::complete_change(&declared.path, plan.member, &mut plan.changes, draft);
+    storage::complete_change(declared, plan.member, &mut plan.changes, draft);
     Ok(())
 }

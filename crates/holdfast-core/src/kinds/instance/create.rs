@@ -9,7 +9,7 @@ use crate::kinds::rds::passwords::{MANAGED, SECRET};
 use crate::kinds::rds::properties::SIZE;
 use crate::kinds::rds::roster::Roster;
 use crate::kinds::rds::{SourceId, classes, passwords};
-use crate::model::{Refusal, Settings, Unanswered};
+use crate::model::{Refusal, Settings, Unanswered, path};
 use crate::planning::Draft;
 use crate::planning::ownership::{Origin, tags_for};
 
@@ -21,9 +21,7 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
         context.spec.settings.resolved(context.facts, draft)?.without_idle(&context.spec.resource_type.properties);
     passwords::vet(context, &settings, draft);
     attributes::refuse_overflow(context, draft);
-    if settings.is_on("MultiAZ") && settings.has(ZONE) {
-        draft.refuse(Refusal::of(ZONE, "cannot be chosen with MultiAZ", "Remove it.").decided_by(["MultiAZ"]));
-    }
+    vet_zone("", &settings, draft);
     let backups = settings.text(RESOURCE_ID).or(settings.text("SourceDBInstanceAutomatedBackupsArn"));
     let start = match (settings.text(SNAPSHOT), backups) {
         (Some(snapshot), _) => Start::Snapshot(snapshot.into()),
@@ -34,6 +32,7 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
         Start::Empty => check_empty(context, &mut settings, draft)?,
         _ => check_restore(context, &start, &mut settings, draft)?,
     };
+    storage::vet("", &settings, &Settings::new()).into_iter().for_each(|refusal| draft.refuse(refusal));
 
     let roster = Roster::of_new_database(context, draft)?;
     Families { context, version: stops.last.as_ref() }.vet_all(&roster, draft)?;
@@ -73,6 +72,14 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
     Ok(())
 }
 
+/// For a new source or replica. One that exists may turn `MultiAZ` on and keep its declared zone.
+pub(super) fn vet_zone(parent: &str, settings: &Settings, draft: &mut Draft) {
+    if settings.is_on("MultiAZ") && settings.has(ZONE) {
+        let refusal = Refusal::of(&path::join(parent, ZONE), "cannot be chosen with MultiAZ", "Remove it.");
+        draft.refuse(refusal.decided_by(["MultiAZ"]));
+    }
+}
+
 fn check_empty(context: &Context<'_>, settings: &mut Settings, draft: &mut Draft) -> Result<Stops, Unanswered> {
     if !context.spec.has_origin() {
         create::require_credentials(context, draft);
@@ -84,7 +91,6 @@ fn check_empty(context: &Context<'_>, settings: &mut Settings, draft: &mut Draft
         }
     }
     storage::drop_defaults(settings, settings.integer(SIZE));
-    storage::vet("", settings, &Settings::new()).into_iter().for_each(|refusal| draft.refuse(refusal));
     create::stops_of_empty(context, draft)
 }
 
@@ -122,7 +128,7 @@ fn check_restore(
 /// A copy has at least the size of its source. If that is not known, the whole volume follows as a change.
 fn fit_volume(settings: &mut Settings, source_size: Option<i32>) {
     let Some(source_size) = source_size else {
-        return storage::VOLUME.into_iter().chain([storage::CEILING]).for_each(|key| drop(settings.remove(key)));
+        return storage::ALL.into_iter().for_each(|key| drop(settings.remove(key)));
     };
     let larger = settings.integer::<i32>(SIZE).filter(|size| *size > source_size);
     let size = larger.map_or(source_size, |size| size.max(storage::next_size(source_size)));

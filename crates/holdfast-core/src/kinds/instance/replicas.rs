@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::settings::BACKUPS;
-use super::{Action, Context, Instance, Live, replica_properties, storage};
+use super::{Action, Context, Instance, Live, create, replica_properties, storage};
 use crate::kinds::rds::passwords::MANAGED;
 use crate::kinds::rds::properties::{MEMBER_GROUP, SIZE};
 use crate::kinds::rds::roster::Roster;
@@ -33,6 +33,7 @@ pub(super) fn add(
         draft.refuse(Refusal::of(&declared.path, predicate, way_forward).decided_by([MANAGED]));
     }
     let mut settings = declared.settings.clone().without_idle(replica_properties());
+    create::vet_zone(&declared.path, &settings, draft);
     // RDS takes no parameter group for a replica in its source's Region, so that follows as a change.
     settings.remove(MEMBER_GROUP);
     let size = [&settings, source].into_iter().filter_map(|it| it.integer::<i32>(SIZE)).max();

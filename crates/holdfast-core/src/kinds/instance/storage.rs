@@ -2,7 +2,7 @@
 
 use super::{Context, Live};
 use crate::kinds::rds::properties::SIZE;
-use crate::kinds::rds::{self, Member, green};
+use crate::kinds::rds::{self, DeclaredMember, Member, green};
 use crate::model::{Refusal, Settings, path};
 use crate::planning::action::SWITCH_OVER;
 use crate::planning::{Draft, Mode};
@@ -15,6 +15,7 @@ pub(super) const THROUGHPUT: &str = "StorageThroughput";
 pub(super) const CEILING: &str = "MaxAllocatedStorage";
 /// A change to any of these is a change to the volume.
 pub(super) const VOLUME: [&str; 4] = [SIZE, TYPE, IOPS, THROUGHPUT];
+pub(super) const ALL: [&str; 5] = [SIZE, TYPE, IOPS, THROUGHPUT, CEILING];
 
 /// From this size on, in GiB, RDS stripes a gp3 volume and lets its speed be chosen.
 const GP3_THRESHOLD: i32 = 400;
@@ -58,7 +59,8 @@ impl Volume<'_> {
 
         if let Some(ceiling) = wanted.integer::<i32>(CEILING) {
             let is_off = ceiling == 0 || Some(ceiling) == declared_size || ceiling <= size;
-            match self.live.integer::<i32>(CEILING).filter(|live| *live > size) {
+            let grows = self.live.integer(SIZE) < Some(size);
+            match self.live.integer::<i32>(CEILING).filter(|live| *live > size || (grows && *live > 0)) {
                 // RDS turns autoscaling off when it is given the volume's size.
                 Some(_) if is_off => wanted.insert(CEILING, size),
                 None if is_off => wanted.copy_from(self.live, CEILING),
@@ -89,19 +91,41 @@ impl Volume<'_> {
         };
         wanted.insert(SIZE, size);
         let is_lowered = context.mode == Mode::Update && declared < live && previous > Some(declared);
-        if is_lowered && !green::may_build(context) {
+        // A green gives the replicas the size of their source, so none shrinks alone.
+        let [before, after] = [context.previous, context.spec].map(|source| source.settings.integer::<i32>(SIZE));
+        let is_left_to_a_green = green::may_build(context) && after.is_some() && after < before;
+        if is_lowered && !is_left_to_a_green {
             let predicate = format!("cannot shrink in place (live {live}, template {declared})");
-            let way_forward = "Put it back, or set UpgradeStrategy to BlueGreen to move to a smaller volume.";
+            let way_forward = match self.path {
+                "" => "Put it back, or set UpgradeStrategy to BlueGreen to move to a smaller volume.",
+                _ => "Put it back, or give the replica a new Name to have it rebuilt.",
+            };
             draft.refuse(Refusal::of(&property, predicate, way_forward).decided_by(["UpgradeStrategy"]));
         }
     }
 }
 
 /// Refuses the changes that RDS would reject, and adds what it wants beside the others.
-pub(super) fn complete_change(parent: &str, instance: &Member, changes: &mut Changes, draft: &mut Draft) {
-    let live = &instance.settings;
+pub(super) fn complete_change(
+    declared: &DeclaredMember<'_>,
+    instance: &Member,
+    changes: &mut Changes,
+    draft: &mut Draft,
+) {
+    let (parent, live) = (&declared.path, &instance.settings);
     let touched = VOLUME.into_iter().find(|key| changes.payload.has(key));
-    let mut refusals = vet(parent, &changes.payload, live);
+    let mut refusals = match touched {
+        Some(_) => vet(parent, &with_declared_speeds(&changes.payload, declared.settings, live), live),
+        None => vet(parent, &changes.payload, live),
+    };
+    if let Some((size, ceiling)) = changes.payload.integer::<i32>(SIZE).zip(live.integer::<i32>(CEILING))
+        && (1..size).contains(&ceiling)
+        && !changes.payload.has(CEILING)
+    {
+        let predicate = format!("is {ceiling} on {}, which is below its new size of {size} GiB", instance.id);
+        let way_forward = format!("Declare {} or more, or 0 to turn autoscaling off.", next_size(size));
+        refusals.push(Refusal::of(&path::join(parent, CEILING), predicate, way_forward).decided_by([SIZE]));
+    }
     if let Some(key) = touched.filter(|_| instance.status.is_optimizing_storage()) {
         let predicate = format!("cannot change while RDS is optimizing the storage of {}", instance.id);
         refusals.push(Refusal::of(&path::join(parent, key), predicate, "That can take hours. Deploy again after it."));
@@ -118,12 +142,23 @@ pub(super) fn complete_change(parent: &str, instance: &Member, changes: &mut Cha
     }
     if !refusals.is_empty() {
         // A rollback goes on with its other changes.
-        VOLUME.into_iter().chain([CEILING]).for_each(|key| drop(changes.take(key)));
+        changes.split_off_all(&ALL);
         return refusals.into_iter().for_each(|refusal| draft.refuse(refusal));
     }
     if touched.is_some() {
         add_size_and_iops(&mut changes.payload, live);
     }
+}
+
+/// A declared speed that the live volume has is no change, yet the volume that `sent` makes may not offer it.
+fn with_declared_speeds(sent: &Settings, declared: &Settings, live: &Settings) -> Settings {
+    let mut declared = declared.clone().with(TYPE, sent.text(TYPE).or(live.text(TYPE)));
+    drop_defaults(&mut declared, sent.integer(SIZE).or(live.integer(SIZE)));
+    let mut whole = sent.clone();
+    for key in [IOPS, THROUGHPUT].into_iter().filter(|key| !sent.has(key)) {
+        whole.copy_from(&declared, key);
+    }
+    whole
 }
 
 /// What is wrong with the volume that `sent` makes of `live`, which is empty for a new one.

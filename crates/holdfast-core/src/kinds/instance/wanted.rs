@@ -4,7 +4,7 @@ use super::Context;
 use super::engine::POSTGRESQL;
 use super::properties::ZONE;
 use super::settings::BACKUPS;
-use super::storage::{self, CEILING, VOLUME, Volume};
+use super::storage::{self, Volume};
 use crate::kinds::rds::properties::{MEMBER_GROUP, OPTION_GROUP, SIZE};
 use crate::kinds::rds::roster::declaration_in;
 use crate::kinds::rds::{DeclaredMember, Live, encryption, is_custom_group};
@@ -20,7 +20,7 @@ pub(super) fn of_source(context: &Context<'_>, live: &Live, draft: &mut Draft) -
     settle(context, &Volume { path: "", previous: &context.previous.settings, live: settings }, &mut wanted, draft);
     // Green is built with the new volume, and blue's might not take the same type, speed or ceiling.
     if context.mode != Mode::Claim && storage::size_for_green(context, live).is_some() {
-        VOLUME.into_iter().chain([CEILING]).for_each(|key| wanted.copy_from(settings, key));
+        storage::ALL.into_iter().for_each(|key| wanted.copy_from(settings, key));
     }
     Ok(wanted)
 }
