@@ -31,6 +31,32 @@ fn each_property_of_a_member_is_honoured_or_refused() {
 }
 
 #[test]
+fn each_property_of_an_instance_is_honoured_or_refused() {
+    let walk = Walk::new(include_str!("properties/instance.yaml"), |properties| ("Custom::RdsInstance", properties));
+    Walk { account: account::furnished_for_instances, ..walk }
+        .through(include_str!("properties/aws-rds-dbinstance.txt"));
+}
+
+#[test]
+fn each_property_of_a_replica_is_honoured_or_refused() {
+    let walk = Walk::new(include_str!("properties/replica.yaml"), |replica| {
+        let source = json!({
+            "AllocatedStorage": 100,
+            "DBInstanceClass": "db.r6g.large",
+            "DBInstanceIdentifier": "db",
+            "Engine": "postgres",
+            "EngineVersion": "16.8",
+            "ManageMasterUserPassword": true,
+            "MasterUsername": "owner",
+            "Replicas": [replica],
+        });
+        ("Custom::RdsInstance", source)
+    });
+    Walk { account: account::furnished_for_instances, ..walk }
+        .through(include_str!("properties/aws-rds-dbinstance.txt"));
+}
+
+#[test]
 fn each_property_of_an_opensearch_domain_is_honoured_or_refused() {
     let walk =
         Walk::new(include_str!("properties/opensearch.yaml"), |properties| ("Custom::OpenSearchDomain", properties));
@@ -49,6 +75,7 @@ struct Walk {
     cases: Value,
     /// The resource's type and properties, given the properties under test.
     resource: fn(Value) -> (&'static str, Value),
+    account: fn() -> Simulation,
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -57,7 +84,7 @@ fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 impl Walk {
     fn new(cases: &str, resource: fn(Value) -> (&'static str, Value)) -> Self {
-        Self { cases: Template::parse(cases).unwrap().root().to_json(), resource }
+        Self { cases: Template::parse(cases).unwrap().root().to_json(), resource, account: account::furnished }
     }
 
     fn through(&self, names: &str) {
@@ -94,7 +121,7 @@ impl Walk {
     }
 
     fn play(&self, scene: &Value) {
-        let mut simulation = account::furnished();
+        let mut simulation = (self.account)();
         let rows = || entries(&scene["Set"]);
         let changes = rows().any(|(_, row)| row.get(2).is_some());
         for stage in if changes { 1..=2 } else { 1..=1 } {

@@ -138,6 +138,50 @@ fn tour_the_upgrades(tour: &mut Tour) {
     }
 }
 
+fn instance(changes: Value) -> String {
+    let base = json!({
+        "DBInstanceIdentifier": "billing", "Engine": "postgres", "DBInstanceClass": "db.m7g.large",
+        "AllocatedStorage": 100, "MasterUsername": "app", "MasterUserPassword": "long-enough",
+    });
+    template("Custom::RdsInstance", &[&base, &changes])
+}
+
+fn tour_an_instance(tour: &mut Tour) {
+    let group = json!({"DBParameterGroupName": "tuned", "DBParameterGroupFamily": "postgres17"});
+    tour.meddle("CreateDBParameterGroup", group);
+    let options = json!({"OptionGroupName": "extras", "EngineName": "postgres", "MajorEngineVersion": "17"});
+    tour.meddle("CreateOptionGroup", options);
+    tour.visit(&instance(json!({
+        "EngineVersion": "17.4", "DBParameterGroupName": "tuned", "OptionGroupName": "extras",
+        "AssociatedRoles": [{"RoleArn": ROLE, "FeatureName": "s3Import"}],
+        "Replicas": [{"Name": "a", "DBInstanceClass": "db.m7g.large"}],
+    })));
+    tour.visit(&instance(json!({
+        "EngineVersion": "17.6", "DBParameterGroupName": "tuned", "AssociatedRoles": [], "KmsKeyId": KEY,
+        "UpgradeStrategy": "BlueGreen", "Switchover": "Automatic",
+        "Replicas": [{"Name": "a", "DBInstanceClass": "db.m7g.large"}],
+    })));
+    tour.leave();
+
+    let snapshot = tour.0.cloud().account.rds.instance_snapshots().next().unwrap().id.clone();
+    tour.visit(&instance(json!({"DBSnapshotIdentifier": snapshot, "OnDelete": "Retain"})));
+    tour.leave();
+    let source = tour.0.cloud().account.rds.instance("billing").unwrap().resource_id.clone();
+    tour.visit(&instance(json!({"DBInstanceIdentifier": "earlier", "SourceDbiResourceId": source})));
+    tour.leave();
+
+    // Before a green of MySQL is built, its group is searched for `event_scheduler`.
+    let group = json!({"DBParameterGroupName": "events", "DBParameterGroupFamily": "mysql8.4"});
+    tour.meddle("CreateDBParameterGroup", group);
+    for size in [100, 50] {
+        tour.visit(&instance(json!({
+            "DBInstanceIdentifier": "held", "Engine": "mysql", "EngineVersion": "8.4.6", "AllocatedStorage": size,
+            "DBParameterGroupName": "events", "UpgradeStrategy": "BlueGreen", "Switchover": "Hold",
+        })));
+    }
+    tour.leave();
+}
+
 fn tour_a_domain(tour: &mut Tour) {
     let base = json!({"DomainName": "search", "OnDelete": "Delete", "VPCOptions": {"SubnetIds": ["subnet-1"]}});
     let domain = |changes: Value| template("Custom::OpenSearchDomain", &[&base, &changes]);
@@ -164,6 +208,7 @@ fn tour_a_domain(tour: &mut Tour) {
 fn the_role_is_exact_and_a_permission_too_many_is_found() {
     let mut tour = Tour::under(&PROVIDER_TEMPLATE.replace("[es:AddTags,", "[es:AddTags, es:ESHttpGet,"));
     tour_a_cluster(&mut tour);
+    tour_an_instance(&mut tour);
     tour_a_domain(&mut tour);
     tour_the_upgrades(&mut tour);
     let role = &tour.0.cloud().role;

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::storage::Wanted;
 use super::{Standalone, Storage, settings};
-use crate::api::{Answer, ApiError, Input, tags, time};
+use crate::api::{Answer, ApiError, Input, arn, tags, time};
 use crate::cloud::{Cloud, Data};
 use crate::services::rds::database::{Database, Resource};
 use crate::services::rds::describe_instances::instance_answer;
-use crate::services::rds::errors::{bad_combination, bad_value, instance_state};
+use crate::services::rds::errors::{bad_combination, bad_value, instance_state, not_found};
 use crate::services::rds::fields::{self, Fields};
-use crate::services::rds::{Engine, Status, Version, credentials, instance, properties, snapshots};
+use crate::services::rds::{Engine, Rds, Status, Version, credentials, instance, properties, snapshots};
 
 /// What a new instance starts from.
 struct Origin {
@@ -52,8 +52,7 @@ pub(super) fn from_snapshot(cloud: &mut Cloud, input: Input<'_>) -> Answer {
 pub(super) fn from_point_in_time(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let rds = &cloud.account.rds;
     let id = instance::new_identifier(rds, input, "TargetDBInstanceIdentifier")?;
-    let name = input.text("SourceDbiResourceId").map_or_else(|| input.required("SourceDBInstanceIdentifier"), Ok)?;
-    let source = rds.find_standalone(name)?.clone();
+    let source = source_of_backups(rds, input)?.clone();
     if input.has("RestoreTime") == input.is_on("UseLatestRestorableTime") {
         return Err(bad_combination("Give either UseLatestRestorableTime or RestoreTime."));
     }
@@ -67,6 +66,18 @@ pub(super) fn from_point_in_time(cloud: &mut Cloud, input: Input<'_>) -> Answer 
         return Err(ApiError::new("InvalidRestoreFault", "The restore time is outside the restorable window."));
     }
     restore(cloud, input, id, &source)
+}
+
+/// The simulator names an instance's automated backups after its resource id: `ab-xyz` are those of `db-XYZ`.
+fn source_of_backups<'a>(rds: &'a Rds, input: Input<'_>) -> Result<&'a Standalone, ApiError> {
+    let Some(backups) = input.text("SourceDBInstanceAutomatedBackupsArn") else {
+        let name =
+            input.text("SourceDbiResourceId").map_or_else(|| input.required("SourceDBInstanceIdentifier"), Ok)?;
+        return rds.find_standalone(name);
+    };
+    let arn_of = |it: &Standalone| arn::rds("auto-backup", &it.resource_id().to_lowercase().replacen("db", "ab", 1));
+    let source = rds.standalones().find(|it| arn_of(it) == backups);
+    source.ok_or_else(|| not_found("DBInstanceAutomatedBackupNotFound", "Automated backup", backups))
 }
 
 /// A restore keeps its source's version and password. It starts as Single-AZ, on the default groups.
