@@ -96,9 +96,9 @@ fn summary(Installation { change, version, account, region, .. }: &Installation)
 fn lines_to_paste() -> String {
     format!(
         "  Database:
-    Type: Custom::RdsCluster   # or Custom::OpenSearchDomain
+    Type: Custom::RdsCluster   # or Custom::RdsInstance, or Custom::OpenSearchDomain
     Properties:
       ServiceToken: !ImportValue {EXPORT}
-      # and the properties of AWS::RDS::DBCluster, or of AWS::OpenSearchService::Domain"
+      # and the properties of AWS::RDS::DBCluster, AWS::RDS::DBInstance or AWS::OpenSearchService::Domain"
     )
 }

@@ -11,7 +11,7 @@ mod timeline;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::anyhow;
 use holdfast_sim::{OnFailure, Settings};
@@ -42,6 +42,9 @@ pub(super) struct Arguments {
     /// How long each hop of an upgrade takes, such as 90m or 3h
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     upgrade_time: Option<Duration>,
+    /// When the first deployment begins, which decides whether a maintenance window is open [default: 2026-01-05T09:00Z]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    start: Option<SystemTime>,
     #[command(flatten)]
     parameters: ParameterArguments,
     #[command(flatten)]
@@ -54,6 +57,12 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     duration
         .filter(|it| *it <= LONGEST_UPGRADE)
         .ok_or_else(|| format!("expected a time such as 90m or 3h, of at most {most}h"))
+}
+
+fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
+    let seconds = text.parse::<jiff::Timestamp>().ok().and_then(|time| u32::try_from(time.as_second()).ok());
+    let time = seconds.map(|seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.into()));
+    time.ok_or("expected a time such as 2026-01-11T02:30Z, between 1970 and 2106")
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
@@ -76,6 +85,7 @@ fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
         stacks.for_each(|stack| stack.deployment.on_failure = OnFailure::DoNothing);
     }
     let mut settings = Settings::default();
+    settings.start = arguments.start.unwrap_or(settings.start);
     if let Some(time) = arguments.upgrade_time {
         settings.durations = settings.durations.with_upgrades_of(time);
     }

@@ -48,6 +48,26 @@ fn an_upgrade_is_made_once_whatever_befalls_the_first_try_of_each_write() {
 }
 
 #[test]
+fn an_instance_is_encrypted_once_though_each_write_crashes_and_each_read_is_stale() {
+    let mut simulation = before("encryption");
+    let mut tried = Vec::new();
+    simulation.cloud().intercept(move |call, _| match call.service {
+        Service::Rds if !call.is_write() => Fate::Stale(Duration::from_secs(30)),
+        Service::Rds if !tried.contains(&call.action) => {
+            tried.push(call.action.clone());
+            Fate::CrashAfter
+        }
+        _ => Fate::Proceed,
+    });
+    assert_eq!(simulation.deploy(example("encryption/2-after")), Ok(StackStatus::UpdateComplete));
+    simulation.settle();
+    let cloud = simulation.cloud();
+    let instances = cloud.account.rds.standalones().map(|it| (&*it.instance.id, it.key().is_some()));
+    assert_eq!(Vec::from_iter(instances), [("billing-old1", false), ("billing", true)]);
+    assert_eq!((cloud.record.outages.len(), cloud.account.rds.instance_snapshots().count()), (1, 1));
+}
+
+#[test]
 fn stale_reads_delay_a_resize_and_cost_no_second_failover() {
     let resize = |staleness| {
         let mut simulation = before("rolling-resize");

@@ -5,6 +5,7 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 use crate::run::{Run, holdfast};
+use crate::shop;
 
 /// Simulates the templates of one example, in the order of their names.
 fn example(name: &str, options: &[&str]) -> Run {
@@ -92,6 +93,40 @@ fn blue_green_holds_and_then_switches() {
 }
 
 #[test]
+fn an_instance_goes_from_postgresql_13_to_17_with_its_replica() {
+    assert_snapshot!(stdout(example("instance-upgrade", &[]), 0));
+}
+
+#[test]
+fn an_edit_encrypts_an_instance() {
+    assert_snapshot!(stdout(example("encryption", &[]), 0));
+}
+
+#[test]
+fn the_start_decides_whether_an_upgrade_meets_its_maintenance_window() {
+    let before = shop::example("patch-upgrade/1-before");
+    let window =
+        "Interruptions: MaintenanceWindow\n      PreferredMaintenanceWindow: sun:03:00-sun:04:00\n      Engine:";
+    let after = shop::example("patch-upgrade/2-after").replace("Engine:", window);
+    let files = [("before", &*before), ("after", &*after)];
+    let text = stdout(simulate_files(&files, &["before", "after"]), 1);
+    assert!(text.contains("2026-01-11T03:00:00Z"), "{text}");
+    let text = stdout(simulate_files(&files, &["before", "after", "--start=2026-01-11T02:30Z"]), 0);
+    assert!(text.contains("went from 5.7.mysql_aurora.2.04.3 to 5.7.mysql_aurora.2.04.4"), "{text}");
+}
+
+#[test]
+fn a_reboot_token_applies_an_edit_to_a_parameter_group() {
+    let before = shop::example("instance-upgrade/1-before");
+    let edited = before.replace("pg_stat_statements", "pg_stat_statements,auto_explain");
+    let with_token = edited.replace("Engine:", "RebootToken: auto-explain\n      Engine:");
+    for (after, reboots) in [(&edited, 0), (&with_token, 2)] {
+        let text = stdout(simulate_files(&[("before", &before), ("after", after)], &["before", "after"]), 0);
+        assert_eq!(text.matches("-> RebootDBInstance").count(), reboots, "{text}");
+    }
+}
+
+#[test]
 fn an_elasticsearch_upgrade_keeps_the_domain() {
     assert_snapshot!(stdout(example("elasticsearch-upgrade", &[]), 0));
 }
@@ -154,6 +189,7 @@ fn bad_input_is_named_and_nothing_is_simulated() {
         (simulate_text(WITH_PARAMETERS, &[]), "parameters without a value: Version"),
         (simulate_text(WITH_PARAMETERS, &["--parameter", "Verison=17"]), "no template declares the parameter Verison"),
         (simulate_text(WITH_PARAMETERS, &["--upgrade-time", "soon"]), "expected a time such as 90m or 3h"),
+        (simulate_text(WITH_PARAMETERS, &["--start", "1969-01-01T00:00Z"]), "between 1970 and 2106"),
         (simulate_text("hello", &[]), "it has no Resources section"),
         (holdfast(&["simulate", "absent.yaml"]), "cannot read absent.yaml"),
     ] {

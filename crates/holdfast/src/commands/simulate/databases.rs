@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use holdfast_sim::{Account, Cloud, Data, Holder, OutageCause, StackResource};
+use holdfast_core::ownership;
+use holdfast_sim::{Account, Cloud, Data, Holder, OutageCause, StackResource, Standalone};
 use jiff::SignedDuration;
 use serde::Serialize;
 
@@ -76,6 +77,12 @@ pub(super) struct Database {
     data: Contents,
     /// The database that CloudFormation made in its place.
     replaced_by: Option<String>,
+    /// The instance that it replicates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replica_of: Option<String>,
+    /// The key that encrypts it, if that is not the one that it started with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_key: Option<String>,
     /// False if its data is gone, or if it is native and was replaced or deleted. A replica is always safe.
     pub(super) safe: bool,
     /// Those of its snapshots that can be restored.
@@ -95,6 +102,7 @@ struct Observation {
     data: Data,
     version: Option<String>,
     is_replica: bool,
+    key: Option<String>,
 }
 
 impl Observation {
@@ -132,8 +140,25 @@ fn observations(account: &Account) -> impl Iterator<Item = Observation> {
         (kind, &it.name, it.data, it.version.clone(), it.is_replica)
     });
     (clusters.chain(domains).chain(instances).chain(opaque)).map(|(kind, name, data, version, is_replica)| {
-        Observation { kind, name: name.clone(), data, version, is_replica }
+        Observation { kind, name: name.clone(), data, version, is_replica, key: key_of(account, kind, name) }
     })
+}
+
+fn key_of(account: &Account, kind: Kind, name: &str) -> Option<String> {
+    let key = match kind {
+        Kind::Cluster => account.rds.cluster(name)?.fields.get("KmsKeyId")?.as_str(),
+        Kind::Instance => account.rds.standalone(name)?.key(),
+        Kind::Domain => None,
+    };
+    key.map(str::to_owned)
+}
+
+/// A replica in `Replicas` is part of its source's resource. A green's or a blue's tags name another instance.
+fn is_declared_replica(account: &Account, replica: &Standalone) -> bool {
+    let Some(source) = account.rds.source_of(replica) else { return false };
+    let is_source = |it: &Observation| it.kind == Kind::Instance && it.name == source.instance.id;
+    replica.instance.tags.get(ownership::NAME) == Some(&replica.instance.id)
+        && observations(account).any(|it| is_source(&it) && it.resources(account).next().is_some())
 }
 
 /// A database, from the moment at which it was first seen.
@@ -202,6 +227,7 @@ impl Database {
             _ => Contents::Elsewhere,
         };
         let now = observations(account).find(|now| now.is(&first));
+        let standalone = account.rds.standalone(name).filter(|_| kind == Kind::Instance);
         let is_let_go = replaced_by.is_some() || native.is_some() && data != Contents::Kept;
         Self {
             name: name.clone(),
@@ -210,10 +236,13 @@ impl Database {
             place: match now {
                 None => Place::Deleted,
                 Some(_) if first.resources(account).next().is_some() => Place::InStack,
+                Some(_) if standalone.is_some_and(|it| is_declared_replica(account, it)) => Place::InStack,
                 Some(_) => Place::OutsideStack,
             },
             data,
             replaced_by,
+            replica_of: standalone.and_then(|it| account.rds.source_of(it)).map(|it| it.instance.id.clone()),
+            new_key: now.as_ref().and_then(|now| now.key.clone()).filter(|key| first.key.as_ref() != Some(key)),
             safe: is_replica || data != Contents::Lost && !is_let_go,
             snapshots: snapshots.filter(|id| holders.contains(&Holder::Snapshot((*id).clone()))).cloned().collect(),
             writer_away: outages
@@ -222,7 +251,7 @@ impl Database {
             lacks_key: data != Contents::Kept && now.is_some_and(|now| now.data == first.data),
             is_timed: match kind {
                 Kind::Cluster => account.rds.cluster(name).is_some(),
-                Kind::Instance => account.rds.standalone(name).is_some() && !is_replica,
+                Kind::Instance => standalone.is_some() && !is_replica,
                 Kind::Domain => false,
             },
         }
@@ -230,7 +259,7 @@ impl Database {
 
     pub(super) fn hide(&mut self, mask: &Mask) {
         let names = [&mut self.name].into_iter().chain(&mut self.replaced_by).chain(&mut self.snapshots);
-        mask.hide_all(names.chain(&mut self.versions));
+        mask.hide_all(names.chain(&mut self.versions).chain(&mut self.replica_of).chain(&mut self.new_key));
     }
 
     /// Describes the database in sentences, starting with what became of it.
@@ -254,6 +283,8 @@ impl Database {
             (_, Contents::Elsewhere) => format!("The {noun} {version}. Its first data is only in a copy."),
             (_, Contents::Lost) => format!("The {noun} {version}. Its first data is gone."),
         });
+        sentences.extend(self.replica_of.iter().map(|source| format!("It is a replica of {source}.")));
+        sentences.extend(self.new_key.iter().map(|key| format!("It is now encrypted with {key}.")));
         if self.place == Place::OutsideStack {
             sentences.push("It is no resource of the stack, and costs money until it is deleted.".to_owned());
         } else if self.is_timed {

@@ -9,13 +9,17 @@ use serde_json::{Map, Value};
 use super::no_echo::Mask;
 
 /// The parameters that are shown for a Create or Restore call, which has too many to show all.
-const SHOWN_PARAMETERS: [&str; 9] = [
+const SHOWN_PARAMETERS: [&str; 13] = [
     "DBClusterSnapshotIdentifier",
     "DBInstanceClass",
+    "DBSnapshotIdentifier",
     "EngineVersion",
     "RestoreType",
     "SnapshotIdentifier",
     "SourceDBClusterIdentifier",
+    "SourceDBInstanceIdentifier",
+    "SourceDbiResourceId",
+    "TargetAllocatedStorage",
     "TargetDBClusterParameterGroupName",
     "TargetDBParameterGroupName",
     "TargetEngineVersion",

@@ -1,0 +1,28 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Description: A MySQL instance that was created without encryption
+
+Resources:
+  # Blue/green cannot be used while RDS manages the password.
+  Password:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      GenerateSecretString: { ExcludePunctuation: true }
+
+  Database:
+    Type: Custom::RdsInstance
+    Properties:
+      ServiceToken: !ImportValue HoldfastServiceToken
+      DBInstanceIdentifier: billing
+      Engine: mysql
+      EngineVersion: "8.4.6"
+      DBInstanceClass: db.m7g.large
+      AllocatedStorage: 200
+      BackupRetentionPeriod: 7
+      MasterUsername: admin
+      MasterUserPassword: !Sub "{{resolve:secretsmanager:${Password}}}"
+
+Outputs:
+  Endpoint:
+    Value: !GetAtt Database.Endpoint.Address
