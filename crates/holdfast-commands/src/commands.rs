@@ -2,6 +2,7 @@
 
 pub mod adopt;
 pub mod check;
+pub mod eject;
 pub mod fleet;
 pub mod install;
 pub mod plan;

@@ -3,4 +3,5 @@
 
 pub(crate) mod clones;
 pub(crate) mod export;
+pub(crate) mod step_files;
 pub(crate) mod twins;

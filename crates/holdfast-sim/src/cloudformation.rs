@@ -8,12 +8,14 @@ mod evaluation;
 mod imports;
 mod operation;
 mod read;
+mod resource_import;
 mod resources;
 mod stack;
 mod status;
 
 pub use deployment::{Deployment, OnFailure, Rejection};
 pub(crate) use deployment::{delete, deploy};
+pub(crate) use resource_import::import;
 pub(crate) use resources::custom::receive_reply;
 pub use resources::opaque::OpaqueDatabase;
 pub use stack::{Stack, StackResource};

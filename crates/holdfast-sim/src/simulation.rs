@@ -85,6 +85,11 @@ impl Simulation {
         self.wait_for(&stack_id)
     }
 
+    /// Executes a change set of the type `IMPORT`, which takes no time. `resources` is its `ResourcesToImport`.
+    pub fn import(&mut self, deployment: Deployment, resources: &serde_json::Value) -> Result<(), Rejection> {
+        cloudformation::import(&self.world, deployment, resources)
+    }
+
     /// Deletes a stack, and waits until it is at rest.
     pub fn delete(&mut self, stack: &str) -> Result<StackStatus, Rejection> {
         let stack_id = self.start_deletion(stack, &[])?;

@@ -3,6 +3,7 @@
 mod adopt;
 mod check;
 mod completions;
+mod eject;
 mod fleet;
 mod install;
 mod plan;
@@ -32,6 +33,7 @@ enum Command {
     Adopt(adopt::Arguments),
     Status(status::Arguments),
     Rehearse(rehearse::Arguments),
+    Eject(eject::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -47,6 +49,7 @@ impl Cli {
             Command::Adopt(arguments) => adopt::run(arguments).await,
             Command::Status(arguments) => status::run(arguments).await,
             Command::Rehearse(arguments) => rehearse::run(arguments).await,
+            Command::Eject(arguments) => eject::run(arguments).await,
             Command::Completions(arguments) => completions::run(&arguments, Self::command()),
         }
     }

@@ -4,7 +4,10 @@
 //! wrote through [`Plain`] or [`Markdown`].
 
 mod escape;
+pub mod files;
 pub mod sarif;
+pub mod sections;
+pub mod shell;
 pub mod style;
 
 use std::fmt::Display;

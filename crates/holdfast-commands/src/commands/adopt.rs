@@ -4,7 +4,6 @@
 //! resources and points everything at the twins. Both are edits of the user's own text.
 
 mod application;
-mod cdk;
 mod eligibility;
 mod links;
 mod members;
@@ -23,17 +22,19 @@ use holdfast_core::stack::Listed;
 use holdfast_template::{Cause, Evaluator, Inputs, Resource, Template, Value};
 
 pub use application::{Move, Rewritten, adopt_application};
-pub use report::{Adoption, Error, Kept, Moved, NameParameter, Note};
+pub use report::{Adoption, Error, Kept, Moved, NameParameter};
 
 use self::members::Membership;
 use self::names::Names;
 use self::twin::Twin;
 use crate::application::{Reason, Unread};
+use crate::resources::authorship;
+pub use crate::resources::note::Note;
 
 /// Writes the two templates for one template, without its nested stacks.
 /// `stack` lists the deployed resources, to look up names that the template does not declare.
 pub fn adopt(template: &Template, inputs: &Inputs, stack: Option<&[Listed]>) -> Result<Adoption, Error> {
-    if cdk::is_synthesised(template) {
+    if authorship::is_synthesised(template) {
         return Err(Error::Cdk);
     }
     let source = Source::new(template, inputs);

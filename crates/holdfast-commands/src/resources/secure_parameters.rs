@@ -19,30 +19,29 @@ pub(crate) fn occurs_in(value: &Value, spelling: &str) -> bool {
     })
 }
 
-/// Turns each native reference into Holdfast's, also in `Fn::Sub` and across the pieces of a `Fn::Join`.
-pub(crate) fn respell(draft: &mut Draft) {
-    if let Some(text) = draft.as_text().filter(|text| text.contains(NATIVE)) {
-        return draft.replace(Draft::text(text.replace(NATIVE, OWN)));
+/// Turns each reference of one spelling into the other, also in `Fn::Sub` and across the pieces of a `Fn::Join`.
+pub(crate) fn respell(draft: &mut Draft, [from, to]: [&str; 2]) {
+    if let Some(text) = draft.as_text().filter(|text| text.contains(from)) {
+        return draft.replace(Draft::text(text.replace(from, to)));
     }
-    draft.children_mut().for_each(|child| respell(child.value_mut()));
+    draft.children_mut().for_each(|child| respell(child.value_mut(), [from, to]));
     if let Some(arguments) = draft.get_mut("Fn::Join") {
-        respell_across_pieces(arguments);
+        respell_across_pieces(arguments, [from, to]);
     }
 }
 
 /// Handles a reference that `Fn::Join` assembles from pieces, as with `:` for the delimiter.
-/// It may be split anywhere after `{{resolve`.
-fn respell_across_pieces(arguments: &mut Draft) -> Option<()> {
-    const NATIVE_START: &str = "{{resolve";
-    const OWN_START: &str = "{{holdfast";
+/// It may be split anywhere after its first word.
+fn respell_across_pieces(arguments: &mut Draft, [from, to]: [&str; 2]) -> Option<()> {
+    let (old_start, new_start) = (from.split_once(':')?.0, to.split_once(':')?.0);
     let mut arguments = arguments.children_mut().map(|argument| argument.value_mut());
     let (delimiter, pieces) = (arguments.next()?.as_text()?, arguments.next()?);
     let texts: Vec<_> = pieces.children().map(|it| it.value().as_text().unwrap_or_default().to_owned()).collect();
     for (index, piece) in pieces.children_mut().enumerate() {
-        if let Some((before, after)) = texts[index].rsplit_once(NATIVE_START)
-            && texts[index..].join(delimiter)[before.len()..].starts_with(NATIVE)
+        if let Some((before, after)) = texts[index].rsplit_once(old_start)
+            && texts[index..].join(delimiter)[before.len()..].starts_with(from)
         {
-            piece.value_mut().replace(Draft::text(format!("{before}{OWN_START}{after}")));
+            piece.value_mut().replace(Draft::text(format!("{before}{new_start}{after}")));
         }
     }
     Some(())

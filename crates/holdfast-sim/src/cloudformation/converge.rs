@@ -1,8 +1,6 @@
 //! Creates and updates resources until the stack matches its template. Independent resources go in parallel.
 
-use std::collections::BTreeMap;
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -91,20 +89,8 @@ impl Operation {
             None => [CreateInProgress, CreateComplete, CreateFailed],
             Some(_) => [UpdateInProgress, UpdateComplete, UpdateFailed],
         };
-        let mut resource = old.clone().unwrap_or_else(|| StackResource {
-            logical_id: declared.logical_id().to_owned(),
-            resource_type: declared.type_name().to_owned(),
-            physical_id: None,
-            status: started,
-            reason: None,
-            properties: Arc::default(),
-            attributes: BTreeMap::new(),
-            changed: self.world.cloud().account.now,
-            deletion_policy: None,
-            replace_policy: None,
-            upgrades_in_place: false,
-            dependencies: Vec::new(),
-        });
+        let now = self.world.cloud().account.now;
+        let mut resource = old.clone().unwrap_or_else(|| StackResource::new(declared, started, now));
         if let Err(reason) = self.evaluate(evaluator, declared, &mut resource) {
             self.report(&resource, failed, Some(reason), true);
             return false;
@@ -146,7 +132,7 @@ impl Operation {
     }
 
     /// Fills in `resource` from its declaration.
-    fn evaluate(
+    pub(super) fn evaluate(
         &self,
         evaluator: &Evaluator<'_>,
         declared: Resource<'_>,

@@ -167,7 +167,7 @@ pub(super) fn accept(
     Ok(operation)
 }
 
-fn inputs(cloud: &mut Cloud, deployment: &Deployment, stack_id: &str) -> Result<Inputs, Rejection> {
+pub(super) fn inputs(cloud: &mut Cloud, deployment: &Deployment, stack_id: &str) -> Result<Inputs, Rejection> {
     let template = &deployment.template;
     let mut inputs = Inputs::new(deployment.parameters.clone())
         .with_stack_id(stack_id)
@@ -203,7 +203,7 @@ fn default_of(parameter: Parameter<'_>) -> String {
     Vec::from_iter(parameter.default().into_iter().flat_map(Node::one_or_many).filter_map(Node::as_text)).join(",")
 }
 
-fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<(), Rejection> {
+pub(super) fn check_resources(definition: &Definition, existing: Option<&Stack>) -> Result<(), Rejection> {
     let invalid = |message| Err(Rejection::InvalidTemplate(message));
     let evaluator = Evaluator::new(&definition.template, &definition.inputs);
     let mut waiting = evaluation::dependency_graph(&evaluator)?;

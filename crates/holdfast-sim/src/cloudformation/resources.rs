@@ -1,7 +1,7 @@
 //! What each type of resource does when it is created, updated and deleted.
 
 pub(super) mod custom;
-mod databases;
+pub(super) mod databases;
 mod native;
 pub(super) mod nested;
 pub(super) mod opaque;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use holdfast_template::{Inputs, Template};
+use holdfast_template::{Inputs, Resource, Template};
 use serde_json::Value;
 
 use super::{OnFailure, ResourceStatus, StackStatus};
@@ -73,6 +73,24 @@ pub struct StackResource {
 }
 
 impl StackResource {
+    /// A resource whose declaration has not been evaluated yet.
+    pub(super) fn new(declared: Resource<'_>, status: ResourceStatus, now: SystemTime) -> Self {
+        Self {
+            logical_id: declared.logical_id().to_owned(),
+            resource_type: declared.type_name().to_owned(),
+            physical_id: None,
+            status,
+            reason: None,
+            properties: Arc::default(),
+            attributes: BTreeMap::new(),
+            changed: now,
+            deletion_policy: None,
+            replace_policy: None,
+            upgrades_in_place: false,
+            dependencies: Vec::new(),
+        }
+    }
+
     /// The name that the template gives a native database, in the lower case in which AWS stores it.
     pub(super) fn declared_name(&self) -> Option<String> {
         let property = match self.resource_type.as_str() {

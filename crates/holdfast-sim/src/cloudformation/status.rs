@@ -55,6 +55,7 @@ statuses! {
         DeleteInProgress = "DELETE_IN_PROGRESS",
         DeleteComplete = "DELETE_COMPLETE",
         DeleteFailed = "DELETE_FAILED",
+        ImportComplete = "IMPORT_COMPLETE",
     }
 }
 
@@ -77,7 +78,7 @@ statuses! {
 impl StackStatus {
     /// Whether the operation did what was asked.
     pub fn is_success(self) -> bool {
-        matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::DeleteComplete)
+        matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::DeleteComplete | Self::ImportComplete)
     }
 
     /// A deleted stack can still be found by its id, but not by its name, and is in no list.
@@ -92,8 +93,10 @@ impl StackStatus {
 
     /// A stack that failed without a rollback takes only an update that also goes without one.
     pub(super) fn allows_update(self, on_failure: OnFailure) -> bool {
-        matches!(self, Self::CreateComplete | Self::UpdateComplete | Self::UpdateRollbackComplete)
-            || self.is_failed_without_rollback() && on_failure == OnFailure::DoNothing
+        matches!(
+            self,
+            Self::CreateComplete | Self::UpdateComplete | Self::UpdateRollbackComplete | Self::ImportComplete
+        ) || self.is_failed_without_rollback() && on_failure == OnFailure::DoNothing
     }
 
     pub(super) fn allows_cancel(self) -> bool {

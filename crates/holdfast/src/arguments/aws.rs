@@ -15,6 +15,8 @@ use clap::builder::NonEmptyStringValueParser;
 use holdfast_aws::Aws;
 use holdfast_commands::deployed::Deployed;
 
+use crate::output::shell;
+
 /// Where to find the AWS account. What is not given comes from the environment and AWS's configuration files.
 #[derive(Debug, clap::Args)]
 pub struct AwsArguments {
@@ -35,10 +37,7 @@ impl AwsArguments {
     /// The `--profile` to append to a command that is printed for the user, so that it reaches the same account as this
     /// run.
     pub fn profile_flag(&self) -> String {
-        let quoted = |name: &str| format!("'{}'", name.replace('\'', r"'\''"));
-        let is_bare = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_./@+".contains(it));
-        let name = self.profile.as_deref().map(|name| if is_bare(name) { name.into() } else { quoted(name) });
-        name.map(|name| format!(" --profile {name}")).unwrap_or_default()
+        self.profile.as_deref().map(|name| format!(" --profile {}", shell::word(name))).unwrap_or_default()
     }
 
     /// Loads the SDK's settings, which are certain to name a region.

@@ -1,7 +1,6 @@
 //! `holdfast adopt`.
 
 mod account;
-mod files;
 mod render;
 
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +16,7 @@ use self::account::Account;
 use self::render::Report;
 use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments, read_template};
 use crate::exit::Outcome;
-use crate::output;
+use crate::output::{self, files};
 
 /// Write the two templates that move native databases to Holdfast
 #[derive(Debug, clap::Args)]

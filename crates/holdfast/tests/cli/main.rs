@@ -5,6 +5,7 @@ mod aurora;
 mod check;
 mod domains;
 mod edits;
+mod eject;
 mod encryption;
 mod fleet;
 mod instances;

@@ -7,9 +7,10 @@ use holdfast_template::{Template, Truth, UnevaluatedKind};
 
 use super::links::{self, Link};
 use super::placement::Placement;
-use super::{Adoption, Error, Kept, NameParameter, Names, Note, Source, cdk, validation};
+use super::{Adoption, Error, Kept, NameParameter, Names, Note, Source, validation};
 use crate::application::deployed::Deployed;
 use crate::application::{Application, Stack, StackPath};
+use crate::resources::authorship::is_synthesised;
 
 /// What `adopt` makes of an application.
 #[derive(Debug)]
@@ -39,7 +40,7 @@ pub fn adopt_application<'a>(
     deployed: &HashMap<StackPath, Deployed>,
     directory: &Path,
 ) -> Result<Move<'a>, Error> {
-    let is_cdk = |root: &Stack| root.name.is_some() || cdk::is_synthesised(&root.template);
+    let is_cdk = |root: &Stack| root.name.is_some() || is_synthesised(&root.template);
     let Some(root) = application.roots().next().filter(|root| !is_cdk(root)) else { return Err(Error::Cdk) };
     let mut mover = Mover { application, deployed, placement: Placement::new(directory), rewritten: Vec::new() };
     let (Adoption { mut kept, moved, steps, parameters, notes, problems }, _) = mover.stack(root)?;

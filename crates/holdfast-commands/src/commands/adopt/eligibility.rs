@@ -2,11 +2,12 @@
 
 use holdfast_core::ResourceType;
 use holdfast_core::instance::ENGINES;
-use holdfast_template::{Node, Resource, Template, Truth, Value};
+use holdfast_template::{Node, Resource, Truth, Value};
 
 use super::members::Membership;
 use super::{Kept, Movable, Source, is_blank};
 use crate::conventions::twins::twin_id;
+use crate::resources::authorship::maker;
 use crate::resources::class::{CLUSTER_PROPERTY, DEPENDENCY_PROPERTIES, INSTANCE_TYPE, RESTORE_PROPERTIES};
 
 const GLOBAL_CLUSTER_TYPE: &str = "AWS::RDS::GlobalCluster";
@@ -64,21 +65,6 @@ fn obstacle(source: &Source<'_>, native: Resource<'_>, resource_type: &ResourceT
     }
     let (_, obstacle) = OBSTACLES.iter().find(|(type_name, _)| *type_name == resource_type.native)?;
     obstacle(source, native)
-}
-
-/// What keeps a resource's text from being edited, as a clause that lacks its object: "a macro supplies part of".
-pub(super) fn maker(template: &Template, resource: Resource<'_>) -> Option<&'static str> {
-    let Some(node) = written(template, resource.logical_id()) else { return Some("a loop or an included file makes") };
-    [Some(node), node.get("Properties")].into_iter().flatten().any(computes_keys).then_some("a macro supplies part of")
-}
-
-/// A resource's declaration, if it stands in the template's own text.
-pub(super) fn written<'t>(template: &'t Template, logical_id: &str) -> Option<&'t Node> {
-    template.written().get("Resources")?.get(logical_id)
-}
-
-pub(super) fn computes_keys(node: &Node) -> bool {
-    node.entries().any(|entry| entry.key().starts_with("Fn::") || entry.key() == "Ref")
 }
 
 type Obstacle = fn(&Source<'_>, Resource<'_>) -> Option<String>;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use holdfast_template::{Child, Draft, Error, Template};
 
-use super::eligibility::{computes_keys, maker, written};
-use super::{NameParameter, cdk, placement, steps};
+use super::{NameParameter, placement, steps};
 use crate::application::{self, Application, Stack, location_property};
+use crate::resources::authorship::{computes_keys, is_synthesised, maker, written};
 
 /// A nested stack that has new templates.
 pub(super) struct Link {
@@ -19,7 +19,7 @@ pub(super) struct Link {
 /// Why the stacks above this one cannot be pointed at new templates for it.
 pub(super) fn obstacle(application: &Application, stack: &Stack) -> Option<String> {
     let (parent, logical_id) = application.parent(stack).zip(stack.path.logical_id())?;
-    if cdk::is_synthesised(&stack.template) {
+    if is_synthesised(&stack.template) {
         return Some(format!("the CDK wrote the template of {}", stack.path));
     }
     let parameters = written(&parent.template, logical_id).and_then(|it| it.get("Properties")?.get("Parameters"));

@@ -6,6 +6,7 @@ use holdfast_core::{Members, ResourceType};
 use holdfast_template::{Cause, Node, Reference, Resource, Template, Value};
 
 use super::{Movable, Source, eligibility, is_blank};
+use crate::resources::authorship;
 
 /// The members of a template's databases. An instance's members are its read replicas.
 pub(super) struct Membership<'t> {
@@ -88,7 +89,7 @@ impl<'t> Membership<'t> {
         if self.uncertain.contains(logical_id) {
             return Some(format!("{logical_id} may belong to another {noun}"));
         }
-        if let Some(maker) = eligibility::maker(self.template, member) {
+        if let Some(maker) = authorship::maker(self.template, member) {
             return Some(format!("{maker} {logical_id}"));
         }
         let mut carried = member.properties()?.entries().filter(|entry| carries(entry.key()));

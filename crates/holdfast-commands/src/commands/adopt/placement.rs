@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use holdfast_template::Template;
 
+use crate::conventions::step_files::file_name;
+
 /// Numbered, so that the names sort in the order of deployment.
 const STEPS: [&str; 2] = ["1-adopt", "2-finish"];
 
@@ -57,27 +59,9 @@ fn real(directory: &Path) -> PathBuf {
     })
 }
 
-fn file_name(original: &Path, number: usize, step: &str) -> PathBuf {
-    let mut name = original.file_stem().unwrap_or_default().to_owned();
-    if number > 1 {
-        name.push(format!("-{number}"));
-    }
-    match original.extension() {
-        Some(extension) => name.extend([format!(".{step}.").as_ref(), extension]),
-        None => name.push(format!("-{step}")),
-    }
-    name.into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_keep_the_extension_or_the_lack_of_one() {
-        assert_eq!(file_name(Path::new("a/db.cfn.yml"), 1, STEPS[0]), Path::new("db.cfn.1-adopt.yml"));
-        assert_eq!(file_name(Path::new("db"), 2, STEPS[1]), Path::new("db-2-2-finish"));
-    }
 
     #[test]
     fn a_location_leads_from_a_directory_that_does_not_exist_yet() {

@@ -4,6 +4,7 @@ use holdfast_core::{Members, ResourceType};
 use holdfast_template::{Resource, Template, UnevaluatedKind};
 use serde::Serialize;
 
+use super::Note;
 use crate::application::{self, StackPath, Unread};
 
 /// The two templates, and what a person should know before deploying them.
@@ -67,14 +68,6 @@ pub struct NameParameter {
     pub logical_id: String,
 }
 
-/// A remark on one part of the template.
-#[derive(Clone, Debug, Serialize)]
-pub struct Note {
-    /// The logical id or the line that the remark is about.
-    pub subject: String,
-    pub message: String,
-}
-
 /// Why there are no templates.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -120,10 +113,6 @@ impl Kept {
 }
 
 impl Note {
-    pub(super) fn new(subject: &str, message: impl Into<String>) -> Self {
-        Self { subject: subject.into(), message: message.into() }
-    }
-
     pub(super) fn of_unread(unread: &Unread) -> Self {
         let consequence = match unread.part.kind {
             UnevaluatedKind::NestedStack => "its databases move with its own template",

@@ -7,12 +7,13 @@ use holdfast_template::{Child, Draft, Resource};
 use super::members::Membership;
 use super::names::Names;
 use super::properties::{fields, find, is_supported, take_unsupported};
-use super::{Error, Kept, Movable, Moved, Note, Source, eligibility};
+use super::{Error, Kept, Movable, Moved, Note, Source};
 use crate::conventions::export::EXPORT;
 use crate::conventions::twins::twin_id;
 use crate::resources::class::ResourceClass;
 use crate::resources::keys::Keys;
-use crate::resources::{policies, secure_parameters};
+use crate::resources::secure_parameters::{NATIVE, OWN};
+use crate::resources::{authorship, policies, secure_parameters};
 
 /// Attributes that steer CloudFormation's own handling of a database. `OnDelete` takes their place.
 const NATIVE_ATTRIBUTES: [&str; 4] = ["DeletionPolicy", "UpdateReplacePolicy", "UpdatePolicy", "CreationPolicy"];
@@ -63,10 +64,10 @@ impl Twin {
                 .push(Child::entry(list.property, Draft::list(items.collect::<Result<Vec<_>, _>>()?)));
             builder.inherit_dependencies(entry.value_mut(), members);
         }
-        secure_parameters::respell(properties_of(&mut entry));
+        secure_parameters::respell(properties_of(&mut entry), [NATIVE, OWN]);
         let keys = Keys::new(&source.evaluator).of(native, ResourceClass::Native(resource_type));
         let keys = keys.iter().map(|key| key.logical_id().to_owned());
-        let (keys, unwritten_keys) = keys.partition(|key| eligibility::written(source.template, key).is_some());
+        let (keys, unwritten_keys) = keys.partition(|key| authorship::written(source.template, key).is_some());
         let moved = Moved {
             stack: None,
             logical_id: native.logical_id().to_owned(),

@@ -3,6 +3,7 @@
 pub(super) mod standalone;
 mod update;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -165,8 +166,7 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
     if let Some(tags) = kind.tags(&mut native.0.world.cloud().account, &id) {
         *tags = all_tags;
     }
-    resource.attributes =
-        ATTRIBUTES.iter().filter_map(|(name, at)| Some(((*name).to_owned(), text_of(answer.pointer(at)?)))).collect();
+    resource.attributes = attributes_in(&answer);
     native.assign_id(resource, id.clone());
     native.0.world.until(|cloud| (kind.is_being_created(&cloud.account, &id) != Some(true)).then_some(())).await;
     if let Some(change) = afterwards {
@@ -174,6 +174,11 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
         standalone::read_endpoint(native, resource, &id);
     }
     Ok(())
+}
+
+/// The attributes in an answer that has the shape of a create call's.
+pub(in crate::cloudformation) fn attributes_in(answer: &Value) -> BTreeMap<String, String> {
+    ATTRIBUTES.iter().filter_map(|(name, at)| Some(((*name).to_owned(), text_of(answer.pointer(at)?)))).collect()
 }
 
 fn rename(parameters: &mut Value, from: &str, to: &str) {

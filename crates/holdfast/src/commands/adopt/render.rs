@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anstyle::Style;
 use holdfast_commands::adopt::{Adoption, Error, Kept, Moved, NameParameter, Note, Rewritten};
 use serde::Serialize;
 
-use crate::output::{Markdown, Plain, style};
+use crate::output::sections::{self, Section};
+use crate::output::style;
 
 const CDK_ADVICE: &str = "Make the move in the CDK app instead, with the package holdfast-cdk, as docs/cdk.md shows.";
 
@@ -26,12 +26,6 @@ pub(super) struct Report {
     problems: Vec<Note>,
     /// Why the live databases would refuse the first deployment.
     differences: Vec<Note>,
-}
-
-struct Section {
-    title: &'static str,
-    style: Style,
-    lines: Vec<String>,
 }
 
 impl Report {
@@ -62,22 +56,14 @@ impl Report {
     }
 
     pub(super) fn text(&self) -> String {
-        let section = |Section { title, style, lines }| {
-            let lines: String = lines.iter().map(|line| format!("\n  {}", Plain(line))).collect();
-            style::paint(style, title) + &lines
-        };
-        self.refusal.iter().cloned().chain(self.sections().map(section)).collect::<Vec<_>>().join("\n\n")
+        sections::text(self.refusal.as_deref(), self.sections())
     }
 
     pub(super) fn markdown(&self) -> String {
-        let section = |Section { title, lines, .. }| {
-            let lines: String = lines.iter().map(|line| format!("\n- {}", Markdown(line))).collect();
-            format!("### {title}\n{lines}")
-        };
-        self.refusal.iter().cloned().chain(self.sections().map(section)).collect::<Vec<_>>().join("\n\n")
+        sections::markdown(self.refusal.as_deref(), self.sections())
     }
 
-    fn sections(&self) -> impl Iterator<Item = Section> {
+    fn sections(&self) -> [Section; 8] {
         let notes = |notes: &[Note]| notes.iter().map(|note| format!("{}: {}", note.subject, note.message)).collect();
         let kept =
             |kept: &Kept| format!("{} ({}): {}", within(&kept.stack, &kept.logical_id), kept.type_name, kept.reason);
@@ -104,9 +90,6 @@ impl Report {
             ("Written for nested stacks", style::STRONG, self.nested_templates.iter().cloned().collect()),
             ("Deploy in this order, each to completion", style::STRONG, steps.collect::<Vec<_>>()),
         ]
-        .into_iter()
-        .map(|(title, style, lines)| Section { title, style, lines })
-        .filter(|section| !section.lines.is_empty())
     }
 }
 

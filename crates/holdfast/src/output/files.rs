@@ -1,4 +1,4 @@
-//! The files that `adopt` writes.
+//! The files that `adopt` and `eject` write.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 
 /// Writes nothing if any file would replace one with other content, which may hold someone's edits.
-pub(super) fn write(files: &[(&Path, &str)]) -> anyhow::Result<()> {
+pub fn write(files: &[(&Path, &str)]) -> anyhow::Result<()> {
     for directory in files.iter().filter_map(|(path, _)| path.parent()) {
         std::fs::create_dir_all(directory).with_context(|| format!("cannot create {}", directory.display()))?;
     }
