@@ -1,7 +1,7 @@
 //! The properties of a domain, in both spellings.
 
 use super::{Domain, security_properties, version};
-use crate::model::Settings;
+use crate::model::{Settings, Value};
 use crate::planning::Kind;
 use crate::properties::{Change, Format, NAME, Property, Shape, VERSION, shared_properties};
 
@@ -70,7 +70,7 @@ fn nodes() -> Vec<Property> {
         count("WarmCount").only_while("WarmEnabled"),
         toggle("ColdStorageOptions"),
         Property::new("NodeOptions", Shape::OpenSet(Box::new(Shape::Object(node_option))))
-            .default(crate::property::Value::List(Vec::new())),
+            .default(Value::List(Vec::new())),
     ]
 }
 
