@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from account import every, unless_missing
+from catalogue import last_minor_upgrade, offers
 from scenario import Scenario
 
 ENGINE = "aurora-postgresql"
@@ -15,12 +16,14 @@ class ClusterScenario(Scenario):
     subnet_group = ""
 
     def play(self) -> None:
-        old, new = self.choose_versions()
+        old, new = last_minor_upgrade(self.account, ENGINE, INSTANCE_CLASS)
         self.expect(f"is created on {old}", self.deploy(old, "app"), "CREATE_COMPLETE")
         created = self.cluster()
         endpoint = self.stack.outputs()["Endpoint"]
         self.check("the stack outputs its endpoint", endpoint == created["Endpoint"], endpoint)
-        writers = [member["DBInstanceIdentifier"] for member in created["DBClusterMembers"] if member["IsClusterWriter"]]
+        writers = [
+            member["DBInstanceIdentifier"] for member in created["DBClusterMembers"] if member["IsClusterWriter"]
+        ]
         self.check("of two members built side by side, the first writes", writers == [f"{self.name}-z"], writers)
         self.probe_instance_classes(old)
 
@@ -42,26 +45,10 @@ class ClusterScenario(Scenario):
         final = {name: version for name, version in self.snapshots().items() if name not in before}
         self.check("leaves a final snapshot", list(final.values()) == [new], final)
 
-    def choose_versions(self) -> tuple[str, str]:
-        """The last minor upgrade on offer whose two ends run on the template's instance class."""
-        for source in reversed(
-            every(self.account.rds, "describe_db_engine_versions", "DBEngineVersions", Engine=ENGINE)
-        ):
-            for target in source.get("ValidUpgradeTarget", []):
-                pair = source["EngineVersion"], target["EngineVersion"]
-                is_plain_minor = not target["IsMajorVersionUpgrade"] and "limitless" not in "".join(pair)
-                if is_plain_minor and all(self.offers(version, INSTANCE_CLASS) for version in pair):
-                    return pair
-        raise LookupError(f"RDS offers no minor upgrade of {ENGINE} on {INSTANCE_CLASS}")
-
-    def offers(self, version: str, instance_class: str) -> list[Any]:
-        wanted = {"Engine": ENGINE, "EngineVersion": version, "DBInstanceClass": instance_class}
-        return every(self.account.rds, "describe_orderable_db_instance_options", "OrderableDBInstanceOptions", **wanted)
-
     def probe_instance_classes(self, version: str) -> None:
         # A real class, which Aurora PostgreSQL has never run on.
-        offers = self.offers(version, "db.t2.small")
-        self.check("an instance class that a version lacks gives an empty list", offers == [], offers)
+        found = offers(self.account, ENGINE, version, "db.t2.small")
+        self.check("an instance class that a version lacks gives an empty list", found == [], found)
 
     def check_that_the_password_is_not_recorded(self) -> None:
         where = {"StackName": self.name, "LogicalResourceId": "Password"}

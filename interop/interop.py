@@ -19,7 +19,7 @@ HERE = Path(__file__).resolve().parent
 LOGS = HERE.parent / "target" / "interop"
 
 # Three times what the scenarios need. They are slow because the function distrusts any read for 30 s after a write.
-LIVE_CHECK_SECONDS = 900
+LIVE_CHECK_SECONDS = 1500
 
 # Where MiniStack is known to differ from CloudFormation, the probes must notice.
 MINISTACK_DIFFERS = {
@@ -47,7 +47,7 @@ def check_live(account: Account, report: Report) -> None:
     report.require("live: states its cost, and creates nothing without the account's id", holds, ran)
 
     with (LOGS / "live.log").open("w") as log:
-        report.say(f"Running the live check's scenarios, which take a few minutes; see {log.name}")
+        report.say(f"Running the live check's scenarios, which take about eight minutes; see {log.name}")
         try:
             subprocess.run(command, input=ACCOUNT, text=True, stdout=log, stderr=log, timeout=LIVE_CHECK_SECONDS)
         except subprocess.TimeoutExpired:

@@ -12,6 +12,7 @@ from account import Account, every
 from botocore.exceptions import BotoCoreError, ClientError
 from cluster_scenario import ClusterScenario
 from domain_scenario import DomainScenario
+from instance_scenario import InstanceScenario
 from protocol_scenario import ProtocolScenario
 from report import Report
 from scenario import Scenario
@@ -19,14 +20,16 @@ from scenario import Scenario
 COULD_NOT_RUN = 2
 
 NOTICE = """\
-This creates three stacks named {run}-* in account {account}, {region} ({endpoint}):
+This creates four stacks named {run}-* in account {account}, {region} ({endpoint}):
 
   an Aurora PostgreSQL cluster with one db.t4g.medium instance, and two snapshots of it
+  a db.t4g.small PostgreSQL instance with a replica, an encrypted copy of both, and three snapshots
   an OpenSearch domain with one t3.medium.search node and 10 GB
-  a small Lambda function with a role and a queue, and two secrets
+  a small Lambda function with a role and a queue, and three secrets
 
-It upgrades both databases, tries an edit that must be refused, and deletes what it made, also after a failure or
-Ctrl-C. The cluster's automated backups expire a day later. Expect about two hours, and a cost of less than 1 USD.
+It upgrades each database, encrypts the instance, tries edits that must be refused, and deletes what it made, also after
+a failure or Ctrl-C. The cluster's automated backups expire a day later. Expect about two hours, and a cost of less than
+2 USD.
 
 Type the account's id to go on: """
 
@@ -70,9 +73,9 @@ def main() -> int:
         return COULD_NOT_RUN
 
     report = Report()
-    cluster = ClusterScenario(account, report, run)
-    cluster.subnet_group = arguments.subnet_group
-    scenarios = [cluster, DomainScenario(account, report, run), ProtocolScenario(account, report, run)]
+    cluster, instance = ClusterScenario(account, report, run), InstanceScenario(account, report, run)
+    cluster.subnet_group = instance.subnet_group = arguments.subnet_group
+    scenarios = [cluster, instance, DomainScenario(account, report, run), ProtocolScenario(account, report, run)]
 
     stops = (signal.SIGINT, signal.SIGTERM)
     for stop in stops:
