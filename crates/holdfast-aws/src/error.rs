@@ -45,6 +45,10 @@ impl Error {
         &self.code
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn remedy(&self) -> Remedy {
         self.meaning.remedy()
     }

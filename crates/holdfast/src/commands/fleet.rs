@@ -61,7 +61,7 @@ pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         Format::Json => output::print_json(&report),
         Format::Csv => output::print(spreadsheet::csv(&report)),
     }?;
-    let failures: String = report.unread.iter().map(|it| format!("\n{}: {}", it.region, it.error)).collect();
+    let failures: String = report.unread.iter().map(|unread| format!("\n{unread}")).collect();
     ensure!(failures.is_empty(), "the list is incomplete{failures}");
     Ok(if limit.is_some_and(|limit| report.ending_by(limit) > 0) { Outcome::Failure } else { Outcome::Success })
 }

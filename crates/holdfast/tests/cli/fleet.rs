@@ -159,7 +159,7 @@ fn a_denied_call_is_named_and_the_rest_is_still_shown() {
             if call.action == action { Fate::Fail(ApiError::access_denied(action)) } else { Fate::Proceed }
         });
         let report = report(&mut shop.simulation);
-        assert_eq!(Vec::from_iter(report.unread.iter().map(|it| it.call)), [action]);
+        assert_eq!(Vec::from_iter(report.unread.iter().map(|it| &it.calls[..])), [[action]]);
         report
     };
     assert_eq!(named(&without("DescribeDBMajorEngineVersions"), "billing").support_ends, Some(date(2026, 7, 31)));
@@ -171,6 +171,12 @@ fn a_denied_call_is_named_and_the_rest_is_still_shown() {
     assert_eq!(named(&without("DescribeDomains"), "logs").surcharge_now, Surcharge::Unknown);
     assert_eq!(named(&without("GetCompatibleVersions"), "logs").route, None);
     assert_eq!(named(&without("ListTags"), "logs").surcharge_now, Surcharge::InstancePrice);
+
+    shop.simulation.cloud().intercept(|_, _| Fate::Fail(ApiError::new("InvalidClientTokenId", "Not here.")));
+    let unread = report(&mut shop.simulation).unread;
+    let calls = "DescribeDBClusters, DescribeDBInstances, DescribePendingMaintenanceActions, ListDomainNames";
+    let wanted = format!("us-east-1: {calls} failed with InvalidClientTokenId: Not here.");
+    assert_eq!(Vec::from_iter(unread.iter().map(ToString::to_string)), [wanted]);
 }
 
 #[test]

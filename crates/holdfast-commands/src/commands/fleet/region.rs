@@ -39,13 +39,18 @@ impl Region {
         let lifecycles = async { if of_rds.is_empty() { None } else { reader.ask(|| rds::lifecycles(aws)).await } };
         let engines = of_rds.iter().chain(&domains).map(|database| database.engine.as_str()).collect();
         let (lifecycles, upgrades) = join(lifecycles, reader.upgrades(engines)).await;
-        let unread = |(call, error): (_, Error)| Unread { region: name(aws), call, error: error.to_string() };
+        // Missing credentials fail every call in the same words, which are worth reading once.
+        let mut calls_by_error = BTreeMap::<_, Vec<_>>::new();
+        for (call, error) in reader.failures.into_inner() {
+            calls_by_error.entry(format!("{}: {}", error.code(), error.message())).or_default().push(call);
+        }
+        let unread = |(error, calls)| Unread { region: name(aws), calls, error };
         Self {
             name: name(aws),
             databases: [of_rds, domains].concat(),
             lifecycles: lifecycles.unwrap_or_default(),
             upgrades,
-            unread: reader.failures.into_inner().into_iter().map(unread).collect(),
+            unread: calls_by_error.into_iter().map(unread).collect(),
         }
     }
 }

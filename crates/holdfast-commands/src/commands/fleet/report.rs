@@ -1,5 +1,7 @@
 //! What `fleet` reports.
 
+use std::fmt;
+
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -64,12 +66,11 @@ pub struct Maintenance {
     pub description: Option<String>,
 }
 
-/// A call that failed in a Region, once or many times.
+/// The calls that failed in a Region with one error.
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Unread {
     pub region: String,
-    pub call: &'static str,
-    /// Of the first failure.
+    pub calls: Vec<&'static str>,
     pub error: String,
 }
 
@@ -89,6 +90,12 @@ impl Database {
     /// Whether nothing follows standard support, so that AWS then upgrades the database.
     pub fn lacks_extended_support(&self) -> bool {
         self.support_ends.is_some() && self.support_ends == self.extended_support_ends
+    }
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} failed with {}", self.region, self.calls.join(", "), self.error)
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn markdown(report: &Report, limit: Option<Date>) -> String {
         lines.push(row.collect::<String>() + "|");
     }
     lines.extend((!report.unread.is_empty()).then(|| "\n### Not read\n".into()));
-    lines.extend(report.unread.iter().map(|it| format!("- {}: {}", Markdown(&it.region), Markdown(&it.error))));
+    lines.extend(report.unread.iter().map(|unread| format!("- {}", Markdown(unread))));
     lines.join("\n")
 }
 
