@@ -35,6 +35,12 @@ Parameters:
     Type: String
     Description: A permissions boundary for the provider's two roles, if your account requires one.
     Default: ""
+  NotificationTopicArn:
+    Type: String
+    Description: An SNS topic that hears of each failure, incomplete rollback, retained database and kept blue.
+    AllowedPattern: "(arn:[a-z-]+:sns:[a-z0-9-]+:[0-9]{12}:[A-Za-z0-9_-]{1,256})?"
+    ConstraintDescription: must be empty, or the ARN of one standard SNS topic
+    Default: ""
   LogRetentionDays:
     Type: Number
     Description: How long the function's log is kept.
@@ -43,6 +49,7 @@ Parameters:
 
 Conditions:
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundaryArn, ""]]
+  HasTopic: !Not [!Equals [!Ref NotificationTopicArn, ""]]
 
 Resources:
   Function:
@@ -69,6 +76,7 @@ Resources:
         Variables:
           # Spelled out, because the machine refers to the function.
           HOLDFAST_STATE_MACHINE_ARN: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:holdfast
+          HOLDFAST_TOPIC_ARN: !Ref NotificationTopicArn
 
   Log:
     Type: AWS::Logs::LogGroup
@@ -183,6 +191,13 @@ Resources:
                 Effect: Allow
                 Action: cloudformation:DescribeStackResources
                 Resource: "*"
+              - !If
+                - HasTopic
+                - Sid: Notify
+                  Effect: Allow
+                  Action: sns:Publish
+                  Resource: !Ref NotificationTopicArn
+                - !Ref AWS::NoValue
 
         # What a template can point at. The parameters narrow each.
         - PolicyName: references

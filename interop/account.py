@@ -26,6 +26,7 @@ class Account:
         self.rds = session.create_client("rds", config=config)
         self.s3 = session.create_client("s3", config=config)
         self.secrets = session.create_client("secretsmanager", config=config)
+        self.sns = session.create_client("sns", config=config)
         self.sqs = session.create_client("sqs", config=config)
         self.states = session.create_client("stepfunctions", config=config)
         self.sts = session.create_client("sts", config=config)

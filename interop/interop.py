@@ -14,6 +14,7 @@ from fleet_check import check_fleet
 from install_check import check_install
 from report import Report
 from sandbox import ACCOUNT, sandbox
+from watch_check import check_watch
 
 HERE = Path(__file__).resolve().parent
 LOGS = HERE.parent / "target" / "interop"
@@ -67,6 +68,7 @@ def check_live(account: Account, report: Report) -> None:
 def check_on_ministack(binaries: Path, report: Report) -> None:
     account = Account()
     check_install(binaries, account, report)
+    check_watch(binaries, account, report)
     check_live(account, report)
     check_fleet(binaries, account, report)
 

@@ -1,7 +1,7 @@
 //! One step: it is short, never sleeps, and can be repeated or killed at any point.
 
 use holdfast_core::staleness::{self, Hold};
-use holdfast_core::{Action, Attributes, Intent, Journal, Next, Plan, Refusal, Request, Secret, WaitReason};
+use holdfast_core::{Action, Alert, Attributes, Intent, Journal, Next, Plan, Refusal, Request, Secret, WaitReason};
 use jiff::Timestamp;
 
 use crate::{Aws, Depth, Error, Remedy, carry_out, survey};
@@ -14,6 +14,8 @@ pub struct Decision {
     /// The actions that remain, as far as they are known.
     pub remaining: Vec<String>,
     pub notes: Vec<String>,
+    /// `None` if this step made no plan, so that what an earlier one found still stands.
+    pub alerts: Option<Vec<Alert>>,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,7 @@ pub enum Written {
 
 /// Looks at AWS and says what to do now.
 pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Decision {
-    let only = |step| Decision { step, attributes: None, remaining: Vec::new(), notes: Vec::new() };
+    let only = |step| Decision { step, attributes: None, remaining: Vec::new(), notes: Vec::new(), alerts: None };
     let found = match survey(aws, request, journal, Depth::NextAction).await {
         Ok(found) => found,
         Err(error) => return only(obstructed(request, &error, journal, aws.now())),
@@ -76,7 +78,7 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
         }
         None => {}
     }
-    let Plan { next, notes, marks, .. } = match found.plan {
+    let Plan { next, notes, alerts, marks, .. } = match found.plan {
         Ok(plan) => plan,
         Err(error) => return Decision { attributes, ..only(obstructed(request, &error, journal, aws.now())) },
     };
@@ -102,7 +104,7 @@ pub async fn decide(aws: &Aws, request: &Request, journal: &mut Journal) -> Deci
         Next::Refuse(refusals) => Step::Finished(Outcome::Refused(refusals)),
         Next::Fail(reason) => Step::Finished(Outcome::Failed(reason)),
     };
-    Decision { step, attributes, remaining, notes }
+    Decision { step, attributes, remaining, notes, alerts: Some(alerts) }
 }
 
 fn obstructed(request: &Request, error: &Error, journal: &mut Journal, now: Timestamp) -> Step {

@@ -8,3 +8,4 @@ pub mod install;
 pub mod plan;
 pub mod rehearse;
 pub mod status;
+pub mod watch;

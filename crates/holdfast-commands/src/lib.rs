@@ -13,5 +13,5 @@ mod conventions;
 mod resources;
 
 pub use application::deployed;
-pub use commands::{adopt, check, eject, fleet, install, plan, rehearse, status};
+pub use commands::{adopt, check, eject, fleet, install, plan, rehearse, status, watch};
 pub use resources::spec;

@@ -1,5 +1,6 @@
 //! Plain data that every other layer speaks in.
 
+mod alert;
 mod arn;
 mod attributes;
 mod database;
@@ -19,6 +20,7 @@ mod version;
 mod wait;
 mod window;
 
+pub use alert::{Alert, AlertKind};
 pub use arn::Arn;
 pub use attributes::Attributes;
 pub use database::{Activity, Database};

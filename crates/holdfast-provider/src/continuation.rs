@@ -1,7 +1,7 @@
 //! What travels from one invocation to the next. It is a stored format, and it holds no secret.
 
 use holdfast_core::stack::OperationStamp;
-use holdfast_core::{Attributes, Departure, Journal, Tags};
+use holdfast_core::{Alert, AlertKind, Attributes, Departure, Journal, Tags};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,12 @@ pub struct Continuation {
     pub(crate) wait_seconds: i64,
     /// What the request is doing or waiting for.
     pub(crate) status: String,
+    /// The writes that are still to be made, as last planned. Only watchers read it.
+    #[serde(default)]
+    pub(crate) remaining: Vec<String>,
+    /// What is published when the request ends.
+    #[serde(default)]
+    pub(crate) alerts: Vec<Alert>,
     pub(crate) request: Event,
     /// Begun by the first step, so that every copy of a request gives the same first continuation.
     pub(crate) journal: Option<Journal>,
@@ -77,6 +83,8 @@ impl Continuation {
             done: false,
             wait_seconds: 0,
             status: "the request has not started".into(),
+            remaining: Vec::new(),
+            alerts: Vec::new(),
             request,
             journal: None,
             admission: None,
@@ -98,6 +106,11 @@ impl Continuation {
         self.admission.as_ref().map(|admission| admission.role)
     }
 
+    /// The name of the database that the request is about, once that is known.
+    pub(crate) fn database(&self) -> Option<&str> {
+        self.journal.as_ref()?.name.as_deref()
+    }
+
     pub(crate) fn may_have_written(&self) -> bool {
         self.has_begun_writing || self.journal.as_ref().is_some_and(Journal::has_attempted)
     }
@@ -114,6 +127,11 @@ impl Continuation {
     pub(crate) fn conclude(&mut self, verdict: Verdict) {
         let verdict = if self.role() == Some(Role::Rollback) { verdict.into_incomplete_rollback() } else { verdict };
         verdict.log(&self.request);
+        if !verdict.is_success {
+            // A database whose Delete fails stays in its stack.
+            self.alerts.retain(|alert| alert.kind != AlertKind::RetainedDatabase);
+        }
+        self.alerts.extend(verdict.alert());
         if matches!(self.answer, Answer::Open) {
             self.answer = Answer::Due(verdict.clone());
         }

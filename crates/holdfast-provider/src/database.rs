@@ -30,10 +30,17 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
     let request = request(&event, resource_type, admission.role, admission.operation, admission.stack_tags);
 
     let journal = turn.state.journal.get_or_insert_with(|| Journal::new(turn.seen));
-    let Decision { step, attributes, remaining, notes } = holdfast_aws::decide(aws, &request, journal).await;
+    let Decision { step, attributes, remaining, notes, alerts } = holdfast_aws::decide(aws, &request, journal).await;
     // A database is missing for a moment during a switchover, and its last known attributes still hold.
     if let Some(attributes) = attributes.filter(|new| new.are_complete || !turn.state.attributes.are_complete) {
         turn.state.attributes = attributes;
+    }
+    if let Some(alerts) = alerts {
+        turn.state.alerts = alerts;
+        // A step that waits asks AWS little, so it may see less far ahead than the last one that wrote.
+        if turn.state.remaining.is_empty() || !matches!(step, Step::Waiting { .. }) {
+            turn.state.remaining.clone_from(&remaining);
+        }
     }
     let progress = match step {
         Step::Finished(Outcome::Done) if lag::is_done_too_easily(turn, &request, &notes) => {
@@ -91,6 +98,7 @@ async fn make(turn: &mut Turn<'_>, request: &Request, write: &Write) -> Result<P
         Written::Accepted => {
             turn.state.request.log("action", &action.to_string());
             turn.state.status = format!("AWS is working on the call to {action}");
+            turn.state.remaining = turn.state.remaining.iter().skip(1).cloned().collect();
             Progress::Again(if write.is_followed_at_once { SignedDuration::ZERO } else { lag::SECOND_LOOK })
         }
         Written::NotNow(error) => {

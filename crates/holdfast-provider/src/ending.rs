@@ -11,7 +11,7 @@ use crate::event::RequestType;
 use crate::stack_state::{Phase, StackState};
 use crate::turn::Turn;
 use crate::verdict::Verdict;
-use crate::{Error, admission, database, lag, reply, vault};
+use crate::{Error, admission, database, lag, notification, reply, vault};
 
 const REDELIVERY_INTERVAL: SignedDuration = SignedDuration::from_secs(5);
 
@@ -147,6 +147,7 @@ impl Turn<'_> {
         }
         if self.state.outcome.is_some() {
             vault::empty(aws, &self.state.request).await?;
+            notification::publish(self.provider, self.state, &self.state.alerts).await;
             self.state.done = true;
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! The state machine's executions, one for each request.
 
 use aws_sdk_sfn::Client;
-use aws_sdk_sfn::types::ExecutionStatus;
+use aws_sdk_sfn::types::{ExecutionStatus, HistoryEvent};
+use aws_smithy_types::DateTime;
 use aws_types::SdkConfig;
 use holdfast_aws::{Error, if_found};
+use jiff::Timestamp;
 use serde::Deserialize;
 
+use crate::Continuation;
 use crate::verdict::Verdict;
 
 /// Two rounds of the machine, so a step's result is among them even while another step retries.
@@ -20,6 +23,15 @@ pub(crate) struct Executions {
 pub(crate) enum Execution {
     Running,
     Ended { how: String, outcome: Option<Verdict> },
+}
+
+/// An execution, as it is listed.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// Also the `Operation` attribute of its request.
+    pub name: String,
+    pub started: Timestamp,
+    pub stopped: Option<Timestamp>,
 }
 
 /// What a relay reads of another request's continuation, which may be of an older release.
@@ -53,9 +65,40 @@ impl Executions {
 
     /// The result of an execution's latest step.
     pub(crate) async fn last_step(&self, name: &str) -> Result<Option<Glimpse>, Error> {
+        Ok(self
+            .latest_events(name)
+            .await?
+            .iter()
+            .find_map(|event| glimpse(event.state_exited_event_details()?.output()?)))
+    }
+
+    /// The continuation that an execution last passed on, or else the one that it began with.
+    pub(crate) async fn last_continuation(&self, name: &str) -> Result<Option<Continuation>, Error> {
+        let events = if_found(self.latest_events(name).await)?.unwrap_or_default();
+        Ok(events.iter().find_map(|event| {
+            let output = event.state_exited_event_details().and_then(|it| it.output());
+            serde_json::from_str(output.or_else(|| event.execution_started_event_details()?.input())?).ok()
+        }))
+    }
+
+    /// The executions that began at `since` or later, oldest first. A provider that is not installed has none.
+    pub(crate) async fn list(&self, since: Timestamp) -> Result<Vec<Run>, Error> {
+        let time = |time: DateTime| Timestamp::from_nanosecond(time.as_nanos()).unwrap_or_default();
+        let pages = self.client.list_executions().state_machine_arn(&self.state_machine).into_paginator();
+        let (mut newest_first, mut runs) = (pages.items().send(), Vec::new());
+        while let Some(it) =
+            if_found(newest_first.try_next().await)?.flatten().filter(|it| time(it.start_date) >= since)
+        {
+            runs.push(Run { name: it.name, started: time(it.start_date), stopped: it.stop_date.map(time) });
+        }
+        runs.reverse();
+        Ok(runs)
+    }
+
+    /// Newest first.
+    async fn latest_events(&self, name: &str) -> Result<Vec<HistoryEvent>, Error> {
         let call = self.client.get_execution_history().execution_arn(self.arn(name));
-        let history = call.reverse_order(true).max_results(EVENTS_TO_SEARCH).send().await?;
-        Ok(history.events().iter().find_map(|event| glimpse(event.state_exited_event_details()?.output()?)))
+        Ok(call.reverse_order(true).max_results(EVENTS_TO_SEARCH).send().await?.events)
     }
 
     fn arn(&self, name: &str) -> String {

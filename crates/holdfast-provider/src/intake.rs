@@ -12,7 +12,7 @@ use crate::stack_state::{Phase, StackState};
 use crate::turn::Turn;
 use crate::vault::{self, Secrets};
 use crate::verdict::Verdict;
-use crate::{Continuation, Error, Provider, admission, database, lag, reply};
+use crate::{Continuation, Error, Provider, admission, database, lag, notification, reply};
 
 /// Lambda retries a failed delivery after about one minute and three. From this age on, no retry is left.
 const LAST_RETRY: SignedDuration = SignedDuration::from_secs(150);
@@ -98,5 +98,7 @@ async fn answer_directly(
     verdict: Verdict,
 ) -> Result<(), Error> {
     verdict.log(&state.request);
-    secrets.url.put(&provider.aws, &reply::body(state, &verdict)).await.map_err(Error::Undelivered)
+    let sent = secrets.url.put(&provider.aws, &reply::body(state, &verdict)).await;
+    notification::publish(provider, state, verdict.alert().as_slice()).await;
+    sent.map_err(Error::Undelivered)
 }

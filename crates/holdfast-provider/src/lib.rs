@@ -14,6 +14,8 @@ mod event;
 mod executions;
 mod intake;
 mod lag;
+mod notification;
+pub mod progress;
 mod relay;
 mod reply;
 mod stack_state;
@@ -35,6 +37,7 @@ use crate::executions::Executions;
 pub struct Provider {
     aws: Aws,
     executions: Executions,
+    topic: Option<String>,
 }
 
 /// An invocation that failed. Lambda or the state machine will try it again.
@@ -52,7 +55,13 @@ pub enum Error {
 
 impl Provider {
     pub fn new(config: &SdkConfig, state_machine_arn: impl Into<String>) -> Self {
-        Self { aws: Aws::new(config), executions: Executions::new(config, state_machine_arn.into()) }
+        Self { aws: Aws::new(config), executions: Executions::new(config, state_machine_arn.into()), topic: None }
+    }
+
+    /// Has it publish failures, incomplete rollbacks, retained databases and kept blues to the SNS topic of this ARN.
+    #[must_use]
+    pub fn notifying(self, topic: Option<String>) -> Self {
+        Self { topic, ..self }
     }
 
     /// Handles one invocation: a request from CloudFormation, or a continuation from the state machine.

@@ -1,6 +1,6 @@
 //! How a request ends, in words for someone who reads the console in a hurry.
 
-use holdfast_core::Refusal;
+use holdfast_core::{Alert, AlertKind, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::event::Event;
@@ -14,15 +14,18 @@ const EXITS_FROM_DELETE: &str =
 pub(crate) struct Verdict {
     pub is_success: bool,
     pub reason: String,
+    /// Not stored, so a relay that passes on another request's verdict does not raise its alert again.
+    #[serde(skip)]
+    alert: Option<AlertKind>,
 }
 
 impl Verdict {
     pub(crate) fn success(reason: impl Into<String>) -> Self {
-        Self { is_success: true, reason: reason.into() }
+        Self { is_success: true, reason: reason.into(), alert: None }
     }
 
     pub(crate) fn failure(reason: impl Into<String>) -> Self {
-        Self { is_success: false, reason: reason.into() }
+        Self { is_success: false, reason: reason.into(), alert: Some(AlertKind::Failure) }
     }
 
     /// The count and the assurance come first, where a reply that is cut short still shows them.
@@ -35,6 +38,10 @@ impl Verdict {
                 format!("Refused, for {} reasons.{assurance}{}", refusals.len(), numbered.collect::<String>())
             }
         })
+    }
+
+    pub(crate) fn alert(&self) -> Option<Alert> {
+        self.alert.map(|kind| Alert { kind, text: self.reason.clone() })
     }
 
     pub(crate) fn log(&self, event: &Event) {
@@ -51,9 +58,8 @@ impl Verdict {
         if self.is_success {
             return self;
         }
-        Self::success(format!(
-            "The rollback is incomplete, and the database may differ from the template. {}",
-            self.reason
-        ))
+        let reason =
+            format!("The rollback is incomplete, and the database may differ from the template. {}", self.reason);
+        Self { is_success: true, reason, alert: Some(AlertKind::IncompleteRollback) }
     }
 }

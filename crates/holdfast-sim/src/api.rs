@@ -25,6 +25,7 @@ pub enum Service {
     /// Only as the receiver of replies.
     S3,
     SecretsManager,
+    Sns,
     Ssm,
     StepFunctions,
     Sts,
@@ -41,6 +42,7 @@ impl Service {
             Self::Rds => "rds",
             Self::S3 => "s3",
             Self::SecretsManager => "secretsmanager",
+            Self::Sns => "sns",
             Self::Ssm => "ssm",
             Self::StepFunctions => "states",
             Self::Sts => "sts",

@@ -26,6 +26,7 @@ use crate::cloud::Handler;
 pub(crate) fn handler(action: &str) -> Option<Handler> {
     Some(match action {
         "CancelUpdateStack" => Handler::Write(deployment::cancel),
+        "DescribeStackEvents" => Handler::Read(read::events),
         "DescribeStackResource" => Handler::Read(read::resource),
         "DescribeStackResources" => Handler::Read(read::resources),
         "DescribeStacks" => Handler::Read(read::stacks),

@@ -66,6 +66,7 @@ pub use services::rds::{
     Quotas, Rds, Replication, Snapshot, Standalone, Status, Storage, Version,
 };
 pub use services::secrets_manager::Secret;
+pub use services::sns::Message;
 pub use services::ssm::Parameter;
 pub use services::step_functions::{Ending, Execution, HistoryEvent};
 pub use settings::{ACCOUNT_ID, Durations, REGION, Settings};

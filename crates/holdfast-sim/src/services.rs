@@ -6,6 +6,7 @@ pub(crate) mod opensearch;
 pub(crate) mod rds;
 pub(crate) mod s3;
 pub(crate) mod secrets_manager;
+pub(crate) mod sns;
 pub(crate) mod ssm;
 pub(crate) mod step_functions;
 pub(crate) mod sts;

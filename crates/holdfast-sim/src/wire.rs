@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 
 use crate::api::{Answer, ApiError, Service};
 
-const SIGNED_SERVICES: [Service; 9] = [
+const SIGNED_SERVICES: [Service; 10] = [
     Service::CloudFormation,
     Service::Kms,
     Service::OpenSearch,
     Service::Rds,
     Service::S3,
     Service::SecretsManager,
+    Service::Sns,
     Service::Ssm,
     Service::StepFunctions,
     Service::Sts,
@@ -38,7 +39,7 @@ pub(crate) fn decode(request: &Request<Vec<u8>>) -> Result<Decoded, ApiError> {
             .is_some_and(|text| text.contains(&format!("/{}/aws4_request", service.prefix())))
     };
     let (service, (action, parameters)) = match SIGNED_SERVICES.into_iter().find(signed_for) {
-        Some(service @ (Service::CloudFormation | Service::Rds | Service::Sts)) => {
+        Some(service @ (Service::CloudFormation | Service::Rds | Service::Sns | Service::Sts)) => {
             (service, query::decode(request.body()))
         }
         Some(Service::OpenSearch) => (Service::OpenSearch, rest::decode(request)?),
@@ -78,7 +79,7 @@ pub(crate) fn encode(service: Service, action: &str, answer: Answer) -> Response
     let mut response = Response::builder().status(answer.as_ref().map_or_else(|error| error.status, |_| 200));
     let (content_type, body) = match (service, answer) {
         (Service::S3, Ok(output)) => ("text/xml", output["Body"].as_str().unwrap_or_default().to_owned()),
-        (Service::CloudFormation | Service::Rds | Service::Sts | Service::S3, answer) => {
+        (Service::CloudFormation | Service::Rds | Service::Sns | Service::Sts | Service::S3, answer) => {
             ("text/xml", query::encode(service, action, &answer))
         }
         (_, Ok(mut output)) => {

@@ -10,6 +10,7 @@ mod plan;
 mod rehearse;
 mod simulate;
 mod status;
+mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -31,6 +32,7 @@ enum Command {
     Check(check::Arguments),
     Plan(plan::Arguments),
     Adopt(adopt::Arguments),
+    Watch(watch::Arguments),
     Status(status::Arguments),
     Rehearse(rehearse::Arguments),
     Eject(eject::Arguments),
@@ -47,6 +49,7 @@ impl Cli {
             Command::Check(arguments) => check::run(&arguments),
             Command::Plan(arguments) => plan::run(arguments).await,
             Command::Adopt(arguments) => adopt::run(arguments).await,
+            Command::Watch(arguments) => watch::run(arguments).await,
             Command::Status(arguments) => status::run(arguments).await,
             Command::Rehearse(arguments) => rehearse::run(arguments).await,
             Command::Eject(arguments) => eject::run(arguments).await,

@@ -18,6 +18,7 @@ use serde::Serialize;
 use self::bucket::Bucket;
 pub use self::error::{Error, Refusal};
 pub use self::function::{Function, Unfit};
+pub use self::parameters::{TOPIC, check_topic};
 use self::stack::Stack;
 pub use crate::conventions::export::EXPORT;
 

@@ -270,7 +270,11 @@ impl Walk<'_> {
         let difference = field.difference(wanted);
         let may_be_ahead = matches!(field.property.change, Change::OneWay(_)) || self.comparison.is_copy;
         if (may_be_ahead && !field.was_edited()) || self.comparison.mode != Mode::Update {
-            self.draft.note(format!("{difference} cannot change, and stays as it is."));
+            let stays = format!("{difference} cannot change, and stays as it is.");
+            match self.comparison.mode {
+                Mode::Rollback if field.was_edited() => self.draft.not_undone(stays),
+                _ => self.draft.note(stays),
+            }
         } else {
             let predicate = format!("cannot change in place ({})", difference.values());
             self.draft.refuse(Refusal::of(&field.path, predicate, field.way_forward()));
@@ -292,8 +296,10 @@ impl Walk<'_> {
                 "Put it back.",
             )),
             Mode::Rollback if took_effect => {
-                self.draft
-                    .note(format!("{} stays {live}, since the earlier template does not declare it.", field.path));
+                self.draft.not_undone(format!(
+                    "{} stays {live}, since the earlier template does not declare it.",
+                    field.path
+                ));
             }
             _ => {}
         }

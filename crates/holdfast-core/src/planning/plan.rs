@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Action;
-use crate::model::{Refusal, Retag, WaitReason};
+use crate::model::{Alert, AlertKind, Refusal, Retag, WaitReason};
 use crate::properties::Difference;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Plan {
     pub differences: Vec<Difference>,
     /// Sentences for the reply: what was left as it is, and why.
     pub notes: Vec<String>,
+    /// The notes that are also worth a notification.
+    pub alerts: Vec<Alert>,
     /// What later steps must know. They go into the journal before any action is taken.
     pub marks: BTreeSet<String>,
 }
@@ -50,6 +52,7 @@ pub struct Draft {
     pub(crate) waiting: Option<Waiting>,
     pub(crate) differences: Vec<Difference>,
     notes: Vec<String>,
+    alerts: Vec<Alert>,
     marks: BTreeSet<String>,
     is_halted: bool,
 }
@@ -115,6 +118,20 @@ impl Draft {
         }
     }
 
+    /// A note that is also worth a notification.
+    pub(crate) fn alert(&mut self, kind: AlertKind, sentence: impl Into<String>) {
+        let alert = Alert { kind, text: sentence.into() };
+        if !self.alerts.contains(&alert) {
+            self.note(&alert.text);
+            self.alerts.push(alert);
+        }
+    }
+
+    /// A note on what a rollback leaves as the failed update made it.
+    pub(crate) fn not_undone(&mut self, sentence: impl Into<String>) {
+        self.alert(AlertKind::IncompleteRollback, sentence);
+    }
+
     pub(crate) fn mark(&mut self, mark: impl Into<String>) {
         self.marks.insert(mark.into());
     }
@@ -131,6 +148,6 @@ impl Draft {
             _ if self.actions.is_empty() => Next::Done,
             _ => Next::Act(self.actions),
         };
-        Plan { next, differences: self.differences, notes: self.notes, marks: self.marks }
+        Plan { next, differences: self.differences, notes: self.notes, alerts: self.alerts, marks: self.marks }
     }
 }

@@ -8,6 +8,7 @@ use crate::services::kms::Kms;
 use crate::services::opensearch::{Domain, DomainVersion};
 use crate::services::rds::Rds;
 use crate::services::secrets_manager::Secret;
+use crate::services::sns::Message;
 use crate::services::ssm::Parameter;
 use crate::services::step_functions::Execution;
 
@@ -32,6 +33,8 @@ pub struct Account {
     pub parameters: BTreeMap<String, Parameter>,
     /// The objects in S3, by `bucket/key`.
     pub objects: BTreeMap<String, String>,
+    /// The messages of each SNS topic, by its ARN.
+    pub topics: BTreeMap<String, Vec<Message>>,
     /// Whether the provider's stack is there to export the service token. It is at first.
     pub has_provider: bool,
     /// By ARN.
@@ -64,6 +67,7 @@ impl Account {
             secrets: BTreeMap::new(),
             parameters: BTreeMap::new(),
             objects: BTreeMap::new(),
+            topics: BTreeMap::new(),
             has_provider: true,
             executions: BTreeMap::new(),
             stacks: Vec::new(),

@@ -3,7 +3,7 @@
 use super::{Account, Cloud};
 use crate::api::{Answer, Input, Service};
 use crate::cloudformation;
-use crate::services::{kms, opensearch, rds, s3, secrets_manager, ssm, step_functions, sts};
+use crate::services::{kms, opensearch, rds, s3, secrets_manager, sns, ssm, step_functions, sts};
 
 /// A read gets only the account, and cannot change it. A stale read is therefore given an older copy of the account.
 pub(crate) enum Handler {
@@ -20,6 +20,7 @@ pub(super) fn handler(service: Service, action: &str) -> Option<Handler> {
         Service::Rds => rds::handler(action),
         Service::S3 => s3::handler(action),
         Service::SecretsManager => secrets_manager::handler(action),
+        Service::Sns => sns::handler(action),
         Service::Ssm => ssm::handler(action),
         Service::StepFunctions => step_functions::handler(action),
         Service::Sts => sts::handler(action),

@@ -146,6 +146,7 @@ pub(super) fn accept(
             reason: None,
             created: now,
             updated: None,
+            events: Vec::new(),
             deleted: None,
             definition,
             cancelled: false,

@@ -168,6 +168,7 @@ impl Operation {
         let now = cloud.account.now;
         let stack = &mut cloud.account.stacks[self.index];
         stack.operations.extend(status.begins());
+        stack.events.push((now, status, reason.clone()));
         (stack.status, stack.reason) = (status, reason.clone());
         if status == StackStatus::DeleteInProgress {
             stack.deleted = Some(now);

@@ -70,6 +70,26 @@ fn last_operations(stack: &Stack) -> Value {
         .collect()
 }
 
+/// Newest first. Only the stack's own events are simulated, and not those of its resources.
+pub(super) fn events(account: &Account, input: Input<'_>) -> Answer {
+    let stack = find(account, input)?;
+    let (events, next) = page(stack.events.iter().enumerate().rev(), input, ("NextToken", ""), account.page_size)?;
+    let events = events.into_iter().map(|(number, (at, status, reason))| {
+        json!({
+            "EventId": number.to_string(),
+            "StackId": stack.id,
+            "StackName": stack.name,
+            "LogicalResourceId": stack.name,
+            "PhysicalResourceId": stack.id,
+            "ResourceType": "AWS::CloudFormation::Stack",
+            "ResourceStatus": status.as_str(),
+            "ResourceStatusReason": reason,
+            "Timestamp": time::iso(*at),
+        })
+    });
+    Ok(json!({ "StackEvents": events.collect::<Value>(), "NextToken": next }))
+}
+
 fn show_resource(stack: &Stack, resource: &StackResource, time_field: &str) -> Value {
     json!({
         "StackId": stack.id,

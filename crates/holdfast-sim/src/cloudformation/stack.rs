@@ -42,6 +42,8 @@ pub struct Stack {
     pub(super) is_deleted_on_failure: bool,
     /// The type of each operation that it has had, oldest first.
     pub(super) operations: Vec<&'static str>,
+    /// Each status that it has entered, with the time and the reason, oldest first.
+    pub(super) events: Vec<(SystemTime, StackStatus, Option<String>)>,
 }
 
 /// What a deployment asked for.

@@ -1,5 +1,6 @@
 //! Step Functions' API. The simulation runs the executions that are started here.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -51,6 +52,7 @@ pub(crate) fn handler(action: &str) -> Option<Handler> {
     Some(match action {
         "DescribeExecution" => Handler::Read(describe),
         "GetExecutionHistory" => Handler::Read(history),
+        "ListExecutions" => Handler::Read(list),
         "StartExecution" => Handler::Write(start),
         "StopExecution" => Handler::Write(stop),
         _ => return None,
@@ -109,25 +111,46 @@ fn stop(cloud: &mut Cloud, input: Input<'_>) -> Answer {
 fn describe(account: &Account, input: Input<'_>) -> Answer {
     let arn = input.required("executionArn")?;
     let execution = find(account, arn)?;
-    let (status, output, cause) = match execution.end.as_ref().map(|(_, ending)| ending) {
-        None => ("RUNNING", None, None),
-        Some(Ending::Succeeded { output }) => ("SUCCEEDED", Some(&**output), None),
-        Some(Ending::Failed { cause }) => ("FAILED", None, Some(cause)),
-        Some(Ending::TimedOut) => ("TIMED_OUT", None, None),
-        Some(Ending::Aborted) => ("ABORTED", None, None),
+    let mut shown = summary(arn, execution);
+    shown["input"] = (*execution.input).into();
+    match &execution.end {
+        Some((_, Ending::Succeeded { output })) => shown["output"] = (**output).into(),
+        Some((_, Ending::Failed { cause })) => {
+            (shown["error"], shown["cause"]) = ("States.Runtime".into(), json!(cause))
+        }
+        _ => {}
+    }
+    Ok(shown)
+}
+
+/// The newest comes first.
+fn list(account: &Account, input: Input<'_>) -> Answer {
+    if input.required("stateMachineArn")? != STATE_MACHINE_ARN {
+        return Err(ApiError::new("StateMachineDoesNotExist", "State Machine Does Not Exist"));
+    }
+    let mut known: Vec<_> = account.executions.iter().filter(|(arn, _)| find(account, arn).is_ok()).collect();
+    known.sort_by_key(|(_, execution)| Reverse(execution.started));
+    let (shown, next) = page(known, input, ("nextToken", "maxResults"), account.page_size)?;
+    let executions: Value = shown.into_iter().map(|(arn, execution)| summary(arn, execution)).collect();
+    Ok(json!({ "executions": executions, "nextToken": next }))
+}
+
+fn summary(arn: &str, execution: &Execution) -> Value {
+    let status = match execution.end {
+        None => "RUNNING",
+        Some((_, Ending::Succeeded { .. })) => "SUCCEEDED",
+        Some((_, Ending::Failed { .. })) => "FAILED",
+        Some((_, Ending::TimedOut)) => "TIMED_OUT",
+        Some((_, Ending::Aborted)) => "ABORTED",
     };
-    Ok(json!({
+    json!({
         "executionArn": arn,
         "stateMachineArn": STATE_MACHINE_ARN,
         "name": execution.name,
         "status": status,
         "startDate": time::epoch_seconds(execution.started),
         "stopDate": execution.end.as_ref().map(|(ended, _)| time::epoch_seconds(*ended)),
-        "input": &*execution.input,
-        "output": output,
-        "error": cause.map(|_| "States.Runtime"),
-        "cause": cause,
-    }))
+    })
 }
 
 fn history(account: &Account, input: Input<'_>) -> Answer {

@@ -14,6 +14,8 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 const STATE_MACHINE_VARIABLE: &str = "HOLDFAST_STATE_MACHINE_ARN";
+/// Empty unless the provider was installed with a topic.
+const TOPIC_VARIABLE: &str = "HOLDFAST_TOPIC_ARN";
 /// A call that hangs must leave most of the function's minute for the rest of the step.
 const CALL_TIMEOUT: Duration = Duration::from_secs(20);
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -35,7 +37,8 @@ async fn main() -> Result<(), Error> {
         )
         .load()
         .await;
-    let provider = Provider::new(&config, state_machine);
+    let topic = std::env::var(TOPIC_VARIABLE).ok().filter(|arn| !arn.is_empty());
+    let provider = Provider::new(&config, state_machine).notifying(topic);
     let handle =
         async |event: LambdaEvent<Json>| provider.handle(event.payload).await.map_err(|error| error.to_string());
     lambda_runtime::run(service_fn(handle)).await

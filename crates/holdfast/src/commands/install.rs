@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use holdfast_commands::install::{self, Change, EXPORT, Function, Installation, Progress, Request};
 
 use crate::arguments::{AwsArguments, Format, FormatArguments, ParameterArguments};
@@ -24,6 +24,10 @@ pub(super) struct Arguments {
     /// The bucket for the function's code [default: the one in use, or else holdfast-ACCOUNT-REGION]
     #[arg(long, value_name = "NAME")]
     bucket: Option<String>,
+    /// An SNS topic for each failure, incomplete rollback, retained database and kept blue, or '' for none
+    /// [default: the one in use]
+    #[arg(long, value_name = "TOPIC_ARN", value_parser = |arn: &str| install::check_topic(arn).map(|()| arn.to_owned()))]
+    notify: Option<String>,
     #[command(flatten)]
     parameters: ParameterArguments,
     #[command(flatten)]
@@ -33,7 +37,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let parameters = arguments.parameters.load()?;
+    let mut parameters = arguments.parameters.load()?;
+    if let Some(topic) = arguments.notify {
+        let other = parameters.insert(install::TOPIC.into(), topic.clone()).filter(|other| *other != topic);
+        ensure!(other.is_none(), "--notify and the parameter {} disagree\nGive only one of them.", install::TOPIC);
+    }
     let path = arguments.function.map_or_else(function_beside_this_program, Ok)?;
     let binary = std::fs::read(&path)
         .map_err(|error| anyhow::anyhow!("cannot read {}: {error}\n{HOW_TO_GET_A_FUNCTION}", path.display()))?;

@@ -82,7 +82,7 @@ impl Volume<'_> {
         let (property, previous) = (path::join(self.path, SIZE), self.previous.integer::<i32>(SIZE));
         let size = match context.mode {
             Mode::Rollback if declared > live && previous != Some(declared) => {
-                draft.note(format!("{property} stays {live}, since growing cannot be undone."));
+                draft.not_undone(format!("{property} stays {live}, since growing cannot be undone."));
                 live
             }
             // A restore has its source's size, which the template cannot know.

@@ -81,7 +81,7 @@ fn settle(context: &Context<'_>, volume: &Volume<'_>, wanted: &mut Settings, dra
         && context.mode == Mode::Rollback
         && wanted.integer(BACKUPS) == Some(0)
     {
-        draft.note(format!("{} stays {days}, since 0 would delete the backups.", path::join(path, BACKUPS)));
+        draft.not_undone(format!("{} stays {days}, since 0 would delete the backups.", path::join(path, BACKUPS)));
         wanted.copy_from(live, BACKUPS);
     }
 }

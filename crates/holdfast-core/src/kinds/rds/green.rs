@@ -9,7 +9,7 @@ pub(crate) use self::goal::Goal;
 use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::roster::Roster;
 use super::{Deployment, GreenStatus, Live, Purpose, RdsKind, declared_members, reboots, snapshot};
-use crate::model::{Owner, Refusal, Tags, Unanswered, WaitReason, name};
+use crate::model::{AlertKind, Owner, Refusal, Tags, Unanswered, WaitReason, name};
 use crate::planning::action::SWITCH_OVER;
 use crate::planning::action::green::GreenStep;
 use crate::planning::{Action, Context, Draft, Mode, check_new_key};
@@ -217,12 +217,15 @@ fn mention_loss<K: RdsKind>(context: &Context<'_, K>, live: &Live, draft: &mut D
         awaited.filter(|_| context.mode == Mode::Rollback && holds(context) && live.deployment.is_none())
     {
         let version = &live.database.version;
-        draft.note(format!("No green on {wanted} waits any more. Declare {version}, then raise it to build another."));
+        draft.not_undone(format!(
+            "No green on {wanted} waits any more. Declare {version}, then raise it to build another."
+        ));
     }
 }
 
 pub(crate) fn mention_blue<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) {
     if let Some(blue) = context.journal.mark_after(BLUE) {
-        draft.note(format!("The former {} is kept as {blue}, and costs money until you delete it.", K::NOUN));
+        let kept = format!("The former {} is kept as {blue}, and costs money until you delete it.", K::NOUN);
+        draft.alert(AlertKind::KeptBlue, kept);
     }
 }

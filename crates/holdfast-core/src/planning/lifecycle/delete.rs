@@ -2,7 +2,7 @@
 
 use super::adoption;
 use super::rollback::unseen_writes;
-use crate::model::Unanswered;
+use crate::model::{AlertKind, Unanswered};
 use crate::planning::ownership::{Origin, Ownership};
 use crate::planning::{Departure, Draft, Kind, Mode, Request, Situation};
 use crate::properties::OnDelete;
@@ -26,7 +26,7 @@ pub(super) fn plan<K: Kind>(
         match live {
             None => K::confirm_deletion(&context, draft)?,
             Some(_) if situation.journal.has_attempted() => {
-                draft.note(format!("{subject} was handed back, and is kept."))
+                draft.alert(AlertKind::RetainedDatabase, format!("{subject} was handed back, and is kept."))
             }
             Some(_) => {
                 draft.note(format!("{subject} does not belong to {}, and was left alone.", request.owner.logical_id))
@@ -61,7 +61,8 @@ pub(super) fn plan<K: Kind>(
             (_, None) => "OnDelete does not say to remove it",
         }
     };
-    draft.note(format!("{subject} is kept, since {kept_because}. It costs money until you delete it."));
+    let kept = format!("{subject} is kept, since {kept_because}. It costs money until you delete it.");
+    draft.alert(AlertKind::RetainedDatabase, kept);
     Ok(())
 }
 

@@ -52,10 +52,12 @@ fn note_version<K: Kind>(context: &Context<'_, K>, live: &Version, activity: &Ac
     match activity {
         Activity::Upgrading(work)
         | Activity::Pending { cause: WaitReason::Pending { upgrade: Some(_), .. }, description: work } => {
-            draft.note(format!("{work}, which a rollback cannot stop. The template is back on {restored}."));
+            draft.not_undone(format!("{work}, which a rollback cannot stop. The template is back on {restored}."));
         }
-        _ if live.against(restored).is_gt() => draft.note(versions::ahead(context, live, restored)),
-        _ => {}
+        _ if !live.against(restored).is_gt() => {}
+        // It was ahead before the failed update, which did not ask for a version.
+        _ if context.previous.version() == Some(restored) => draft.note(versions::ahead(context, live, restored)),
+        _ => draft.not_undone(versions::ahead(context, live, restored)),
     }
 }
 
@@ -77,7 +79,7 @@ fn was_refused<K: Kind>(situation: &Situation<'_, K>, failed: &Spec, live: &K::L
 fn give_up_the_impossible<K: Kind>(context: &Context<'_, K>, activity: &Activity, draft: &mut Draft) {
     let causes = std::mem::take(&mut draft.refusals).into_iter().map(|refusal| refusal.cause);
     for cause in causes.chain(draft.failure.take()) {
-        draft.note(format!("Not put back: {}.", cause.trim_end_matches('.')));
+        draft.not_undone(format!("Not put back: {}.", cause.trim_end_matches('.')));
     }
     let abandoned = context.journal.abandoned();
     let mut has_given_up = !abandoned.is_empty();
@@ -93,7 +95,7 @@ fn give_up_the_impossible<K: Kind>(context: &Context<'_, K>, activity: &Activity
             }
         };
         has_given_up = true;
-        draft.note(format!("Could not {action}: {}.", reason.trim_end_matches('.')));
+        draft.not_undone(format!("Could not {action}: {}.", reason.trim_end_matches('.')));
     }
 }
 

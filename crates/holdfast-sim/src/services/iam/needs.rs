@@ -82,6 +82,7 @@ pub(super) fn of(call: &Call, account: &Account) -> Vec<Need> {
             let parameter = if call.action == "CreateSecret" { "/Name" } else { "/SecretId" };
             named(parameter, &|name| arn::secret(name, "a1b2c3"))
         }
+        Service::Sns => on(checked.text("/TopicArn")),
         Service::Ssm => named("/Name", &arn::parameter),
     }
 }
