@@ -22,6 +22,7 @@ mod rehearse;
 mod relays;
 mod role;
 mod run;
+mod runbook;
 mod saved_forms;
 mod served;
 mod shop;

@@ -12,6 +12,8 @@ use crate::services::rds::errors::{bad_combination, bad_value, cluster_state};
 use crate::services::rds::properties::PROPERTIES;
 use crate::services::rds::{Engine, Status, classes, fields, instance};
 
+const NEW_ID: &str = "NewDBInstanceIdentifier";
+
 fn check_parameters(cluster: &Cluster, input: Input<'_>) -> Result<(), ApiError> {
     if let Some(name) =
         PROPERTIES.iter().filter(|it| it.refused_by_members).map(|it| it.parameter).find(|name| input.has(name))
@@ -75,8 +77,15 @@ pub(crate) fn modify(cloud: &mut Cloud, input: Input<'_>) -> Answer {
     let next = live.modified(&cloud.account, input, input.text("DBParameterGroupName"))?;
     let takes_time = next.parameter_group != live.parameter_group || next.fields != live.fields;
     let restart = next.due_restart(cloud, input);
+    let new_id = input.has(NEW_ID).then(|| instance::new_identifier(rds, input, NEW_ID)).transpose()?;
     cloud.account.rds.members.insert(serial, next);
-    if let Some((duration, cause)) = restart {
+    // Without `ApplyImmediately` a rename waits for the maintenance window, which never comes for a member.
+    if let Some(id) = new_id.filter(|_| input.is_on("ApplyImmediately")) {
+        let (duration, cause) = restart.unwrap_or((cloud.settings.durations.reboot, OutageCause::Reboot));
+        cloud.restart_instance(serial, Status::RENAMING, duration, cause);
+        let done = cloud.settings.durations.status_lag + duration;
+        cloud.after(done, move |cloud| cloud.edit_instance(serial, |member| member.id = id));
+    } else if let Some((duration, cause)) = restart {
         cloud.restart_instance(serial, Status::MODIFYING, duration, cause);
     } else if takes_time {
         cloud.begin_change(serial, Status::MODIFYING, cloud.settings.durations.modify, |_| {});
