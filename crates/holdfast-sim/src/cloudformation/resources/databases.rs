@@ -39,6 +39,19 @@ const ATTRIBUTES: [(&str, &str); 12] = [
     ("Id", "/DomainStatus/DomainId"),
 ];
 
+/// The same for the answer to a describe call.
+const INSTANCE_ENDPOINT: [(&str, &str); 3] = [
+    ("Endpoint.Address", "/DBInstances/0/Endpoint/Address"),
+    ("Endpoint.HostedZoneId", "/DBInstances/0/Endpoint/HostedZoneId"),
+    ("Endpoint.Port", "/DBInstances/0/Endpoint/Port"),
+];
+const DOMAIN_ENDPOINTS: [(&str, &str); 4] = [
+    ("DomainEndpoint", "/DomainStatus/Endpoint"),
+    ("DomainEndpoint", "/DomainStatus/Endpoints/vpc"),
+    ("DomainEndpointV2", "/DomainStatus/EndpointV2"),
+    ("DomainEndpointV2", "/DomainStatus/Endpoints/vpcv2"),
+];
+
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Kind {
     Cluster,
@@ -171,14 +184,26 @@ pub(super) async fn create(native: NativeHandler<'_>, kind: Kind, resource: &mut
     native.0.world.until(|cloud| (kind.is_being_created(&cloud.account, &id) != Some(true)).then_some(())).await;
     if let Some(change) = afterwards {
         standalone::converge(native, &id, [&Value::Null, &declared], change).await?;
-        standalone::read_endpoint(native, resource, &id);
     }
+    read_endpoints(native, kind, resource, &id);
     Ok(())
 }
 
 /// The attributes in an answer that has the shape of a create call's.
 pub(in crate::cloudformation) fn attributes_in(answer: &Value) -> BTreeMap<String, String> {
     ATTRIBUTES.iter().filter_map(|(name, at)| Some(((*name).to_owned(), text_of(answer.pointer(at)?)))).collect()
+}
+
+/// Fills in the attributes of the endpoints, which an instance or a domain has only once it is available.
+fn read_endpoints(native: NativeHandler<'_>, kind: Kind, resource: &mut StackResource, id: &str) {
+    let (action, attributes) = match kind {
+        Kind::Cluster => return,
+        Kind::Member | Kind::Standalone => ("DescribeDBInstances", &INSTANCE_ENDPOINT[..]),
+        Kind::Domain => ("DescribeDomain", &DOMAIN_ENDPOINTS[..]),
+    };
+    let Ok(answer) = native.call(kind.service(), action, json!({ kind.name_field(): id })) else { return };
+    let shown = |at| answer.pointer(at).filter(|value| !value.is_null()).map(text_of);
+    resource.attributes.extend(attributes.iter().filter_map(|(name, at)| Some(((*name).to_owned(), shown(at)?))));
 }
 
 fn rename(parameters: &mut Value, from: &str, to: &str) {

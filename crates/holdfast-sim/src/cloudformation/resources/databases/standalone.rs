@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Kind, rename, send};
-use crate::api::{Input, Service, text_of};
+use crate::api::Input;
 use crate::cloud::Account;
 use crate::cloudformation::StackResource;
 use crate::cloudformation::resources::native::NativeHandler;
@@ -66,13 +66,6 @@ pub(super) fn creation(parameters: &mut Value) -> (&'static str, Value) {
     parameters["StorageEncrypted"].take();
     let later = AFTER_A_COPY.map(|name| (name, parameters[name].take()));
     (action, later.into_iter().filter(|(_, value)| !value.is_null()).collect())
-}
-
-/// Fills in the attributes of the endpoint, which an instance has only once it is available.
-pub(super) fn read_endpoint(native: NativeHandler<'_>, resource: &mut StackResource, id: &str) {
-    let described = native.call(Service::Rds, "DescribeDBInstances", json!({ "DBInstanceIdentifier": id }));
-    let endpoint = described.iter().filter_map(|answer| answer["DBInstances"][0]["Endpoint"].as_object()).flatten();
-    resource.attributes.extend(endpoint.map(|(name, value)| (format!("Endpoint.{name}"), text_of(value))));
 }
 
 /// Turns `change`, the properties that differ, into the parameters of a modify call.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Kind, send, standalone};
+use super::{Kind, read_endpoints, send, standalone};
 use crate::api::{Input, tags};
 use crate::cloudformation::StackResource;
 use crate::cloudformation::resources::native::NativeHandler;
@@ -56,7 +56,7 @@ pub(in crate::cloudformation::resources) async fn update(
         let live = native.0.world.cloud().account.rds.find_standalone(id).cloned().map_err(|error| error.message)?;
         standalone::translate_change(&mut change, [&before, &after], &live, native.is_rolling_back());
         standalone::converge(native, id, [&before, &after], change).await?;
-        standalone::read_endpoint(native, resource, id);
+        read_endpoints(native, kind, resource, id);
         return Ok(());
     }
     change["ApplyImmediately"] = true.into();
