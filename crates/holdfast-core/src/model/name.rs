@@ -33,6 +33,11 @@ impl NameRule {
         Err(format!("{} to {} letters, digits and {hyphens}, beginning with a letter", self.shortest, self.longest))
     }
 
+    /// The most characters that fit after any derived name and a hyphen, as a member's `Name` must.
+    pub fn longest_part(&self) -> usize {
+        self.longest.saturating_sub(self.longest_derived + 1)
+    }
+
     /// Reads a declared name, in any case.
     pub(crate) fn read(&self, text: &str) -> Result<String, String> {
         let name = text.to_ascii_lowercase();

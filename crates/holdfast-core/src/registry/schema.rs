@@ -46,7 +46,7 @@ fn of_database(resource_type: &ResourceType) -> Json {
             "property": members.property,
             "ownerProperty": members.owner_property,
             "attributes": members.attributes,
-            "longestName": info.names.longest - info.names.longest_derived - "-".len(),
+            "longestName": info.names.longest_part(),
         });
     }
     let mut schema = object(&resource_type.properties);

@@ -7,7 +7,7 @@ use holdfast_template::{Evaluator, Resource, Truth, Value};
 
 use super::names::name;
 use crate::application::deployed::Deployed;
-use crate::conventions::twins::native_id;
+use crate::conventions::twins::{is_named_after, native_id};
 use crate::resources::class::{INSTANCE_TYPE, ResourceClass};
 use crate::resources::members::member_in;
 
@@ -83,13 +83,15 @@ impl<'t> Adoptions<'t> {
     /// Follows a reference to an adopting resource back to the reference that gave the same value before the adoption.
     pub(super) fn original<'a>(
         &'a self,
-        old: &Evaluator<'_>,
+        old: &Evaluator<'a>,
         logical_id: &'a str,
         attribute: Option<&'a str>,
     ) -> (&'a str, Option<&'a str>) {
         let Some(source) = self.source_of(logical_id) else { return (logical_id, attribute) };
-        let was_native = |name| old.template().resource(name).is_some_and(|it| it.type_name() == INSTANCE_TYPE);
-        let member = attribute.and_then(member_in).filter(|(name, _)| was_native(name));
+        let member = attribute.and_then(member_in).and_then(|(name, attribute)| {
+            let mut instances = old.template().resources().filter(|it| it.type_name() == INSTANCE_TYPE);
+            Some((instances.find(|it| is_named_after(name, it.logical_id()))?.logical_id(), attribute))
+        });
         member.unwrap_or_else(|| self.original(old, source.logical_id(), attribute))
     }
 }
