@@ -4,6 +4,7 @@ mod clients;
 mod error;
 mod facts;
 pub mod fleet;
+pub mod groups;
 mod inquiry;
 pub mod inventory;
 mod kinds;

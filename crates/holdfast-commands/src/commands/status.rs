@@ -1,6 +1,7 @@
 //! `status`: each database's live version, drift and running work, and the leftovers that cost money.
 
 mod databases;
+mod groups;
 mod leftovers;
 mod members;
 mod needs;
@@ -13,6 +14,7 @@ use holdfast_aws::{Aws, stacks};
 use holdfast_core::stack::StackId;
 use holdfast_template::Evaluator;
 
+use self::groups::Groups;
 use self::needs::Needs;
 pub use self::report::{Database, Drift, Leftover, LeftoverKind, Report, Withheld};
 use self::roles::Account;
@@ -41,6 +43,7 @@ pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
     let deployed = existing.as_ref().filter(|it| stack == name || stack == it.stack.id.as_str());
 
     let (mut databases, mut needs, mut names) = (Vec::new(), Needs::default(), vec![name.clone()]);
+    let mut groups = Groups::default();
     let mut pending = Vec::from_iter(existing.clone().map(|root| (name.clone(), root)));
     while let Some((path, current)) = pending.pop() {
         let template = stacks::parse_returned(&stacks::template_text(aws, &current.stack.id).await?)?;
@@ -48,13 +51,19 @@ pub async fn status(aws: &Aws, stack: &str) -> Result<Report, Error> {
         needs.add(aws, &current, &evaluator).await?;
         if deployed.is_some() {
             databases.extend(databases::of(aws, &current, &path, &evaluator).await?);
+            groups.add(&current, &template);
         }
         for (logical_id, child) in current.children(aws).await?.into_iter().rev() {
             names.extend(deployed.map(|_| child.stack.id.name().to_owned()));
             pending.push((format!("{path}/{logical_id}"), child));
         }
     }
-    let (leftovers, withheld) = leftovers::of_all(aws, &names, &account, &needs).await?;
+    let (mut leftovers, mut withheld) = leftovers::of_all(aws, &names, &account, &needs).await?;
+    if needs.operation.is_none() {
+        let (unused, in_use) = groups.forgotten(aws).await?;
+        leftovers.extend(unused);
+        withheld.extend(in_use);
+    }
     if deployed.is_none() && withheld.is_empty() && leftovers.iter().all(|leftover| !leftover.is_of_this_stack) {
         return Err(Error::NoSuchStack(name));
     }

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod aurora;
+mod cdk;
 mod check;
 mod domains;
 mod edits;

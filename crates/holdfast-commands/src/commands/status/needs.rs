@@ -44,7 +44,7 @@ pub(super) const DOMAINS: Namespace = Namespace::Databases(KindId::Domain);
 pub(super) struct Needs {
     /// A clause about the stack's running operation, if it has one.
     /// That operation may create, adopt or restore any of the stack's databases.
-    operation: Option<String>,
+    pub operation: Option<String>,
     listed: Vec<Listed>,
     /// What the template names, with the logical id that does so.
     named: HashMap<(Namespace, String), String>,

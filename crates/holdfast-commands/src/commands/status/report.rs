@@ -81,4 +81,6 @@ pub enum LeftoverKind {
     Green,
     Clone,
     Snapshot,
+    /// A parameter or option group. It costs nothing, but counts toward a quota.
+    Group,
 }
