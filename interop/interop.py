@@ -4,12 +4,10 @@ import json
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from account import Account, every
-from cdk_check import check_cdk
 from fleet_check import check_fleet
 from install_check import check_install
 from report import Report
@@ -78,8 +76,7 @@ def main(binaries: Path) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("interop: terminated"))
     report = Report()
     LOGS.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory() as directory, sandbox(binaries, LOGS, Path(directory)), ThreadPoolExecutor() as pool:
-        pool.submit(report.attempt, "cdk: runs to its end", lambda: check_cdk(binaries, Path(directory), report))
+    with TemporaryDirectory() as directory, sandbox(binaries, LOGS, Path(directory)):
         report.attempt("ministack: runs to its end", lambda: check_on_ministack(binaries, report))
     return report.conclude("interop")
 

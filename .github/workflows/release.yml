@@ -37,8 +37,30 @@ jobs:
           name: ${{ matrix.architecture }}
           path: target/dist/*.tar.gz*
 
+  cdk:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci && npm run build && npm run package && mv dist/js/* dist/python/*.whl dist
+        working-directory: cdk
+      - name: Check that the tag names this version
+        run: test -e "cdk/dist/holdfast_cdk-${GITHUB_REF_NAME#v}-py3-none-any.whl"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: cdk
+          path: cdk/dist/holdfast*
+
   publish:
-    needs: [check, build]
+    needs: [check, build, cdk]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -46,7 +68,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz*
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./holdfast*
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -1,0 +1,2 @@
+export * from "./holdfast";
+export * from "./options";
