@@ -77,7 +77,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Outcome> {
 
 fn simulate(arguments: &Arguments) -> anyhow::Result<Report> {
     let mut steps = stacks::load(&arguments.templates, &arguments.parameters.load()?)?;
-    if let Some(last) = steps.last_mut().and_then(|step| step.stacks.last_mut()) {
+    if let Some(last) = steps.last_mut().and_then(Step::stack_to_fail) {
         last.deployment.fail_at_the_end = arguments.fail_last;
     }
     if arguments.no_rollback {

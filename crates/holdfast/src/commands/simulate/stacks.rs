@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use holdfast_commands::application::{self, Application, Sources, Stack};
+use holdfast_core::KindId;
 use holdfast_sim::Deployment;
 use holdfast_template::{Inputs, Template};
 
@@ -27,10 +28,25 @@ pub(super) struct TopLevelStack {
     pub(super) warnings: Vec<String>,
 }
 
+impl TopLevelStack {
+    fn templates(&self) -> impl Iterator<Item = &Template> {
+        [&self.deployment.template].into_iter().chain(self.deployment.nested_templates.values())
+    }
+
+    fn has_database(&self) -> bool {
+        let mut resources = self.templates().flat_map(Template::resources);
+        resources.any(|resource| KindId::ALL.iter().any(|kind| kind.info().has_type(resource.type_name())))
+    }
+}
+
 impl Step {
     pub(super) fn templates(&self) -> impl Iterator<Item = &Template> {
-        let deployments = self.stacks.iter().map(|stack| &stack.deployment);
-        deployments.flat_map(|it| [&it.template].into_iter().chain(it.nested_templates.values()))
+        self.stacks.iter().flat_map(TopLevelStack::templates)
+    }
+
+    /// The last stack that has a database, or else the last. A later stack's failure would roll no database back.
+    pub(super) fn stack_to_fail(&mut self) -> Option<&mut TopLevelStack> {
+        self.stacks.iter_mut().max_by_key(|stack| stack.has_database())
     }
 
     fn has(&self, wanted: &TopLevelStack) -> bool {
