@@ -11,8 +11,8 @@ import { newApp, Scene } from "./scene";
 import { STEPS, type Step, shop, type Variant } from "./shop";
 
 type Simulated = {
-  deployments: { status: string }[];
-  databases: { name: string; safe: boolean; version: string; place: string }[];
+  deployments: { stack: string; status: string }[];
+  databases: { name: string; safe: boolean; versions: string[]; place: string }[];
 };
 
 function holdfast(expectedStatus: number, ...args: string[]): string {
@@ -44,7 +44,7 @@ function templatesIn(directory: string): [string, string][] {
 
 /** Nothing was replaced or made a second time, and everything is on the new version with its data. */
 function assertUpgraded({ databases }: Simulated): void {
-  const found = databases.map(({ version, safe, place }) => [version, safe, place]).sort();
+  const found = databases.map(({ versions, safe, place }) => [versions.at(-1), safe, place]).sort();
   const expected = ["16.8", "16.8", "16.8", "OpenSearch_2.19"].map((version) => [version, true, "in-stack"]);
   assert.deepEqual(found, expected);
 }
@@ -91,6 +91,7 @@ for (const [name, variant] of VARIANTS) {
       for (const count of [2, 3, 4]) {
         const report = simulate(1, "--fail-last", ...steps.slice(0, count));
         assert.equal(report.deployments.at(-1)?.status, "UPDATE_ROLLBACK_COMPLETE");
+        assert.match(report.deployments.at(-1)?.stack ?? "", /Data$/);
         assert.deepEqual(
           report.databases.map(({ safe }) => safe),
           [true, true, true, true],
@@ -132,7 +133,8 @@ test("the endpoints and ARNs that are derived for members are those that other s
     const scene = new Scene();
     const [orders, billing] = [scene.cluster(), scene.instance()];
     const values = [orders.instanceEndpoints[0]?.socketAddress, scene.replica(billing).instanceResourceId];
-    new cdk.CfnOutput(new cdk.Stack(scene.app, "Service"), "Members", { value: values.join(" ") });
+    const properties = { DisplayName: values.join(" ") };
+    new cdk.CfnResource(new cdk.Stack(scene.app, "Service"), "Topic", { type: "AWS::SNS::Topic", properties });
     if (options) for (const database of [orders, billing]) Holdfast.manage(database, options);
     return scene.app.synth().directory;
   });
