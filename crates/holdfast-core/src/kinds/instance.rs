@@ -109,7 +109,9 @@ impl Kind for Instance {
 
     fn claim_parts(context: &Context<'_>, live: &Live, draft: &mut Draft) -> Result<Vec<Retag>, Unanswered> {
         converge::refuse_unsupported(context, live, draft);
-        Ok(Roster::of(context, &live.rds, draft)?.claims)
+        let roster = Roster::of(context, &live.rds, draft)?;
+        replicas::refuse_faulty(live, &roster, draft);
+        Ok(roster.claims)
     }
 
     fn converge(context: &Context<'_>, live: &Live, wanted: Wanted<'_>, draft: &mut Draft) -> Result<(), Unanswered> {

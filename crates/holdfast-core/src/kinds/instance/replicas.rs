@@ -90,15 +90,29 @@ pub(super) fn confirm(context: &Context<'_>, live: &Live, roster: &Roster<'_>, d
     if !draft.actions.is_empty() || context.mode == Mode::Rollback {
         return;
     }
-    let version = &live.rds.database.version;
-    for (id, replica) in roster.declared().filter_map(|declared| live.replicas.get_key_value(&declared.id)) {
-        let fault = match replica.replication.as_deref() {
-            _ if replica.version < *version => format!("is on {}, and its source on {version}", replica.version),
-            Some(state) if state != "replicating" => format!("does not replicate (RDS shows {state:?})"),
-            _ => continue,
-        };
+    for (id, fault) in faults(live, roster) {
         if !context.waits_up_to(TIME_TO_FOLLOW, WaitReason::ReplicaNotReady { replica: id.clone() }, draft) {
             draft.fail(format!("The replica {id} {fault}. Repair it, or give it a new Name to have it rebuilt."));
         }
     }
+}
+
+/// The same for an adoption, which can do nothing about it.
+pub(super) fn refuse_faulty(live: &Live, roster: &Roster<'_>, draft: &mut Draft) {
+    for (id, fault) in faults(live, roster) {
+        let refusal = Refusal::new(format!("The replica {id} {fault}"), "Repair it, or leave it out of Replicas.");
+        draft.refuse(refusal.decided_by(["Replicas"]).may_be_stale());
+    }
+}
+
+/// The declared replicas that do not follow their source, each with a predicate that says how.
+fn faults<'a>(live: &'a Live, roster: &Roster<'_>) -> Vec<(&'a String, String)> {
+    let version = &live.rds.database.version;
+    let fault = |replica: &Replica| match replica.replication.as_deref() {
+        _ if replica.version < *version => Some(format!("is on {}, and its source on {version}", replica.version)),
+        Some(state) if state != "replicating" => Some(format!("does not replicate (RDS shows {state:?})")),
+        _ => None,
+    };
+    let declared = roster.declared().filter_map(|declared| live.replicas.get_key_value(&declared.id));
+    declared.filter_map(|(id, replica)| Some((id, fault(replica)?))).collect()
 }

@@ -129,6 +129,17 @@ fn a_replica_that_has_stopped_replicating_fails_the_update_until_it_is_rebuilt()
 }
 
 #[test]
+fn a_replica_that_has_stopped_replicating_is_not_adopted() {
+    let mut orders = Orders::instance(json!({"OnDelete": "Retain", "Replicas": replicas("a")}));
+    orders.delete().went_smoothly();
+    let mut cloud = orders.simulation.cloud();
+    cloud.account.rds.standalone_mut("orders-a").unwrap().replication.as_mut().unwrap().status =
+        Replication::TERMINATED;
+    drop(cloud);
+    orders.deploy(json!({"Adopt": true})).refused("orders-a does not replicate");
+}
+
+#[test]
 fn a_replica_that_somebody_promoted_is_left_alone() {
     let mut orders = Orders::instance(json!({"Replicas": replicas("a")}));
     orders.meddle("PromoteReadReplica", json!({"DBInstanceIdentifier": "orders-a"}));
