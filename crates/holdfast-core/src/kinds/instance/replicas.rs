@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::settings::BACKUPS;
-use super::{Action, Context, Instance, Live, create, replica_properties, storage};
+use super::{Action, Context, Instance, Live, Replica, create, replica_properties, storage};
 use crate::kinds::rds::passwords::MANAGED;
 use crate::kinds::rds::properties::{MEMBER_GROUP, SIZE};
 use crate::kinds::rds::roster::Roster;
