@@ -78,8 +78,9 @@ struct Database {
 fn databases(account: &Account) -> Vec<Database> {
     let clusters = account.rds.clusters().map(|it| ("cluster", &it.id, it.data));
     let domains = account.domains.values().map(|it| ("domain", &it.name, it.data));
-    let instances =
-        account.opaque_databases.iter().filter(|it| !it.is_deleted).map(|it| ("instance", &it.name, it.data));
+    let sources = account.rds.standalones().filter(|it| it.replication.is_none());
+    let opaque = account.opaque_databases.iter().filter(|it| !it.is_deleted).map(|it| (&it.name, it.data));
+    let instances = sources.map(|it| (&it.instance.id, it.data)).chain(opaque).map(|(id, data)| ("instance", id, data));
     clusters
         .chain(domains)
         .chain(instances)
