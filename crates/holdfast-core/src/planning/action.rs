@@ -14,6 +14,8 @@ use crate::model::{Retag, Tags, Version, tags};
 pub(crate) const CREATE: &str = "create";
 /// The key of the call that changes a database's settings, for every kind.
 pub(crate) const MODIFY: &str = "modify";
+/// The key of the call that deletes a database, for every kind.
+pub(crate) const DELETE: &str = "delete";
 pub(crate) const SWITCH_OVER: &str = "switch-over";
 
 pub(crate) fn upgrade_key(to: &Version) -> String {

@@ -160,3 +160,13 @@ fn a_waiting_green_is_removed_even_if_the_cluster_is_kept_and_blue_never_is() {
     with_green(GreenStatus::Switched).does(&["close the blue/green deployment, keeping blue"]);
     with_green(GreenStatus::Switching).waits(&["switching over"]);
 }
+
+#[test]
+fn a_database_whose_delete_was_turned_down_is_not_taken_for_gone_on_one_read() {
+    let unlisted = || deleted(json!({"OnDelete": "Delete"})).with(|it| it.live = None);
+    unlisted().only_notes(&[]);
+    let turned_down = unlisted().with(|it| {
+        it.journal.record_contradiction("delete".into());
+    });
+    turned_down.waits(&["orders is not listed"]);
+}

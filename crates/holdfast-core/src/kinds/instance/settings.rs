@@ -2,7 +2,7 @@
 
 use super::{Action, Context, Target};
 use crate::kinds::rds::groups::is_group_edited;
-use crate::kinds::rds::properties::MEMBER_GROUP;
+use crate::kinds::rds::properties::{CLASS, MEMBER_GROUP};
 use crate::kinds::rds::roles::{self, Role};
 use crate::kinds::rds::roster::{MemberPlan, declaration_in};
 use crate::kinds::rds::{events, logs, reboots};
@@ -30,6 +30,8 @@ pub(super) fn plan(context: &Context<'_>, plan: &mut MemberPlan<'_>, draft: &mut
     let is_regrouped = plan.needs_reboot || changes.payload.has(MEMBER_GROUP);
     let roles = changes.take(ROLES);
     mark_backup_restart(live, &mut changes);
+    // If a reboot is still due after such a restart, the next look finds that.
+    let restarts = changes.differences.iter().any(|it| it.interrupts && (it.concerns(CLASS) || it.concerns(BACKUPS)));
     events::check_last_resize(context, (target.id(), &target.modify_key()), &changes, draft)?;
 
     if !changes.is_empty() {
@@ -50,7 +52,8 @@ pub(super) fn plan(context: &Context<'_>, plan: &mut MemberPlan<'_>, draft: &mut
         let added = Action::AddRole { instance: target.id().into(), role: role.clone(), feature: None };
         roles::check_added(context, &role, &added.key(), draft);
     }
-    if reboots::is_owed(context, plan.member, is_regrouped || has_edited_group(context, plan), draft) || is_regrouped {
+    let is_owed = reboots::is_owed(context, plan.member, is_regrouped || has_edited_group(context, plan), draft);
+    if (is_owed || is_regrouped) && !restarts {
         draft.act(Action::Reboot { target });
     }
     Ok(())

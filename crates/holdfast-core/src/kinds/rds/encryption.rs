@@ -2,7 +2,7 @@
 
 use super::{Live, RdsKind, green};
 use crate::model::{Refusal, Settings, Unanswered, Value, key};
-use crate::planning::{Context, Draft, Mode};
+use crate::planning::{Context, Draft, Intent, Mode};
 
 pub(crate) const ENCRYPTED: &str = "StorageEncrypted";
 pub(crate) const KEY: &str = "KmsKeyId";
@@ -23,7 +23,7 @@ pub(super) fn key_for_green<K: RdsKind>(context: &Context<'_, K>, live: &Live) -
     let own_key = declared.get(KEY);
     let key = own_key.map_or(DEFAULT_KEY.into(), |key| key.as_text().map_or_else(|| key.to_string(), String::from));
     // The retry of a refused update may carry the refused key as the old one, and add only the strategy.
-    let is_new = own_key != context.previous.settings.get(KEY) || !K::upgrades_a_copy(context.previous);
+    let is_new = is_edited(context, KEY) || !K::upgrades_a_copy(context.previous);
     let is_asked_for =
         live.pending.green.key.as_ref() == Some(&key) || (green::may_build(context) && (is_new || !is_on(settings)));
     let is_due = is_asked_for
@@ -32,6 +32,12 @@ pub(super) fn key_for_green<K: RdsKind>(context: &Context<'_, K>, live: &Live) -
             None => !is_on(settings),
         };
     Ok(is_due.then_some(key))
+}
+
+/// A Create that picks up a retained database has no earlier declaration, so all that it declares is new.
+fn is_edited<K: RdsKind>(context: &Context<'_, K>, key: &str) -> bool {
+    matches!(context.request.intent, Intent::Create)
+        || context.spec.settings.get(key) != context.previous.settings.get(key)
 }
 
 fn is_same_key<K: RdsKind>(
@@ -67,7 +73,7 @@ pub(crate) fn settle<K: RdsKind>(
         return Ok(());
     }
     // After a switchover, a rollback takes the template back and leaves the database as it is.
-    let is_unedited = |key| context.mode == Mode::Update && wanted.get(key) == context.previous.settings.get(key);
+    let is_unedited = |key| context.mode == Mode::Update && !is_edited(context, key);
     let is_newly_encrypted = is_unedited(ENCRYPTED) && wanted.boolean(ENCRYPTED) == Some(false) && is_on(settings);
     let has_new_key = match (wanted.get(KEY), settings.get(KEY)) {
         (Some(Value::Text(declared)), Some(Value::Text(live))) if is_unedited(KEY) && !key::is_alias(declared) => {

@@ -19,6 +19,8 @@ use crate::properties::Changes;
 pub const VERSION_TAG: &str = "holdfast:version";
 /// Followed by the name that blue has after the switchover.
 const BLUE: &str = "blue:";
+/// The switchover that this request sent has ended. One that an earlier request left unclosed does not count.
+const SWITCHED: &str = "switched";
 const LONGEST_DEPLOYMENT_NAME: usize = 60;
 
 /// A database has at most one deployment of ours, so a later request finds it by name. A stored format.
@@ -30,9 +32,8 @@ pub(crate) fn may_build<K: RdsKind>(context: &Context<'_, K>) -> bool {
     context.mode == Mode::Update && K::upgrades_a_copy(context.spec)
 }
 
-/// Whether this request has seen a switchover end.
 pub(crate) fn has_switched<K: RdsKind>(context: &Context<'_, K>) -> bool {
-    context.journal.mark_after(BLUE).is_some()
+    context.journal.has_mark(SWITCHED)
 }
 
 /// Plans a snapshot, a green and, unless the spec holds it, the switchover. `action` gets the deployment's name and tags.
@@ -199,6 +200,9 @@ pub(crate) fn retire<K: RdsKind>(context: &Context<'_, K>, deployment: &Deployme
         }
         GreenStatus::Switched => {
             draft.mark(format!("{BLUE}{}", deployment.blue));
+            if context.journal.has_tried(SWITCH_OVER) {
+                draft.mark(SWITCHED);
+            }
             draft.act(K::green_action(GreenStep::Close { deployment: id() }));
         }
         _ => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CREATE, MODIFY, SWITCH_OVER, addition_key, green, member_change_key, upgrade_key};
+use super::{CREATE, DELETE, MODIFY, SWITCH_OVER, addition_key, green, member_change_key, upgrade_key};
 use crate::model::{Rebuild, Settings, Tags, Version};
 use crate::properties::Changes;
 
@@ -135,7 +135,7 @@ impl Action {
             Self::AddRole { role, .. } => format!("add-role:{role}"),
             Self::RemoveRole { role, .. } => format!("remove-role:{role}"),
             Self::Promote { .. } => "promote".into(),
-            Self::Delete { .. } => "delete".into(),
+            Self::Delete { .. } => DELETE.into(),
             Self::AddMember { member, .. } => addition_key(member),
             Self::ModifyMember { member, .. } => member_change_key(member),
             Self::Reboot { member, .. } => format!("reboot:{member}"),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CREATE, MODIFY, upgrade_key};
+use super::{CREATE, DELETE, MODIFY, upgrade_key};
 use crate::model::{Settings, Tags, Version};
 use crate::properties::Changes;
 
@@ -46,7 +46,7 @@ impl Action {
             Self::Upgrade { to, .. } => upgrade_key(to),
             Self::Modify { .. } => MODIFY.into(),
             Self::CancelChange { change, .. } => format!("cancel:{change}"),
-            Self::Delete { .. } => "delete".into(),
+            Self::Delete { .. } => DELETE.into(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::green::{self, GreenStep};
-use super::{CREATE, MODIFY, addition_key, member_change_key, member_upgrade_key, upgrade_key};
+use super::{CREATE, DELETE, MODIFY, addition_key, member_change_key, member_upgrade_key, upgrade_key};
 use crate::model::{Rebuild, Settings, Tags, Version};
 use crate::properties::Changes;
 
@@ -141,7 +141,7 @@ impl Action {
             Self::Reboot { target } => format!("reboot:{}", target.id()),
             Self::AddRole { instance, role, .. } => format!("add-role:{instance}:{role}"),
             Self::RemoveRole { instance, role, .. } => format!("remove-role:{instance}:{role}"),
-            Self::Delete { .. } => "delete".into(),
+            Self::Delete { .. } => DELETE.into(),
             Self::AddReplica { replica, .. } => addition_key(replica),
             Self::RemoveReplica { replica } => format!("remove:{replica}"),
             Self::BuildGreen { .. } => green::BUILD.into(),

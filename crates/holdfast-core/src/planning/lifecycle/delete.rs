@@ -2,7 +2,8 @@
 
 use super::adoption;
 use super::rollback::unseen_writes;
-use crate::model::{AlertKind, Unanswered};
+use crate::model::{AlertKind, Unanswered, WaitReason};
+use crate::planning::action::DELETE;
 use crate::planning::ownership::{Origin, Ownership};
 use crate::planning::{Departure, Draft, Kind, Mode, Request, Situation};
 use crate::properties::OnDelete;
@@ -22,6 +23,11 @@ pub(super) fn plan<K: Kind>(
     let Some((live, Ownership::Ours { origin, is_new })) = found else {
         if is_rollback && spec.problems.is_empty() && situation.may_miss_what_it_undoes() {
             draft.wait(unseen_writes(situation));
+        }
+        // This request has seen the database, and AWS has accepted no call to delete it. A read may be older than it.
+        if live.is_none() && situation.journal.has_tried(DELETE) && !situation.journal.has_written(DELETE) {
+            let not_listed = WaitReason::DatabaseNotListed { database: situation.name.into() };
+            situation.waits_for_a_write_to_show(not_listed, draft);
         }
         match live {
             None => K::confirm_deletion(&context, draft)?,
