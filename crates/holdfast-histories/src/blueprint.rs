@@ -29,7 +29,7 @@ pub(crate) struct Database {
     pub(crate) families: BTreeSet<String>,
     pub(crate) uses_groups: bool,
     /// A static parameter of the members' groups.
-    pub(crate) connections: Option<usize>,
+    pub(crate) static_parameter: Option<usize>,
     pub(crate) relays: usize,
     /// The declaration before the last edit that asked for a green.
     pub(crate) blue: Option<Box<Database>>,
@@ -160,8 +160,9 @@ impl Database {
             json!({ "binlog_format": "ROW" })
         };
         let mut of_members = if is_aurora { json!({}) } else { replication.clone() };
-        if let Some(connections) = self.connections {
-            of_members["max_connections"] = connections.to_string().into();
+        if let Some(value) = self.static_parameter {
+            let name = if self.engine.is_postgresql() { "max_prepared_transactions" } else { "back_log" };
+            of_members[name] = value.to_string().into();
         }
         for family in &self.families {
             let group = |type_name, parameters: &Value| {

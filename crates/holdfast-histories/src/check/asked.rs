@@ -131,6 +131,11 @@ impl<'a> Asked<'a> {
         self.verb() == Verb::Update && self.properties()[property] != self.old_properties()[property]
     }
 
+    /// The properties of a Create that was refused delete nothing, whatever they say.
+    pub(super) fn follows_a_refused_create(&self) -> bool {
+        self.text("PhysicalResourceId").starts_with("NotCreated")
+    }
+
     pub(super) fn adopts(&self) -> bool {
         self.properties()["Adopt"] == "true"
     }

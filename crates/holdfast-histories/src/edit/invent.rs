@@ -60,7 +60,7 @@ pub(super) fn plain_database_of(engine: Engine, dice: &mut Dice) -> Database {
         former_keys: Vec::new(),
         families: BTreeSet::new(),
         uses_groups: false,
-        connections: None,
+        static_parameter: None,
         relays: 0,
         blue: None,
     };

@@ -31,7 +31,7 @@ pub(super) fn upgrade_in_window(editor: &mut Editor<'_>) -> Option<()> {
 
 pub(super) fn reboot(editor: &mut Editor<'_>) -> Option<()> {
     let (database, dice) = editor.choose(|it| it.uses_groups)?;
-    database.connections = Some(dice.number(100..=999));
+    database.static_parameter = Some(dice.number(100..=999));
     database.set("RebootToken", dice.word());
     Some(())
 }

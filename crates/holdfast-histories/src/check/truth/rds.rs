@@ -32,7 +32,11 @@ impl Claim<'_, '_> {
         mismatches.extend(self.of_any_instance(live, &source.instance, properties));
         let options = source.option_group.as_deref().unwrap_or("the default");
         mismatches.extend(self.wrong_group(live, &properties["OptionGroupName"], options));
-        mismatches.extend(differs(&format!("the storage of {id}"), &properties["StorageType"], source.storage.kind));
+        // A held green that is smaller has the declared type too, until the switchover.
+        let is_shrinking =
+            properties["Switchover"] == "Hold" && size_in(properties) < live.size() && self.has_green(id);
+        let kind = differs(&format!("the storage of {id}"), &properties["StorageType"], source.storage.kind);
+        mismatches.extend(kind.filter(|_| !is_shrinking));
         mismatches.extend((size_in(properties) > live.size()).then(|| format!("{id} has too little storage")));
         let declared = declared_members(properties, id);
         for replica in declared.iter().filter_map(|(id, _)| self.account.rds.standalone(id)) {

@@ -8,8 +8,14 @@ use crate::cloudformation::StackResource;
 use crate::services::rds::GroupKind;
 
 /// Well-known parameters that take effect only at a reboot. All others are taken to be dynamic.
-const STATIC_PARAMETERS: [&str; 4] =
-    ["binlog_format", "performance_schema", "rds.logical_replication", "shared_preload_libraries"];
+const STATIC_PARAMETERS: [&str; 6] = [
+    "back_log",
+    "binlog_format",
+    "max_prepared_transactions",
+    "performance_schema",
+    "rds.logical_replication",
+    "shared_preload_libraries",
+];
 /// The length of a generated password, unless the template gives one.
 const PASSWORD_LENGTH: usize = 32;
 
