@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Outcome;
 
-/// In-place upgrades for Aurora and OpenSearch from CloudFormation.
+/// In-place upgrades for RDS, Aurora and OpenSearch from CloudFormation.
 #[derive(Debug, Parser)]
 #[command(name = "holdfast", version, after_help = crate::exit::HELP)]
 pub struct Cli {

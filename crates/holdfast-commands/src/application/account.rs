@@ -17,7 +17,7 @@ use super::{Application, Reason, Sources, Stack, StackPath, lost_text, read_temp
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("there is no stack named {0}\nCheck --profile and --region.")]
+    #[error("there is no stack named {0}\nCheck --profile and --region. For a new stack, use `holdfast check`.")]
     NoSuchStack(String),
     #[error("the application has no stack named {0}\nIt has {1}.")]
     NotInApplication(String, String),
