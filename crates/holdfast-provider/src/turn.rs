@@ -131,7 +131,10 @@ impl Turn<'_> {
         let (now, no_operation_since) = (self.now(), self.state.no_operation_since.take());
         Err(match ruling {
             Ruling::Proceed(proof) => return Ok(proof),
-            Ruling::TooSoonToTell(age) => Progress::Again((age - self.age()).max(SignedDuration::ZERO)),
+            Ruling::TooSoonToTell(age) => {
+                self.state.status = format!("the request waits {} s to rule out a stale read", age.as_secs());
+                Progress::Again((age - self.age()).max(SignedDuration::ZERO))
+            }
             Ruling::Misplaced => {
                 self.state.admission = None;
                 Progress::Again(SignedDuration::ZERO)
