@@ -1,8 +1,9 @@
 //! Deleting an instance. Its replicas go first, since RDS would promote them.
 
 use super::{Action, Context, Live, replicas};
-use crate::kinds::rds::{Member, delete, snapshot};
-use crate::model::Activity;
+use crate::kinds::rds::roster::declared_members;
+use crate::kinds::rds::{DeclaredMember, Member, delete, snapshot};
+use crate::model::{Activity, WaitReason};
 use crate::planning::Draft;
 use crate::planning::ownership::Origin;
 use crate::properties::OnDelete;
@@ -19,9 +20,23 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
     let busy = if staying.is_empty() { &leaving } else { &staying };
     busy.iter().for_each(|replica| delete::wait_for(activity(replica), draft));
     staying.iter().for_each(|replica| draft.act(Action::RemoveReplica { replica: replica.id.clone() }));
+    wait_for_hidden_replicas(context, live, draft);
     let final_snapshot = (how == OnDelete::Snapshot).then(|| snapshot::expect_final(context, draft));
     let deletes_backups = context.spec.settings.is_on("DeleteAutomatedBackups");
     draft.act(Action::Delete { instance: context.name.into(), final_snapshot, deletes_backups });
+}
+
+/// A stale read can hide a replica that the last deployment built, and deleting the source would promote it.
+fn wait_for_hidden_replicas(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    if !draft.actions.is_empty() || context.facts.has_no_clock || !context.journal.may_read_the_past(context.now) {
+        return;
+    }
+    for DeclaredMember { id, .. } in declared_members(context.spec, context.name) {
+        let is_listed = live.rds.members.iter().any(|member| member.id == id);
+        if !is_listed && !context.journal.has_tried(&Action::RemoveReplica { replica: id.clone() }.key()) {
+            draft.wait(WaitReason::MemberNotListed { member: id });
+        }
+    }
 }
 
 pub(super) fn remove_new_replicas(context: &Context<'_>, live: &Live, draft: &mut Draft) {

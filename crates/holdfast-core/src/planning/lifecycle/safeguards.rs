@@ -40,7 +40,7 @@ pub(super) fn check<K: Kind>(
 /// stack is renamed, or one that moves to another stack under the same root.
 fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
     let owner = &context.request.owner;
-    for Held { resource, physical_id, parents, may_be_a_part } in databases_under_the_root(context)? {
+    for Held { resource, physical_id, parents, may_be_a_part } in under_the_root(context)?.databases {
         let seen = resource.seen_from(&owner.stack);
         if resource != *owner
             && let Some(leaves) = departure(context, &[parents, vec![resource]].concat())?
@@ -63,17 +63,24 @@ fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Res
     Ok(())
 }
 
-/// Whether another nested stack has a database, and may still show the template from before this deployment.
+/// Whether a stale read could hide that a database leaves another nested stack. A stack that has one may still show the
+/// template from before this deployment, and a stack that leaves may not list its database yet.
 fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
-    let is_elsewhere = |held: &Held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack;
-    Ok(context.facts.root.is_some()
-        && context.journal.may_read_the_past(context.now)
-        && databases_under_the_root(context)?.iter().any(is_elsewhere))
+    if context.facts.root.is_none() || !context.journal.may_read_the_past(context.now) {
+        return Ok(false);
+    }
+    let Tree { databases, nested_stacks } = under_the_root(context)?;
+    for path in &nested_stacks {
+        if departure(context, path)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(databases.iter().any(|held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack))
 }
 
 /// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.
 pub(super) fn leaves_with_its_stack<K: Kind>(context: &Context<'_, K>, owner: &Owner) -> Result<bool, Unanswered> {
-    let held = databases_under_the_root(context)?.into_iter().filter(|held| held.resource == *owner);
+    let held = under_the_root(context)?.databases.into_iter().filter(|held| held.resource == *owner);
     for Owner { stack, logical_id } in held.flat_map(|held| held.parents) {
         if matches!(context.facts.templates.ask(&stack)?.get(&logical_id), Ok(None)) {
             return Ok(true);
@@ -92,26 +99,36 @@ struct Held {
     may_be_a_part: bool,
 }
 
-/// Those of this kind, native or not.
-fn databases_under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Vec<Held>, Unanswered> {
+/// What a root stack and the stacks below it list.
+#[derive(Default)]
+struct Tree {
+    /// Those of this kind, native or not.
+    databases: Vec<Held>,
+    /// Each as the path that leads to it from the root.
+    nested_stacks: Vec<Vec<Owner>>,
+}
+
+fn under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Tree, Unanswered> {
     let root = context.facts.root.as_ref().unwrap_or(&context.request.owner.stack);
-    let (mut stacks, mut databases) = (vec![(root.clone(), Vec::new())], Vec::new());
+    let (mut stacks, mut tree) = (vec![(root.clone(), Vec::new())], Tree::default());
     while let Some((stack, parents)) = stacks.pop() {
         for Listed { logical_id, type_name, physical_id } in context.facts.resources.ask(&stack)? {
             let resource = Owner { stack: stack.clone(), logical_id: logical_id.clone() };
             if type_name == NESTED_STACK_TYPE {
-                stacks.push((StackId::new(physical_id), [parents.clone(), vec![resource]].concat()));
+                let path = [parents.clone(), vec![resource]].concat();
+                tree.nested_stacks.push(path.clone());
+                stacks.push((StackId::new(physical_id), path));
             } else if K::INFO.has_type(type_name) {
                 let may_be_a_part = K::INFO.members.as_ref().is_some_and(|members| members.native == type_name);
                 let (physical_id, parents) = (physical_id.clone(), parents.clone());
-                databases.push(Held { resource, physical_id, parents, may_be_a_part });
+                tree.databases.push(Held { resource, physical_id, parents, may_be_a_part });
             }
         }
     }
-    Ok(databases)
+    Ok(tree)
 }
 
-/// How the database at the end of `path` leaves, by itself or with a nested stack before it. `None` if it stays.
+/// How the resource at the end of `path` leaves, by itself or with a nested stack before it. `None` if it stays.
 fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option<String>, Unanswered> {
     for (depth, Owner { stack, logical_id }) in (1..).zip(path) {
         let template =

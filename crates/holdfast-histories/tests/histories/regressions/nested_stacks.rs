@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use holdfast_sim::{ApiError, Deployment, Fate, OnFailure, StackStatus};
 use holdfast_template::Template;
 use serde_json::{Value, json};
@@ -35,6 +37,18 @@ fn no_rename_or_move_under_a_root_swaps_in_an_empty_database() {
         assert_eq!(bench.0.deploy(nested(to, &unnamed())), Ok(StackStatus::UpdateRollbackComplete), "{from:?} {to:?}");
         assert!(bench.refusal().contains("Adopt") && !bench.has_written("DeleteDBCluster"), "{from:?} {to:?}");
     }
+}
+
+#[test]
+fn a_rename_is_found_though_a_stale_read_of_the_old_stack_lists_no_database_yet() {
+    let mut bench = Bench::new();
+    bench.0.deploy(nested(&["Data"], &unnamed())).unwrap();
+    bench.intercept(|call| {
+        let is_of_the_old_stack = call.parameters["StackName"].as_str().is_some_and(|it| it.contains("shop-Data-"));
+        (is_of_the_old_stack && call.action == "ListStackResources").then_some(Fate::Stale(Duration::from_secs(90)))
+    });
+    assert_eq!(bench.0.deploy(nested(&["Storage"], &unnamed())), Ok(StackStatus::UpdateRollbackComplete));
+    assert!(bench.refusal().contains("Adopt"), "{}", bench.refusal());
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Replicas come and go with the list that declares them, and none is ever promoted.
 
-use holdfast_sim::Replication;
+use std::time::Duration;
+
+use holdfast_sim::{Durations, Fate, Replication};
 use serde_json::json;
 
 use super::{Orders, members, replicas};
@@ -30,6 +32,20 @@ fn as_many_replicas_as_are_accepted_fit_into_the_reply_after_an_upgrade() {
     assert!(outcome.went_smoothly().attribute(&format!("Replicas.{}.Endpoint.Address", name(4))).contains(&name(4)));
     assert!(outcome.replies[0].to_string().len() <= 4096);
     orders.deploy(json!({"Replicas": list(6)})).refused("4,096 bytes");
+}
+
+#[test]
+fn a_delete_whose_read_is_older_than_the_replica_does_not_promote_it() {
+    let mut orders = Orders::undeployed_instance();
+    orders.simulation.cloud().settings.durations = Durations::all(Duration::from_secs(10));
+    orders.deploy(json!({})).went_smoothly();
+    orders.deploy(json!({"Replicas": replicas("a")})).went_smoothly();
+    let stale = Fate::Stale(Duration::from_secs(70));
+    orders.simulation.cloud().intercept(move |call, _| match call.action == "DescribeDBInstances" {
+        true => stale.clone(),
+        false => Fate::Proceed,
+    });
+    assert_eq!(orders.delete().succeeded().steps(), ["DeleteDBInstance orders-a", "DeleteDBInstance orders"]);
 }
 
 #[test]

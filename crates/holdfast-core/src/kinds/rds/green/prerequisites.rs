@@ -67,7 +67,7 @@ impl<K: RdsKind> Prerequisites<'_, K> {
             let cause =
                 format!("Blue/green needs event_scheduler to be off on green, and {} has it on", name::<K>(group));
             let refusal = Refusal::new(cause, self.or_in_place("Turn it off until after the switchover"));
-            draft.refuse(refusal.decided_by([K::GROUP.1]));
+            draft.refuse(refusal.decided_by([K::GROUP.1]).may_be_stale());
         }
         let Some(Leg { to, .. }) = legs.first() else { return Ok(()) };
         for declared in &roster.additions {
@@ -97,7 +97,7 @@ impl<K: RdsKind> Prerequisites<'_, K> {
                         "Set {parameter} to {on} in a custom group, in a deployment of its own, and reboot {rebooted}."
                     ),
                 );
-                draft.refuse(refusal.decided_by([K::GROUP.1]));
+                draft.refuse(refusal.decided_by([K::GROUP.1]).may_be_stale());
             }
         }
         Ok(())
