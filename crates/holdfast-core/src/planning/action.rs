@@ -95,6 +95,14 @@ impl Action {
         self.key() == SWITCH_OVER
     }
 
+    /// The size, in GiB, of a green that is built with less storage than blue has.
+    pub fn shrinks_to(&self) -> Option<i32> {
+        match self {
+            Self::Instance(instance::Action::BuildGreen { rebuild, .. }) => rebuild.size,
+            _ => None,
+        }
+    }
+
     pub fn deletes_the_database(&self) -> bool {
         matches!(
             self,

@@ -13,6 +13,8 @@ pub struct Plan {
     pub differences: Vec<Difference>,
     /// Sentences for the reply: what was left as it is, and why.
     pub notes: Vec<String>,
+    /// Sentences on what will fail the request after its actions, unless they mend it.
+    pub risks: Vec<String>,
     /// The notes that are also worth a notification.
     pub alerts: Vec<Alert>,
     /// What later steps must know. They go into the journal before any action is taken.
@@ -51,6 +53,7 @@ pub struct Draft {
     pub(crate) failure: Option<String>,
     pub(crate) waiting: Option<Waiting>,
     pub(crate) differences: Vec<Difference>,
+    pub(crate) risks: Vec<String>,
     notes: Vec<String>,
     alerts: Vec<Alert>,
     marks: BTreeSet<String>,
@@ -148,6 +151,7 @@ impl Draft {
             _ if self.actions.is_empty() => Next::Done,
             _ => Next::Act(self.actions),
         };
-        Plan { next, differences: self.differences, notes: self.notes, alerts: self.alerts, marks: self.marks }
+        let Self { differences, notes, risks, alerts, marks, .. } = self;
+        Plan { next, differences, notes, risks, alerts, marks }
     }
 }

@@ -1,6 +1,7 @@
 //! What only a green can change: encryption, the key, and an instance's storage downwards.
 
-use holdfast_sim::{OutageCause, UpgradeFailure};
+use holdfast_sim::{Deployment, OutageCause, UpgradeFailure};
+use holdfast_template::Template;
 use serde_json::{Value, json};
 
 use crate::orders::{Orders, members, merged};
@@ -129,6 +130,27 @@ fn a_rollback_after_the_switchover_keeps_the_new_key_and_blocks_no_later_update(
             assert_eq!(orders.deploy(edits()).went_smoothly().writes, []);
             assert_eq!(orders.key().as_deref(), Some(OTHER_KEY));
         }
+    }
+}
+
+#[test]
+fn a_deployment_that_was_switched_over_by_hand_keeps_no_later_key_from_its_green() {
+    for mut orders in each_kind(json!({})) {
+        orders.deploy(by_green("Hold", json!({"KmsKeyId": KEY}))).went_smoothly();
+        let id = orders.simulation.cloud().account.rds.blue_greens().next().unwrap().id.clone();
+        orders.meddle("SwitchoverBlueGreenDeployment", json!({"BlueGreenDeploymentIdentifier": id}));
+        orders.deploy(by_green("Automatic", json!({"KmsKeyId": OTHER_KEY}))).went_smoothly();
+        assert_eq!(orders.key().as_deref(), Some(OTHER_KEY));
+    }
+}
+
+#[test]
+fn a_retained_database_is_not_picked_up_under_another_key() {
+    for mut orders in each_kind(json!({"KmsKeyId": KEY, "OnDelete": "Retain"})) {
+        let without = Template::parse("Resources: { Topic: { Type: AWS::SNS::Topic } }").unwrap();
+        orders.simulation.deploy(Deployment::new("shop", without)).unwrap();
+        orders.deploy(json!({"KmsKeyId": OTHER_KEY})).failed("KmsKeyId");
+        assert_eq!(orders.key().as_deref(), Some(KEY));
     }
 }
 

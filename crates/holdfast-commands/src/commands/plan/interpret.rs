@@ -34,6 +34,9 @@ pub(super) fn conclude(
     };
     entry.steps = actions.iter().map(|action| step(action, request)).collect();
     entry.notes.extend(plan.notes.iter().cloned());
+    // RDS does not show how much of a volume is in use.
+    let smaller = actions.iter().find_map(Action::shrinks_to);
+    entry.assumptions.extend(smaller.map(|size| format!("the data fits in {size} GiB, with room to spare")));
     let mut unknown_properties = BTreeSet::new();
     match request.intent {
         Intent::Create => {
@@ -67,7 +70,7 @@ pub(super) fn conclude(
                 waiting.reason
             ));
         }
-        Next::Act(_) | Next::Done => {}
+        Next::Act(_) | Next::Done => plan.risks.iter().for_each(|risk| entry.mark_unknown(risk)),
     }
     if matches!(plan.next, Next::Refuse(_) | Next::Fail(_)) {
         entry.notes.retain(|note| update.condition.remark.as_ref() == Some(note));

@@ -32,6 +32,7 @@ impl Condition {
         let (&Edit { old, new, stack, .. }, [stack_was, stack_is]) = (edit, edit.place.exists.clone());
         let mut before = truth(old, logical_id).map(|own| stack_was.and(own));
         let mut after = truth(new, logical_id).map(|own| stack_is.and(own));
+        let was_due = before == Some(Truth::True);
         if let Some(stack) = stack.filter(|_| before.is_some()) {
             let listed = Some(Truth::from(stack.listed(logical_id).is_some()));
             let is_same = before == after && !unconfirmed::has_such_condition(new, logical_id);
@@ -45,6 +46,8 @@ impl Condition {
             (None, Some(Truth::True)) => (Presence::Arrives, ""),
             (None, Some(Truth::False)) => (Presence::Arrives, "is false, so nothing is created while it stays so"),
             (None, Some(Truth::Unknown(_))) => (Presence::Arrives, "is unknown, so it may not be created"),
+            // A deployment that still runs, or that failed, has not come to it.
+            (Some(Truth::False), Some(Truth::True)) if was_due => (Presence::Arrives, ""),
             (Some(Truth::False), Some(Truth::True)) => (Presence::Arrives, "turns true"),
             (Some(Truth::True), None) => (Presence::Leaves, ""),
             (Some(Truth::Unknown(_)), None) => (Presence::Leaves, "was unknown, so the stack may not have it"),

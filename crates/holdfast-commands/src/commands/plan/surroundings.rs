@@ -80,7 +80,13 @@ pub(super) fn of(
         listed.entry(&held.logical_id).or_insert_with(|| held.physical_id.clone());
     }
 
-    for needed in edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id())) {
+    // A group that the database is about to leave is still attached when its own edit takes effect.
+    let former =
+        update.before.iter().filter(|_| edit.stack.is_some()).flat_map(|it| edit.old.dependencies(it.resource));
+    let former = former.filter(|it| it.type_name() == MEMBER_GROUP_TYPE).map(|it| edit.compare(it.logical_id()));
+    let edited: Vec<_> = former.filter(Update::may_change).collect();
+    let current = edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id()));
+    for needed in edited.iter().chain(current) {
         let is_as_aws_has_it =
             edit.stack.is_some() && needed.changes.is_empty() && matches!(needed.condition.presence, Presence::Stays);
         let Some(name) = id_of(needed.logical_id).filter(|_| !is_as_aws_has_it) else { continue };

@@ -2,7 +2,8 @@
 
 use super::converge::declared_source;
 use super::properties::ZONE;
-use super::{Action, Context, Instance, Start, Target, attributes, replicas, storage};
+use super::settings::set_on_source;
+use super::{Action, Context, Instance, Start, attributes, replicas, storage};
 use crate::kinds::rds::create::{self, Stops};
 use crate::kinds::rds::groups::{Families, properties_of};
 use crate::kinds::rds::passwords::{MANAGED, SECRET};
@@ -12,7 +13,7 @@ use crate::kinds::rds::{SourceId, classes, passwords};
 use crate::model::{Refusal, Settings, Unanswered, path};
 use crate::planning::Draft;
 use crate::planning::ownership::{Origin, tags_for};
-use crate::properties::{Changes, Difference};
+use crate::properties::Difference;
 
 const SNAPSHOT: &str = "DBSnapshotIdentifier";
 const RESOURCE_ID: &str = "SourceDbiResourceId";
@@ -71,10 +72,7 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
     });
     roster.additions.iter().for_each(|declared| replicas::add(context, declared, (&settings, None), draft));
     if has_interim_password {
-        let differences = vec![Difference::new(MANAGED, None, true)];
-        let changes = Changes { payload: Settings::from_iter([(MANAGED, true)]), differences, spares_queue: false };
-        let target = Target::Source(context.name.into());
-        draft.act(Action::Modify { target, changes, logs_to_enable: Vec::new(), logs_to_disable: Vec::new() });
+        set_on_source(context, Difference::new(MANAGED, None, true), draft);
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! A green instance: what RDS asks before it builds one, and the call.
 
 use super::engine::POSTGRESQL;
-use super::settings::BACKUPS;
-use super::storage::{self, VOLUME};
+use super::settings::{self, BACKUPS};
+use super::storage::{self, CEILING, VOLUME, Volume};
 use super::{Action, Context, Instance, Live};
 use crate::kinds::rds::green::prerequisites::Prerequisites;
 use crate::kinds::rds::green::{self, Goal};
@@ -11,7 +11,8 @@ use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::kinds::rds::route::Leg;
 use crate::kinds::rds::{classes, is_custom_group};
 use crate::model::{Settings, Unanswered, Value};
-use crate::planning::Draft;
+use crate::planning::{self, Draft};
+use crate::properties::Difference;
 
 pub(super) fn check(
     green: &Prerequisites<'_, Instance>,
@@ -75,6 +76,17 @@ pub(super) fn build(
          its new resource id."
     ));
     Ok(())
+}
+
+/// RDS gives a smaller green the ceiling of blue, so the declared one follows the switchover.
+pub(super) fn set_ceiling_afterwards(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    let switches = draft.actions.iter().any(planning::Action::switches_over);
+    let Some(size) = storage::size_for_green(context, &live.rds).filter(|_| switches) else { return };
+    let (mut wanted, green) = (context.spec.settings.clone(), live.source.settings.clone().with(SIZE, Some(size)));
+    Volume { path: "", previous: &context.spec.settings, live: &green }.settle(context, &mut wanted, draft);
+    if let Some(ceiling) = wanted.get(CEILING).filter(|ceiling| green.get(CEILING) != Some(ceiling)) {
+        settings::set_on_source(context, Difference::new(CEILING, green.get(CEILING).cloned(), ceiling.clone()), draft);
+    }
 }
 
 /// The settings of green's volume, if it differs from blue's.

@@ -87,8 +87,16 @@ pub(super) fn refuse_backups_off(context: &Context<'_>, live: &Live, roster: &Ro
 
 /// A request succeeds only once every declared replica is on its source's version, and replicates.
 pub(super) fn confirm(context: &Context<'_>, live: &Live, roster: &Roster<'_>, draft: &mut Draft) {
-    if !draft.actions.is_empty() || context.mode == Mode::Rollback {
+    if context.mode == Mode::Rollback {
         return;
+    }
+    if !draft.actions.is_empty() {
+        // One that is only behind its source is upgraded by those actions.
+        let broken =
+            faults(live, roster).into_iter().filter(|(id, _)| *live.version_of(id) >= live.rds.database.version);
+        let risk =
+            |(id, fault)| format!("The replica {id} {fault}. If it stays so, the update fails after its changes.");
+        return draft.risks.extend(broken.map(risk));
     }
     for (id, fault) in faults(live, roster) {
         if !context.waits_up_to(TIME_TO_FOLLOW, WaitReason::ReplicaNotReady { replica: id.clone() }, draft) {

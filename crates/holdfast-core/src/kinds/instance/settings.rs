@@ -8,7 +8,7 @@ use crate::kinds::rds::roster::{MemberPlan, declaration_in};
 use crate::kinds::rds::{events, logs, reboots};
 use crate::model::{Settings, Unanswered, Value};
 use crate::planning::{Draft, Mode};
-use crate::properties::Changes;
+use crate::properties::{Changes, Difference};
 
 pub(super) const BACKUPS: &str = "BackupRetentionPeriod";
 const ROLES: &str = "AssociatedRoles";
@@ -63,6 +63,14 @@ pub(super) fn plan(context: &Context<'_>, plan: &mut MemberPlan<'_>, draft: &mut
 fn mark_backup_restart(live: &Settings, changes: &mut Changes) {
     let restarts = turns_backups_off(changes) || live.integer(BACKUPS) == Some(0);
     changes.differences.iter_mut().filter(|it| it.concerns(BACKUPS)).for_each(|it| it.interrupts = restarts);
+}
+
+/// A change that follows the creation of the source or of its green, and is foreseen before either exists.
+pub(super) fn set_on_source(context: &Context<'_>, difference: Difference, draft: &mut Draft) {
+    let payload = Settings::from_iter([(difference.path.as_str(), difference.wanted.clone())]);
+    let changes = Changes { payload, differences: vec![difference], spares_queue: false };
+    let target = Target::Source(context.name.into());
+    draft.act(Action::Modify { target, changes, logs_to_enable: Vec::new(), logs_to_disable: Vec::new() });
 }
 
 fn has_edited_group(context: &Context<'_>, plan: &MemberPlan<'_>) -> bool {

@@ -17,6 +17,8 @@ pub(super) const CEILING: &str = "MaxAllocatedStorage";
 pub(super) const VOLUME: [&str; 4] = [SIZE, TYPE, IOPS, THROUGHPUT];
 pub(super) const ALL: [&str; 5] = [SIZE, TYPE, IOPS, THROUGHPUT, CEILING];
 
+/// The smallest io1 or io2 volume, in GiB.
+const LEAST_PROVISIONED: i32 = 100;
 /// From this size on, in GiB, RDS stripes a gp3 volume and lets its speed be chosen.
 const GP3_THRESHOLD: i32 = 400;
 /// Each measure of speed, with its fixed value below the threshold and its least value from there on.
@@ -188,6 +190,10 @@ pub(super) fn vet(parent: &str, sent: &Settings, live: &Settings) -> Vec<Refusal
             }
             _ => {}
         }
+    }
+    if let Some(kind @ ("io1" | "io2")) = kind.filter(|_| size < LEAST_PROVISIONED) {
+        let way_forward = format!("Declare {LEAST_PROVISIONED} or more, or use gp3.");
+        refuse(SIZE, format!("is {size} GiB, which is too small for {kind} storage"), &way_forward);
     }
     let has_iops = |settings: &Settings| settings.get(IOPS).is_some_and(|iops| iops.is_on());
     if let Some(kind @ ("io1" | "io2")) = sent.text(TYPE).filter(|_| !has_iops(sent) && !has_iops(live)) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use holdfast_commands::plan::{Entry, Verdict};
+use holdfast_sim::Replication;
 use jiff::SignedDuration;
 
 use crate::shop::{BILLING, Shop};
@@ -60,7 +61,34 @@ fn a_new_token_reboots_for_a_group_that_the_same_deployment_edits() {
         steps(&shop.plan_billing(&new, Verdict::InPlace)),
         ["reboot the replica billing-reports", "reboot billing"]
     );
+
+    // Blue keeps the edited group while a green gets the next one.
+    let green = "Next\n      AllowMajorVersionUpgrade: true\n      UpgradeStrategy: BlueGreen\n      Switchover: Hold";
+    let upgraded = new.replace("8.0.39", "8.4.6").replace("Ref Group", &format!("Ref {green}"))
+        + "\n  Next: { Type: AWS::RDS::DBParameterGroup, Properties: { Description: d, Family: mysql8.4 } }";
+    assert!(steps(&shop.plan_billing(&upgraded, Verdict::InPlace)).contains(&"reboot billing"));
     assert_eq!(shop.writes_of(&new), ["RebootDBInstance"; 2]);
+}
+
+#[test]
+fn a_new_class_restarts_the_instance_so_its_new_group_needs_no_reboot() {
+    let mut shop = Shop::with(BILLING);
+    let new = with("DBParameterGroupName: !Ref Group").replacen(".large", ".xlarge", 1)
+        + "  Group: { Type: AWS::RDS::DBParameterGroup, Properties: { Description: d, Family: mysql8.0 } }";
+    let entry = shop.plan_billing(&new, Verdict::InPlace);
+    assert!(!steps(&entry).contains(&"reboot billing"), "{entry:#?}");
+    assert_eq!(shop.writes_of(&new).len(), entry.steps.len());
+}
+
+#[test]
+fn a_replica_that_does_not_replicate_leaves_the_outcome_of_any_change_unknown() {
+    let mut shop = Shop::with(BILLING);
+    let mut cloud = shop.simulation.cloud();
+    cloud.account.rds.standalone_mut("billing-reports").unwrap().replication.as_mut().unwrap().status =
+        Replication::TERMINATED;
+    drop(cloud);
+    let entry = shop.plan_billing(&with("BackupRetentionPeriod: 9"), Verdict::Unknown);
+    assert!(entry.reasons[0].contains("billing-reports does not replicate"), "{entry:#?}");
 }
 
 #[test]

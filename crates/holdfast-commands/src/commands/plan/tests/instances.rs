@@ -44,6 +44,14 @@ fn steps(entry: &Entry) -> Vec<&str> {
 }
 
 #[test]
+fn a_new_instance_hands_its_password_to_rds_once_its_replica_is_built() {
+    let managed = ("MasterUserPassword: '{{resolve:secretsmanager:billing}}'", "ManageMasterUserPassword: true");
+    let report = plan_with("Resources: { Topic: { Type: AWS::SNS::Topic } }", &edited(BILLING, &[managed]), &[]);
+    let steps = steps(report.expect("Billing", Create, true));
+    assert!(matches!(steps[..], [_, _, last] if last.contains("ManageMasterUserPassword")), "{steps:?}");
+}
+
+#[test]
 fn a_replica_is_upgraded_before_its_source() {
     assert_eq!(
         steps(plan(BILLING, &[MINOR]).expect("Billing", InPlace, true)),
@@ -79,6 +87,21 @@ fn storage_grows_in_place_and_shrinks_on_a_green() {
     plan(BILLING, &[("200", "!Ref Open")]).expect("Billing", Unknown, false).says("--parameter Open=");
     let report = plan(&with(GREEN), &[("200", "100")]);
     assert!(steps(report.expect("Billing", InPlace, true))[1].ends_with("with 100 GiB of storage"), "{report:#?}");
+    assert!(report.resources[0].assumptions.iter().any(|it| it.contains("fits in 100 GiB")), "{report:#?}");
+}
+
+#[test]
+fn provisioned_storage_has_a_least_size() {
+    let io1 = with(&format!("{GREEN}\n      StorageType: io1\n      Iops: 3000"));
+    plan(&io1, &[("200", "100")]).expect("Billing", InPlace, true);
+    plan(&io1, &[("200", "75")]).expect("Billing", Refused, false).says("too small for io1");
+}
+
+#[test]
+fn a_new_ceiling_follows_the_switchover_to_a_smaller_green() {
+    let report = plan(&with(GREEN), &[("200", "100\n      MaxAllocatedStorage: 150")]);
+    let steps = steps(report.expect("Billing", InPlace, true));
+    assert_eq!(steps.last(), Some(&"modify billing, setting MaxAllocatedStorage to 150"), "{steps:?}");
 }
 
 #[test]
