@@ -132,9 +132,14 @@ impl<'a> Case<'a> {
 
     /// Whether this is the Delete with which CloudFormation begins to retry a resource, or its nested stack.
     fn precedes_a_retry(&self, asked: &Asked<'_>) -> bool {
-        let is_declared =
-            self.operation_of(asked).is_some_and(|it| it.new["Resources"][asked.logical_id()].is_object());
-        asked.verb() == Verb::Delete && !asked.request.rolling_back && is_declared
+        let is_retried = self.operation_of(asked).is_some_and(|it| {
+            // The parent still declares the nested stack, yet deletes it.
+            let stack = it.account.stack(&it.stack_id).map(|stack| stack.status);
+            let is_deleted = matches!(stack, Some(StackStatus::DeleteComplete | StackStatus::DeleteFailed));
+            it.new["Resources"][asked.logical_id()].is_object()
+                || (is_deleted && !it.is_of_a_root() && !it.new.is_null())
+        });
+        asked.verb() == Verb::Delete && !asked.request.rolling_back && is_retried
     }
 
     /// The templates that a stack may have shown at that time.
@@ -160,16 +165,20 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Whether the request's last look at its database was more than 30 s stale, and came within two minutes of a write
-    /// of its own. Such a read must fail nothing, but only a wait after every write could keep it from misleading.
+    /// Whether the request's last look at its database was more than 30 s stale, and came within two minutes of a write,
+    /// its own or an outsider's. Such a read must fail nothing, but only a wait in every request could keep it from
+    /// misleading.
     fn was_misled_after_writing(&self, asked: &Asked<'_>) -> bool {
         let calls = self.evidence.record.calls.iter().map(|served| &served.call);
         let mut looks = calls.filter(|call| asked.made(call) && call.service.holds_databases());
-        let (Some(look), Some(write)) = (looks.next_back(), self.writes_of(asked).last()) else { return false };
+        let Some(look) = looks.next_back() else { return false };
+        let hidden = look.at.saturating_sub(Duration::from_secs(MOST_STALE))..=look.at;
+        let hides_a_write =
+            self.writes_of(asked).any(|it| hidden.contains(&it.at)) || self.saw(NoteKind::Outsider, hidden);
         let is_very_stale = |note: &Note| {
             note.at == look.at && note.name == Fault::VeryStaleRead.name() && !note.detail.contains("Stack")
         };
-        look.at <= write.at + Duration::from_secs(MOST_STALE) && self.evidence.notes.iter().any(is_very_stale)
+        hides_a_write && self.evidence.notes.iter().any(is_very_stale)
     }
 
     /// Whether an outsider acted during the request, or so shortly before that no read had to show it.

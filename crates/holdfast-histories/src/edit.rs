@@ -91,6 +91,7 @@ pub(crate) const CHANGES: &[Edit] = &[
     edit("keep to the maintenance window", 2, timing::keep_to_window),
     edit("upgrade in the maintenance window", 6, timing::upgrade_in_window),
     edit("edit a group, with a RebootToken", 6, timing::reboot),
+    edit("change a setting beside a queued change", 6, timing::change_beside_a_queued_change),
     edit("change the RepairToken", 2, timing::repair),
     edit("add the next family's groups", 2, versions::add_next_groups),
     edit("drop old groups", 4, versions::drop_old_groups),

@@ -17,6 +17,8 @@ pub(crate) const MOST_STALE: u64 = 120;
 const MOST_FAILURES: usize = 2;
 /// The machine's retries take 315 s in all, so an outage needs a request with more time than that left.
 const TIME_FOR_AN_OUTAGE: Duration = Duration::from_mins(7);
+/// An error that lasted longer would not be one that passes: the provider rightly gives up on it after ten minutes.
+const PASSES_WITHIN: Duration = Duration::from_mins(8);
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(crate) enum Fault {
@@ -139,9 +141,12 @@ pub(crate) struct FaultInjector {
     always_failing: Vec<Value>,
 }
 
+#[derive(Default)]
 struct Target {
     deadline: Duration,
     failures: usize,
+    /// When each action first met an error that passes.
+    rejected_since: BTreeMap<String, Duration>,
 }
 
 impl FaultInjector {
@@ -153,7 +158,9 @@ impl FaultInjector {
         if let (Caller::CloudFormation, Some(request_id)) = (&call.caller, call.parameters["RequestId"].as_str()) {
             let timeout = call.parameters["ResourceProperties"]["ServiceTimeout"].as_str();
             let timeout = timeout.and_then(|it| it.parse().ok()).map_or(Duration::from_hours(1), Duration::from_secs);
-            self.targets.entry(request_id.to_owned()).or_insert(Target { deadline: call.at + timeout, failures: 0 });
+            self.targets
+                .entry(request_id.to_owned())
+                .or_insert(Target { deadline: call.at + timeout, ..Target::default() });
         }
         if call.caller == Caller::StepFunctions && self.always_failing.contains(&call.parameters) {
             return Some((Fault::Outage, Fate::CrashBefore));
@@ -166,6 +173,11 @@ impl FaultInjector {
             }
             target.failures = MOST_FAILURES;
             self.always_failing.push(call.parameters.clone());
+        } else if fault == Fault::PassingError {
+            let since = *target.rejected_since.entry(call.action.to_string()).or_insert(call.at);
+            if call.at > since + PASSES_WITHIN {
+                return None;
+            }
         } else if fault.is_setback() {
             target.failures = Some(target.failures + 1).filter(|failures| *failures <= MOST_FAILURES)?;
         }

@@ -44,7 +44,9 @@ fn side_effect(case: &Case<'_>, asked: &Asked<'_>, Moment { call, account }: &Mo
     let ends_backups = call.parameters["BackupRetentionPeriod"] == "0" && instance.backups_since.is_some();
     let is_saved = |id: &str| account.rds.instance_snapshots().any(|it| it.id == id && it.status == Status::AVAILABLE);
     let has_saved = case.writes_of(asked).filter_map(|it| it.parameters["DBSnapshotIdentifier"].as_str()).any(is_saved);
-    (ends_backups && !has_saved).then(|| "deletes the backups without a snapshot".to_owned())
+    // What the request itself has restored still has its source.
+    let is_a_new_copy = case.writes_of(asked).any(live::creates);
+    (ends_backups && !has_saved && !is_a_new_copy).then(|| "deletes the backups without a snapshot".to_owned())
 }
 
 /// A database of the request's kind that leaves its template in the same deployment, anywhere under the same root.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Property::PlansComeTrue;
-use super::asked::{Asked, Kind, Verb};
+use super::asked::{Asked, Kind, Verb, size_in};
 use super::{Case, Violation};
 use crate::evidence::{Note, NoteKind, Operation};
 use crate::faults::Fault;
@@ -90,6 +90,9 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     // A request that another resource's failure cut short, or that ran out of time, did only a part.
     let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
     let answer = asked.answer.as_ref().filter(|_| is_whole)?;
+    if entry["assumptions"].to_string().contains("the data fits") && is_too_full_to_shrink(case, asked) {
+        return None;
+    }
     if answer.is_success == (verdict == "refused") {
         return Some(format!("was planned as {verdict} ({}), and answered {:?}", entry["reasons"], answer.reason()));
     }
@@ -104,6 +107,12 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     let mut later = made.iter();
     let is_true = if is_open_ended { planned.iter().all(|call| later.any(|it| it == call)) } else { planned == made };
     (!is_true).then(|| format!("was planned as {planned:?}, and called {made:?}"))
+}
+
+/// Whether the plan was wrong to assume that the data fits the declared size.
+fn is_too_full_to_shrink(case: &Case<'_>, asked: &Asked<'_>) -> bool {
+    let live = case.account_at_answer(asked).and_then(|account| account.rds.standalone(case.database_name(asked)?));
+    live.zip(size_in(asked.properties())).is_some_and(|(live, size)| size * 100 < live.storage.used * 120)
 }
 
 fn call(step: &str, kind: Kind) -> &str {

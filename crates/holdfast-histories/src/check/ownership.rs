@@ -1,6 +1,6 @@
 //! A request writes only to what is its resource's, or to what it may claim.
 
-use holdfast_sim::{Account, Call, Caller, Tags};
+use holdfast_sim::{Account, Call, Caller, StackStatus, Tags};
 use serde_json::Value;
 
 use super::Property::NothingForeignIsWritten;
@@ -94,6 +94,7 @@ fn holder(case: &Case<'_>, call: &Call, name: &str, tags: &Tags, account: &Accou
         case.templates_at(stack_id, call.at).iter().all(|template| is_so(&template["Resources"][logical_id]))
     };
     if let (Some(stack_id), Some(logical_id)) = (tags.get(STACK_TAG), tags.get(LOGICAL_ID_TAG))
+        && account.stack(stack_id).is_some_and(|stack| stack.status != StackStatus::DeleteComplete)
         && is_always(stack_id, logical_id, &Value::is_object)
     {
         return Some(logical_id.clone());

@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
+use holdfast_sim::Service;
+use serde_json::json;
+
 use super::Editor;
 use super::versions::{can_rise, raise};
 use crate::blueprint::Database;
 use crate::dice::Dice;
+use crate::faults::MOST_STALE;
 use crate::window::Window;
 
 /// The window is open, opens soon, or opens after any deadline.
@@ -33,6 +37,19 @@ pub(super) fn reboot(editor: &mut Editor<'_>) -> Option<()> {
     let (database, dice) = editor.choose(|it| it.uses_groups)?;
     database.static_parameter = Some(dice.number(100..=999));
     database.set("RebootToken", dice.word());
+    Some(())
+}
+
+/// Chance alone seldom makes an edit meet a change that somebody has queued on the same database.
+pub(super) fn change_beside_a_queued_change(editor: &mut Editor<'_>) -> Option<()> {
+    let account = editor.simulation.cloud().account.clone();
+    let is_idle = |name: &str| account.rds.standalone(name).is_some_and(|it| it.instance.is_idle());
+    let (database, dice) = editor.choose(|it| it.name().is_some_and(is_idle))?;
+    let resize = json!({ "DBInstanceIdentifier": database.name()?, "DBInstanceClass": "db.r6g.4xlarge" });
+    database.set("BackupRetentionPeriod", dice.number(2..=30).to_string());
+    // If AWS refuses, the edit is an ordinary one.
+    let _ = editor.simulation.cloud().call(Service::Rds, "ModifyDBInstance", resize);
+    editor.simulation.wait(Duration::from_secs(MOST_STALE + 1));
     Some(())
 }
 
