@@ -6,6 +6,7 @@ pub mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aws_sdk_cloudformation::types::StackResourceSummary;
 use aws_sdk_cloudformation::types::{OperationType, Parameter, TemplateStage};
 use holdfast_core::ownership::Owner;
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
@@ -99,11 +100,18 @@ pub async fn resource_state(aws: &Aws, stack: &StackId, logical_id: &str) -> Res
 
 /// The resources that a stack holds. A deleted stack still lists its former ones, but holds none.
 pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error> {
+    summaries(aws, stack).await.map(held)
+}
+
+async fn summaries(aws: &Aws, stack: &StackId) -> Result<Vec<StackResourceSummary>, Error> {
     if describe(aws, stack.as_str()).await?.is_none() {
         return Ok(Vec::new());
     }
     let pages = aws.cloudformation().list_stack_resources().stack_name(stack.as_str()).into_paginator();
-    let summaries = if_found(pages.items().send().try_collect().await)?.unwrap_or_default();
+    Ok(if_found(pages.items().send().try_collect().await)?.unwrap_or_default())
+}
+
+fn held(summaries: Vec<StackResourceSummary>) -> Vec<Listed> {
     let held = summaries.into_iter().filter_map(|summary| {
         let status = summary.resource_status?;
         (!status::is_gone(status.as_str())).then_some(Listed {
@@ -112,7 +120,7 @@ pub async fn resources(aws: &Aws, stack: &StackId) -> Result<Vec<Listed>, Error>
             physical_id: summary.physical_resource_id?,
         })
     });
-    Ok(held.collect())
+    held.collect()
 }
 
 /// Whether a rollback may yet bring a resource back, in a deployment that `asker` has no part in.

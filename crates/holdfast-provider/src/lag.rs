@@ -86,7 +86,8 @@ pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[St
         Intent::Create | Intent::Rollback { .. } => false,
     };
     let can_look_again = turn.age() < longest(&turn.state.request) && !turn.is_out_of_time();
-    expected_work && can_look_again && !turn.state.may_have_written()
+    // A write that was only announced may never have been made.
+    expected_work && can_look_again && !turn.state.journal.as_ref().is_some_and(Journal::has_attempted)
 }
 
 impl Admission {

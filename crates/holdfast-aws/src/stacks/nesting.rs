@@ -3,14 +3,22 @@
 use holdfast_core::Facts;
 use holdfast_core::ownership::Owner;
 
-use super::{declarations, describe, resources};
+use super::{declarations, describe, held, resources, summaries};
 use crate::{Aws, Error};
 
 /// Gives `facts` the root above a resource that is being created, and the templates on the way there.
 ///
 /// A stale template would still declare a database that is leaving. But it would not yet declare the new resource or
-/// its nested stack, so while reads `may_lag`, such a template is an error that waiting mends.
+/// its nested stack, so while reads `may_lag`, such a template is an error that waiting mends. So is a list of resources
+/// without the new one, which may be from before the leaving database had an id.
 pub(crate) async fn trace(aws: &Aws, new: &Owner, may_lag: bool, facts: &mut Facts) -> Result<(), Error> {
+    if may_lag {
+        let listed = summaries(aws, &new.stack).await?;
+        if listed.iter().all(|it| it.logical_resource_id() != Some(&new.logical_id)) {
+            return Err(Error::incomplete("ListStackResources", &format!("{} yet", new.logical_id)));
+        }
+        facts.resources.answer(new.stack.clone(), held(listed));
+    }
     let (mut stack, mut logical_id) = (new.stack.clone(), Some(new.logical_id.clone()));
     loop {
         let (described, template) = (describe(aws, stack.as_str()).await?, declarations(aws, &stack).await?);

@@ -94,7 +94,7 @@ impl fmt::Display for WaitReason {
                 write!(f, "the members of {cluster} may not show their new parameter group yet")
             }
             Self::OperationNotShown => f.write_str("the stack may not show its new operation yet"),
-            Self::RollbackNotShown => f.write_str("the stack may not show its latest state yet"),
+            Self::RollbackNotShown => f.write_str("a second look must rule out that the stack may be rolling back"),
             Self::Repeat { .. } => f.write_str("the result of an earlier call may not show yet"),
             Self::UpgradeNotStarted { database, to } => write!(f, "{database} is not on {to} yet"),
             Self::SwitchoverNotStarted { cluster } => write!(f, "the switchover of {cluster} has not begun"),

@@ -52,8 +52,13 @@ fn side_effect(case: &Case<'_>, asked: &Asked<'_>, Moment { call, account }: &Mo
 /// A database of the request's kind that leaves its template in the same deployment, anywhere under the same root.
 fn departing<'a>(case: &Case<'_>, asked: &Asked<'_>, account: &'a Account) -> Option<&'a str> {
     let own = case.operation_of(asked)?;
-    let mut together = case.evidence.operations.iter().filter(|it| it.root_id == own.root_id && it.began == own.began);
-    together.find_map(|operation| {
+    let together = case.evidence.operations.iter().filter(|it| it.root_id == own.root_id && it.began == own.began);
+    // A nested stack that an earlier cleanup failed to delete no longer belongs to its root.
+    let is_listed = |id: &str| {
+        let mut resources = account.stacks.iter().flat_map(|stack| stack.resources.values());
+        resources.any(|it| it.physical_id.as_deref() == Some(id))
+    };
+    together.filter(|it| it.is_of_a_root() || is_listed(&it.stack_id)).find_map(|operation| {
         let listed = account.stack(&operation.stack_id)?.resources.values();
         let leaving = listed.filter(|it| operation.new["Resources"][&it.logical_id].is_null());
         let mut names = leaving.filter_map(|it| it.physical_id.as_deref());

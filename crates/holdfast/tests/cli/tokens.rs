@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use holdfast_sim::{Fate, OutageCause, Service};
+use holdfast_sim::{ApiError, Fate, OutageCause, Service};
 use serde_json::json;
 
 use crate::orders::{Orders, members};
@@ -43,6 +43,23 @@ fn only_a_new_reboot_token_reboots_what_waits_and_the_writer_goes_last() {
         assert_eq!(causes, [cause]);
         assert_eq!(orders.deploy(json!({"RebootToken": "2"})).went_smoothly().writes, []);
     }
+}
+
+#[test]
+fn a_reboot_that_was_turned_down_is_not_lost_to_an_older_read() {
+    let [_, mut orders] = awaiting_reboots();
+    let mut turned_down = None;
+    orders.simulation.cloud().intercept(move |call, _| match (call.action.as_str(), turned_down) {
+        ("RebootDBInstance", None) => {
+            turned_down = Some(call.at);
+            Fate::Fail(ApiError::new("InvalidDBInstanceState", "Database instance is not in available state."))
+        }
+        ("DescribeDBInstances", Some(at)) if call.at <= at + Duration::from_secs(30) => {
+            Fate::Stale(Duration::from_secs(50))
+        }
+        _ => Fate::Proceed,
+    });
+    assert_eq!(orders.deploy(json!({"RebootToken": "1"})).succeeded().count("RebootDBInstance"), 2);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Two ways in which the rest of a template can lose a database's data: a renamed resource, and a deleted key.
 
-use crate::model::stack::{Listed, NESTED_STACK_TYPE, StackId};
+use crate::model::stack::{Declared, Listed, NESTED_STACK_TYPE, StackId};
 use crate::model::{Owner, Refusal, Unanswered, WaitReason, key};
 use crate::planning::{Context, Draft, Intent, Kind};
 use crate::properties::OnDelete;
@@ -22,13 +22,14 @@ pub(super) fn check<K: Kind>(
         check_for_rename(context, draft)?;
         is_sure = !may_miss_a_move(context)?;
     }
-    if !is_sure && draft.refusals.is_empty() {
-        draft.wait(WaitReason::OperationNotShown);
-    }
     let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
     let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
     if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) {
         check_key_is_retained(context, key, draft)?;
+        is_sure &= key_in_stack(context, key)?.is_none() || !may_show_the_earlier_template(context)?;
+    }
+    if !is_sure {
+        draft.wait(WaitReason::OperationNotShown);
     }
     if draft.refusals.len() == known && is_sure {
         draft.mark(TEMPLATE_CHECKED);
@@ -76,6 +77,22 @@ fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered
         }
     }
     Ok(databases.iter().any(|held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack))
+}
+
+/// Whether the template declares a property that this update changes as it was before, which a stale read explains.
+fn may_show_the_earlier_template<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
+    let owner = &context.request.owner;
+    let Ok(Some(Declared { literals, .. })) = context.facts.templates.ask(&owner.stack)?.get(&owner.logical_id) else {
+        return Ok(false);
+    };
+    if !literals.is_object() || !context.journal.may_read_the_past(context.now) {
+        return Ok(false);
+    }
+    let shown = context.spec.resource_type.parse(literals).settings;
+    let (new, old) = (&context.spec.settings, &context.previous.settings);
+    let is_known = |key: &&str| literals.get(key).is_none_or(|value| !value.is_null());
+    let mut keys = new.iter().chain(old.iter()).map(|(key, _)| key).filter(is_known);
+    Ok(keys.any(|key| new.get(key) != old.get(key) && shown.get(key) == old.get(key)))
 }
 
 /// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.

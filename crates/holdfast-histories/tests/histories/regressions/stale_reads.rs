@@ -180,3 +180,40 @@ fn a_read_from_before_its_creation_does_not_save_a_database_from_its_delete() {
     assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
     assert!(bench.0.cloud().account.rds.cluster(NAME).is_none());
 }
+
+#[test]
+fn a_rename_is_found_though_a_stale_list_shows_the_old_database_without_its_id() {
+    let mut bench = Bench::new();
+    assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
+    let renamed = cluster(json!({ "DBClusterIdentifier": "sales" }))["Resources"]["Database"].take();
+    bench.strike("ListStackResources", Fate::Stale(Duration::from_secs(45)));
+    assert_eq!(bench.deploy(&json!({ "Resources": { "Sales": renamed } })), StackStatus::UpdateRollbackComplete);
+    assert!(bench.refusal().contains("Adopt"), "{}", bench.refusal());
+}
+
+#[test]
+fn a_stale_template_does_not_vouch_for_a_key_that_is_no_longer_retained() {
+    let with_key = |policy: &str, days: u8| {
+        let key = json!({ "Fn::GetAtt": ["Key", "Arn"] });
+        let mut template = cluster(json!({ "StorageEncrypted": true, "KmsKeyId": key, "BackupRetentionPeriod": days }));
+        template["Resources"]["Key"] = json!({ "Type": "AWS::KMS::Key", "DeletionPolicy": policy });
+        template
+    };
+    let mut bench = Bench::with(&with_key("Retain", 7));
+    bench.strike("GetTemplate", STALE);
+    assert_eq!(bench.deploy(&with_key("Delete", 9)), StackStatus::UpdateRollbackComplete);
+    assert!(bench.refusal().contains("DeletionPolicy"), "{}", bench.refusal());
+}
+
+#[test]
+fn a_delete_that_has_seen_its_database_does_not_believe_an_older_read() {
+    let mut bench = Bench::new();
+    assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
+    let mut reads = 0;
+    bench.intercept(move |call| {
+        reads += usize::from(call.action == "DescribeDBClusters");
+        (call.action == "DescribeDBClusters" && reads == 2).then_some(Fate::Stale(Duration::from_secs(110)))
+    });
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert!(bench.has_written("DeleteDBCluster"));
+}
