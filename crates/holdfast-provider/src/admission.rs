@@ -122,7 +122,7 @@ pub(crate) fn issued(event: &Event, stack: &StackState, seen: Timestamp) -> Time
         .map_or(seen, |issued| issued.min(seen))
 }
 
-fn signed(event: &Event, seen: Timestamp) -> Option<Timestamp> {
+pub(crate) fn signed(event: &Event, seen: Timestamp) -> Option<Timestamp> {
     event.signed.filter(|signed| seen.duration_since(*signed) < OLDEST_SIGNATURE)
 }
 

@@ -46,7 +46,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         Step::Finished(Outcome::Done) if lag::is_done_too_easily(turn, &request, &notes) => {
             turn.state
                 .report("waiting", "there seems to be nothing to do, but AWS may not show the latest state".into());
-            Progress::Again(lag::longest(&event) - turn.age())
+            Progress::Again(lag::before_finding_no_work(&event, &request) - turn.age())
         }
         Step::Finished(outcome) => Progress::Finished(verdict(turn, outcome, &notes)),
         Step::Waiting { reason, is_optional: true } if turn.is_out_of_time() => {

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::Continuation;
+use crate::admission::signed;
 use crate::continuation::Answer;
 
 /// Leaves time to deliver the answer, with retries, before CloudFormation gives up.
@@ -33,7 +34,8 @@ impl Continuation {
 
     /// When CloudFormation stops waiting.
     pub(crate) fn expiry(&self, seen: Timestamp) -> Timestamp {
-        self.admission.as_ref().map_or(seen, |admission| admission.issued) + self.request.timeout()
+        let sent = || signed(&self.request, seen).map_or(seen, |signed| signed.min(seen));
+        self.admission.as_ref().map_or_else(sent, |admission| admission.issued) + self.request.timeout()
     }
 }
 

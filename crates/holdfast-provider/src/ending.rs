@@ -55,7 +55,7 @@ impl Turn<'_> {
         let is_past =
             |stack: &StackState| self.state.admission.as_ref().is_some_and(|it| stack.operation.0 < it.operation.0);
         match StackState::read(aws, request).await {
-            Ok(stack) if phases.contains(&stack.phase) && !is_past(&stack) => {}
+            Ok(stack) if phases.contains(&stack.phase) && !stack.is_halted && !is_past(&stack) => {}
             Err(error) if error.is_transient() => return Err(error),
             _ => return Ok(SecondLook::GoesForward),
         }

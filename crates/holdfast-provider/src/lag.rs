@@ -77,6 +77,14 @@ pub(crate) fn before_failure(event: &Event, admission: &Admission) -> SignedDura
     if admission.came_at_the_start() { STALE_READ } else { longest(event) }
 }
 
+/// The age from which a request believes that it has nothing to do.
+pub(crate) fn before_finding_no_work(event: &Event, request: &Request) -> SignedDuration {
+    // A Create that was not answered can make its database for one stale read after its rollback began.
+    let follows_a_running_create = matches!(request.intent, Intent::Delete(Departure::CreateRolledBack))
+        && event.physical_id.as_ref().is_none_or(|id| !id.starts_with(Request::NOT_CREATED));
+    longest(event) + if follows_a_running_create { STALE_READ } else { SignedDuration::ZERO }
+}
+
 /// Whether a request that should have had work found none, while a read may still be from an earlier deployment.
 pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[String]) -> bool {
     let expected_work = match &request.intent {
@@ -85,7 +93,7 @@ pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[St
         Intent::Delete(_) => notes.is_empty(),
         Intent::Create | Intent::Rollback { .. } => false,
     };
-    let can_look_again = turn.age() < longest(&turn.state.request) && !turn.is_out_of_time();
+    let can_look_again = turn.age() < before_finding_no_work(&turn.state.request, request) && !turn.is_out_of_time();
     // A write that was only announced may never have been made.
     expected_work && can_look_again && !turn.state.journal.as_ref().is_some_and(Journal::has_attempted)
 }

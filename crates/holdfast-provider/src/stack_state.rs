@@ -1,6 +1,6 @@
 //! What a stack is doing. No request says whether it is a rollback, or whether its operation still runs.
 
-use holdfast_aws::stacks::status::{is_cleaning_up, is_deleting, is_rolling_back, is_running, is_updating};
+use holdfast_aws::stacks::status::{is_cleaning_up, is_deleting, is_halted, is_rolling_back, is_running, is_updating};
 use holdfast_aws::stacks::{self, ResourceState};
 use holdfast_aws::{Aws, Error};
 use holdfast_core::Tags;
@@ -17,6 +17,8 @@ pub(crate) struct StackState {
     pub operation_id: Option<String>,
     /// The stack is nested, and its root shows no operation. Somebody deploys it by itself, or that read is stale.
     pub has_idle_root: bool,
+    /// An operation failed with rollback disabled.
+    pub is_halted: bool,
     pub stack_tags: Tags,
     pub resource: Option<ResourceState>,
 }
@@ -44,6 +46,7 @@ impl StackState {
                 operation: OperationStamp(0),
                 operation_id: None,
                 has_idle_root: false,
+                is_halted: false,
                 stack_tags: Tags::new(),
                 resource: None,
             });
@@ -64,6 +67,7 @@ impl StackState {
             operation: OperationStamp(running.changed.as_millisecond()),
             operation_id: running.operation_id.clone(),
             has_idle_root: stack.root.is_some() && running_root.is_none(),
+            is_halted: is_halted(&top.status),
             stack_tags: stack.tags,
             resource,
         })

@@ -40,3 +40,8 @@ pub fn is_complete(status: &str) -> bool {
 pub fn has_failed(status: &str) -> bool {
     status.ends_with("_FAILED")
 }
+
+/// An operation failed, and no rollback followed.
+pub fn is_halted(status: &str) -> bool {
+    has_failed(status) && !is_rollback(status)
+}

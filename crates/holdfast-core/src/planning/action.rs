@@ -83,6 +83,13 @@ impl Action {
         }
     }
 
+    pub(crate) fn upgrades_rds(&self) -> bool {
+        matches!(
+            self,
+            Self::Cluster(cluster::Action::Upgrade { .. }) | Self::Instance(instance::Action::Upgrade { .. })
+        )
+    }
+
     pub fn is_major_upgrade(&self) -> bool {
         matches!(
             self,

@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use holdfast_sim::{Account, Caller, Data, Status};
+use holdfast_sim::{Account, Caller, Data, StackStatus, Status};
 
 use super::Property::DataIsKept;
 use super::asked::{Asked, Verb};
@@ -52,6 +52,8 @@ fn side_effect(case: &Case<'_>, asked: &Asked<'_>, Moment { call, account }: &Mo
 /// A database of the request's kind that leaves its template in the same deployment, anywhere under the same root.
 fn departing<'a>(case: &Case<'_>, asked: &Asked<'_>, account: &'a Account) -> Option<&'a str> {
     let own = case.operation_of(asked)?;
+    // Once the deployment is cancelled, nothing leaves.
+    account.stack(&own.root_id).filter(|root| root.status == StackStatus::UpdateInProgress)?;
     let together = case.evidence.operations.iter().filter(|it| it.root_id == own.root_id && it.began == own.began);
     // A nested stack that an earlier cleanup failed to delete no longer belongs to its root.
     let is_listed = |id: &str| {

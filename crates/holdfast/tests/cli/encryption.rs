@@ -1,6 +1,8 @@
 //! What only a green can change: encryption, the key, and an instance's storage downwards.
 
-use holdfast_sim::{Deployment, OutageCause, UpgradeFailure};
+use std::time::Duration;
+
+use holdfast_sim::{Deployment, Durations, Fate, OutageCause, UpgradeFailure};
 use holdfast_template::Template;
 use serde_json::{Value, json};
 
@@ -155,6 +157,34 @@ fn a_retained_database_is_not_picked_up_under_another_key() {
 }
 
 #[test]
+fn a_read_from_before_the_green_leaves_no_deployment_open() {
+    let mut orders = Orders::instance(json!({}));
+    orders.simulation.cloud().settings.durations = Durations::all(Duration::from_secs(10));
+    let mut switched = None;
+    orders.simulation.cloud().intercept(move |call, _| {
+        switched = switched.or((call.action == "SwitchoverBlueGreenDeployment").then_some(call.at));
+        let is_soon_after = switched.is_some_and(|at| call.at < at + Duration::from_secs(45));
+        match is_soon_after && call.action == "DescribeBlueGreenDeployments" {
+            true => Fate::Stale(Duration::from_secs(110)),
+            false => Fate::Proceed,
+        }
+    });
+    let outcome = orders.deploy(by_green("Automatic", json!({"KmsKeyId": KEY})));
+    assert_eq!(outcome.succeeded().noted("orders-old1").count("DeleteBlueGreenDeployment"), 1);
+}
+
+#[test]
+fn a_template_that_is_behind_its_database_can_still_encrypt_it() {
+    let mut orders = Orders::undeployed_instance();
+    let [old, new] = ["mysql8.0", "mysql8.4"].map(|family| orders.add_group(family));
+    orders.deploy(json!({"Engine": "mysql", "EngineVersion": "8.0.39", "DBParameterGroupName": old})).went_smoothly();
+    let major = json!({"EngineVersion": "8.4.6", "AllowMajorVersionUpgrade": true, "DBParameterGroupName": new});
+    orders.deploy_and_roll_back(major);
+    orders.deploy(by_green("Automatic", json!({"KmsKeyId": KEY}))).went_smoothly();
+    assert_eq!(orders.key().as_deref(), Some(KEY));
+}
+
+#[test]
 fn a_switchover_that_fails_leaves_blue_serving_and_no_green() {
     for mut orders in each_kind(json!({})) {
         orders.simulation.cloud().script.failed_switchovers.push_back("a long transaction".into());
@@ -218,6 +248,7 @@ fn a_green_shrinks_an_instance_and_its_replica() {
     orders.deploy(by_green("Hold", json!({"AllocatedStorage": 100}))).refused("Iops is always 3000");
     orders.deploy(by_green("Hold", json!({"AllocatedStorage": 100, "Iops": 3000}))).went_smoothly();
     orders.deploy(json!({"AllocatedStorage": 50})).refused("AllocatedStorage cannot change while a green");
+    orders.deploy(json!({"Switchover": "Automatic", "StorageType": "io1"})).refused("StorageType cannot change while");
     orders.deploy(json!({"Switchover": "Automatic"})).went_smoothly();
     assert_eq!(["orders", "orders-a", "orders-old1"].map(|id| orders.standalone(id).storage.size), [100, 100, 500]);
     assert_eq!(orders.deploy(json!({"RepairToken": "1"})).went_smoothly().writes, []);

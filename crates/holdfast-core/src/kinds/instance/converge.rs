@@ -49,6 +49,7 @@ fn plan_in_order<'a>(
     draft: &mut Draft,
 ) -> Result<(), Unanswered> {
     if tend(context, &live.rds, (&mut changes, roster), draft)? {
+        green::refuse_later_volume_edits(context, live, draft);
         return Ok(());
     }
     draft.retag(std::mem::take(&mut roster.claims));
@@ -61,8 +62,11 @@ fn plan_in_order<'a>(
     if live.rds.status.is_storage_full() && changes.payload.has(SIZE) {
         // A full instance takes no other call, and then its volume takes no second change for hours.
         let mut changes = changes.split_off_all(&storage::ALL);
+        queue::spare_database(context, &live.rds, false, &mut changes, draft);
         storage::complete_change(&declared_source(context), &live.source, &mut changes, draft);
-        draft.act(Action::Resize { target: Target::Source(context.name.into()), changes });
+        if !changes.is_empty() {
+            draft.act(Action::Resize { target: Target::Source(context.name.into()), changes });
+        }
     }
     // A replica that leaves would hold these up.
     if last.is_some() || settings::turns_backups_off(&changes) {

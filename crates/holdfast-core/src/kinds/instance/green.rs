@@ -10,8 +10,8 @@ use crate::kinds::rds::properties::{CLASS, MEMBER_GROUP, OPTION_GROUP, SIZE};
 use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::kinds::rds::route::Leg;
 use crate::kinds::rds::{classes, is_custom_group};
-use crate::model::{Settings, Unanswered, Value};
-use crate::planning::{self, Draft};
+use crate::model::{Refusal, Settings, Unanswered, Value};
+use crate::planning::{self, Draft, Mode};
 use crate::properties::Difference;
 
 pub(super) fn check(
@@ -76,6 +76,17 @@ pub(super) fn build(
          its new resource id."
     ));
     Ok(())
+}
+
+/// A smaller green got its volume's type and speed when it was built.
+pub(super) fn refuse_later_volume_edits(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    let is_edited = |key: &&str| context.spec.settings.get(key) != context.previous.settings.get(key);
+    if context.mode == Mode::Update && live.rds.pending.green.size.is_some() && !is_edited(&SIZE) {
+        for key in VOLUME.into_iter().filter(is_edited) {
+            let way_forward = "Switch over first, with no other change.";
+            draft.refuse(Refusal::of(key, "cannot change while a green instance waits", way_forward));
+        }
+    }
 }
 
 /// RDS gives a smaller green the ceiling of blue, so the declared one follows the switchover.

@@ -37,8 +37,10 @@ pub(super) fn is_to_grow(context: &Context<'_>, live: &Live) -> bool {
 pub(super) fn size_for_green(context: &Context<'_>, live: &rds::Live) -> Option<i32> {
     let size = context.spec.settings.integer(SIZE)?;
     // A green may have grown by itself, so a size cannot tell whether a read shows it or still shows blue.
-    let is_over = green::has_switched(context)
-        || live.deployment.as_ref().is_some_and(|it| !it.holds_green() && !context.has_just_written(SWITCH_OVER));
+    let is_for_this_size = live.pending.green.size == Some(size) || context.journal.has_tried(SWITCH_OVER);
+    let has_ended = live.deployment.as_ref().is_some_and(|it| !it.holds_green());
+    let is_over =
+        green::has_switched(context) || (has_ended && is_for_this_size && !context.has_just_written(SWITCH_OVER));
     let is_lowered = green::may_build(context) && context.previous.settings.integer(SIZE) > Some(size);
     let is_asked_for = live.pending.green.size == Some(size) || is_lowered;
     (is_asked_for && !is_over && live.database.settings.integer(SIZE) > Some(size)).then_some(size)

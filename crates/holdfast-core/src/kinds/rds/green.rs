@@ -6,6 +6,7 @@ pub(crate) mod prerequisites;
 use std::collections::BTreeSet;
 
 pub(crate) use self::goal::Goal;
+use super::groups::Families;
 use super::properties::{MEMBER_GROUP, OPTION_GROUP};
 use super::roster::Roster;
 use super::{Deployment, GreenStatus, Live, Purpose, RdsKind, declared_members, reboots, snapshot};
@@ -87,7 +88,13 @@ pub(crate) fn tend<K: RdsKind>(
 ) -> Result<bool, Unanswered> {
     mention_blue(context, draft);
     mention_loss(context, live, draft);
-    let Some(deployment) = &live.deployment else { return Ok(false) };
+    let Some(deployment) = &live.deployment else {
+        // Only this request closes the deployment that it switched over, so the read is older than that.
+        if context.journal.has_written(SWITCH_OVER) && context.journal.mark_after(BLUE).is_none() {
+            context.waits_for_a_write_to_show(WaitReason::WritesNotShown { database: context.name.into() }, draft);
+        }
+        return Ok(false);
+    };
     let is_wanted = |goal: &Goal| match deployment.status {
         GreenStatus::Deleting => false,
         GreenStatus::Switched => goal.departures_from(live, deployment).is_empty(),
@@ -96,7 +103,14 @@ pub(crate) fn tend<K: RdsKind>(
     let goal = Goal::of(context, live)?.filter(is_wanted);
     match &goal {
         Some(_) if context.mode == Mode::Rollback => {}
-        Some(goal) => advance(context, live, (deployment, goal), others, draft),
+        Some(goal) => {
+            let (changes, roster) = others;
+            // A template that is behind its database declares groups that cannot be attached, which is no edit.
+            if !goal.is_upgrade {
+                Families { context, version: Some(&live.database.version) }.vet_changes(changes, roster, draft)?;
+            }
+            advance(context, live, (deployment, goal), (changes, roster), draft);
+        }
         None => retire(context, deployment, draft),
     }
     Ok(goal.is_some())

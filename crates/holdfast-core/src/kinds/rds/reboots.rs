@@ -3,7 +3,7 @@
 
 use super::{Group, Level, Member, RdsKind};
 use crate::model::WaitReason;
-use crate::planning::{Context, Draft, Intent, Request};
+use crate::planning::{Action, Context, Draft, Intent, Request};
 
 pub(crate) const TOKEN: &str = "RebootToken";
 /// This request changes the cluster's group; with `:<id>`, that instance's own.
@@ -23,7 +23,8 @@ pub(crate) fn is_owed<K: RdsKind>(
     if is_regrouped {
         draft.mark(&mark);
     }
-    let is_asked_for = has_new_token(context.request);
+    // An upgrade restarts every instance. If a reboot is still due after it, the next look finds that.
+    let is_asked_for = has_new_token(context.request) && !draft.actions.iter().any(Action::upgrades_rds);
     (member.cluster_group_needs_reboot && (is_asked_for || context.has_mark(REGROUPED, draft)))
         || (member.own_group_needs_reboot && (is_asked_for || context.has_mark(&mark, draft)))
         || (is_asked_for && has_group_about_to_change(context, member))

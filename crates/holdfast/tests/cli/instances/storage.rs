@@ -71,6 +71,15 @@ fn a_full_instance_gets_room_before_anything_else() {
 }
 
 #[test]
+fn room_for_a_full_instance_starts_no_queued_change() {
+    let mut orders = Orders::instance(json!({}));
+    let resize = json!({"DBInstanceIdentifier": "orders", "DBInstanceClass": "db.r6g.4xlarge"});
+    orders.meddle("ModifyDBInstance", resize);
+    orders.fill_storage();
+    orders.deploy(json!({"AllocatedStorage": 200})).refused("queued for its maintenance window");
+}
+
+#[test]
 fn an_instance_that_is_full_at_its_ceiling_gets_the_whole_new_volume_in_one_call() {
     let mut orders = Orders::instance(json!({"MaxAllocatedStorage": 110}));
     orders.fill_storage();

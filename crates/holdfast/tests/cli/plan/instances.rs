@@ -61,6 +61,8 @@ fn a_new_token_reboots_for_a_group_that_the_same_deployment_edits() {
         steps(&shop.plan_billing(&new, Verdict::InPlace)),
         ["reboot the replica billing-reports", "reboot billing"]
     );
+    let upgraded = shop.plan_billing(&new.replace("8.0.39", "8.0.42"), Verdict::InPlace);
+    assert!(!steps(&upgraded).contains(&"reboot billing"), "an upgrade restarts it: {upgraded:#?}");
 
     // Blue keeps the edited group while a green gets the next one.
     let green = "Next\n      AllowMajorVersionUpgrade: true\n      UpgradeStrategy: BlueGreen\n      Switchover: Hold";
