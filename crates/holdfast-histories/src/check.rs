@@ -98,6 +98,7 @@ impl<'a> Case<'a> {
     /// Every write to a database that the function tried, with its request.
     fn attempts(&self) -> impl Iterator<Item = (&Asked<'a>, &'a Moment)> {
         let writes = self.evidence.moments.iter().filter(|moment| moment.call.service.holds_databases());
+        let writes = writes.filter(|moment| !self.meets_a_late_promotion(&moment.call));
         writes.filter_map(|moment| Some((self.request_behind(&moment.call)?, moment)))
     }
 
@@ -185,6 +186,16 @@ impl<'a> Case<'a> {
     fn was_just_meddled_with(&self, asked: &Asked<'_>) -> bool {
         let from = asked.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
         self.saw(NoteKind::Outsider, from..=asked.answer.as_ref().map_or(asked.request.deadline, |answer| answer.at))
+    }
+
+    /// Whether a call goes to a replica that was promoted too shortly before for any read to have to show it.
+    fn meets_a_late_promotion(&self, call: &Call) -> bool {
+        let promotes_it = |it: &&Call| {
+            it.action == "PromoteReadReplica"
+                && it.parameters["DBInstanceIdentifier"] == call.parameters["DBInstanceIdentifier"]
+        };
+        let mut promotions = self.evidence.record.calls.iter().map(|served| &served.call).filter(promotes_it);
+        promotions.any(|it| (it.at..=it.at + Duration::from_secs(MOST_STALE)).contains(&call.at))
     }
 
     /// Whether anything of this kind happened in that time.

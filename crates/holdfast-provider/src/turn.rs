@@ -7,7 +7,7 @@ use holdfast_core::Journal;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::admission::{self, Ruling};
-use crate::continuation::Answer;
+use crate::continuation::{Answer, Role};
 use crate::deadline::polling_interval;
 use crate::event::RequestType;
 use crate::stack_state::Phase;
@@ -139,6 +139,9 @@ impl Turn<'_> {
                 self.state.admission = None;
                 Progress::Again(SignedDuration::ZERO)
             }
+            Ruling::Overtaken(_) if self.may_be_the_rollback() => {
+                Progress::Again(lag::longest(&self.state.request) - self.age())
+            }
             Ruling::Overtaken(reason) => Progress::Finished(Verdict::failure(reason)),
             Ruling::Excused(reason) => {
                 database::refresh_attributes(self).await;
@@ -154,6 +157,14 @@ impl Turn<'_> {
                 self.waiting("the stack shows no operation that this request belongs to".into())
             }
         })
+    }
+
+    /// A stale read can admit the rollback's own Update as a forward one. To fail that would strand the stack, so it
+    /// waits until the second look before a failure cannot be stale as well.
+    fn may_be_the_rollback(&self) -> bool {
+        let request = &self.state.request;
+        let is_forward_update = request.is(RequestType::Update) && self.state.role() == Some(Role::Forward);
+        is_forward_update && self.age() < lag::longest(request) && !self.is_out_of_time()
     }
 
     pub(crate) fn waiting(&mut self, reason: String) -> Progress {

@@ -39,13 +39,17 @@ fn flag_duplicate_names(edits: &[Edit<'_>], entries: &mut [Entry]) {
     let mut claims: HashMap<_, Vec<&mut Entry>> = HashMap::new();
     let databases = edits.iter().flat_map(|edit| edit.databases().map(|it| (edit.place.environment, it)));
     for (entry, (environment, (update, class))) in entries.iter_mut().zip(databases) {
-        let is_claim = entry.verdict == Verdict::Create && class.is_custom() && !update.condition.is_switched_off;
+        // One that is refused is declared all the same, and so keeps the other from adopting its database.
+        let arrives = matches!(update.condition.presence, Presence::Arrives);
+        let is_new = entry.verdict == Verdict::Create || (entry.verdict == Verdict::Refused && arrives);
+        let is_claim = is_new && class.is_custom() && !update.condition.is_switched_off;
         // Resources under unknown conditions are skipped, since their conditions may exclude each other.
         if let Some(name) = entry.name.clone().filter(|_| is_claim && update.condition.remark.is_none()) {
             claims.entry((environment, class.kind(), name)).or_default().push(entry);
         }
     }
-    for entry in claims.into_values().filter(|claimants| claimants.len() > 1).flatten() {
+    let rivals = claims.into_values().filter(|claimants| claimants.len() > 1).flatten();
+    for entry in rivals.filter(|entry| entry.verdict == Verdict::Create) {
         entry
             .mark_unknown("Another new resource has the same name, and one of the two will be refused. Keep only one.");
     }

@@ -24,7 +24,7 @@ pub(super) fn plan(
     snapshot::mention(context, draft);
     let mut roster = Roster::of(context, &live.rds, draft)?;
     plan_in_order(context, live, wanted, &mut roster, draft)?;
-    green::set_ceiling_afterwards(context, live, draft);
+    green::follow_switchover(context, live, draft);
     reboots::look_again_if_none(context, draft);
     roster.wait_for_new_members::<Instance>(draft);
     Ok(())

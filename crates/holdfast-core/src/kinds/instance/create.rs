@@ -72,7 +72,7 @@ pub(super) fn plan(context: &Context<'_>, draft: &mut Draft) -> Result<(), Unans
     });
     roster.additions.iter().for_each(|declared| replicas::add(context, declared, (&settings, None), draft));
     if has_interim_password {
-        set_on_source(context, Difference::new(MANAGED, None, true), draft);
+        set_on_source(context, vec![Difference::new(MANAGED, None, true)], draft);
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ fn wait_for_hidden_replicas(context: &Context<'_>, live: &Live, draft: &mut Draf
     }
     for DeclaredMember { id, .. } in declared_members(context.spec, context.name) {
         let is_listed = live.rds.members.iter().any(|member| member.id == id);
-        if !is_listed && !context.journal.has_tried(&Action::RemoveReplica { replica: id.clone() }.key()) {
+        if !is_listed && !context.journal.has_written(&Action::RemoveReplica { replica: id.clone() }.key()) {
             draft.wait(WaitReason::MemberNotListed { member: id });
         }
     }

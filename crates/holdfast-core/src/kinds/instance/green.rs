@@ -9,8 +9,8 @@ use crate::kinds::rds::green::{self, Goal};
 use crate::kinds::rds::properties::{CLASS, MEMBER_GROUP, OPTION_GROUP, SIZE};
 use crate::kinds::rds::roster::{MemberPlan, Roster};
 use crate::kinds::rds::route::Leg;
-use crate::kinds::rds::{classes, is_custom_group};
-use crate::model::{Refusal, Settings, Unanswered, Value};
+use crate::kinds::rds::{RdsKind, classes, is_custom_group};
+use crate::model::{Refusal, Settings, Unanswered, Value, Version};
 use crate::planning::{self, Draft, Mode};
 use crate::properties::Difference;
 
@@ -89,15 +89,27 @@ pub(super) fn refuse_later_volume_edits(context: &Context<'_>, live: &Live, draf
     }
 }
 
-/// RDS gives a smaller green the ceiling of blue, so the declared one follows the switchover.
-pub(super) fn set_ceiling_afterwards(context: &Context<'_>, live: &Live, draft: &mut Draft) {
-    let switches = draft.actions.iter().any(planning::Action::switches_over);
-    let Some(size) = storage::size_for_green(context, &live.rds).filter(|_| switches) else { return };
-    let (mut wanted, green) = (context.spec.settings.clone(), live.source.settings.clone().with(SIZE, Some(size)));
-    Volume { path: "", previous: &context.spec.settings, live: &green }.settle(context, &mut wanted, draft);
-    if let Some(ceiling) = wanted.get(CEILING).filter(|ceiling| green.get(CEILING) != Some(ceiling)) {
-        settings::set_on_source(context, Difference::new(CEILING, green.get(CEILING).cloned(), ceiling.clone()), draft);
+/// Plans the declared values that green cannot be built with, and so gets after the switchover.
+pub(super) fn follow_switchover(context: &Context<'_>, live: &Live, draft: &mut Draft) {
+    if !draft.actions.iter().any(planning::Action::switches_over) {
+        return;
     }
+    let (mut wanted, mut green, mut keys) = (context.spec.settings.clone(), live.source.settings.clone(), Vec::new());
+    if let Some(size) = storage::size_for_green(context, &live.rds) {
+        green.insert(SIZE, size);
+        Volume { path: "", previous: &context.spec.settings, live: &green }.settle(context, &mut wanted, draft);
+        keys.push(CEILING);
+    }
+    let is_major = |to: &Version| Instance::is_major_upgrade(context.engine(), &live.rds.database.version, to);
+    let version = context.spec.version().filter(|version| **version > live.rds.database.version);
+    if version.is_some_and(is_major) && wanted.text(OPTION_GROUP).is_some_and(is_custom_group) {
+        keys.push(OPTION_GROUP);
+    }
+    let differences = keys.into_iter().filter_map(|key| {
+        let value = wanted.get(key).filter(|value| green.get(key) != Some(value))?;
+        Some(Difference::new(key, green.get(key).cloned(), value.clone()))
+    });
+    settings::set_on_source(context, differences.collect(), draft);
 }
 
 /// The settings of green's volume, if it differs from blue's.

@@ -66,9 +66,12 @@ fn mark_backup_restart(live: &Settings, changes: &mut Changes) {
 }
 
 /// A change that follows the creation of the source or of its green, and is foreseen before either exists.
-pub(super) fn set_on_source(context: &Context<'_>, difference: Difference, draft: &mut Draft) {
-    let payload = Settings::from_iter([(difference.path.as_str(), difference.wanted.clone())]);
-    let changes = Changes { payload, differences: vec![difference], spares_queue: false };
+pub(super) fn set_on_source(context: &Context<'_>, differences: Vec<Difference>, draft: &mut Draft) {
+    if differences.is_empty() {
+        return;
+    }
+    let payload = differences.iter().map(|it| (it.path.as_str(), it.wanted.clone())).collect();
+    let changes = Changes { payload, differences, spares_queue: false };
     let target = Target::Source(context.name.into());
     draft.act(Action::Modify { target, changes, logs_to_enable: Vec::new(), logs_to_disable: Vec::new() });
 }

@@ -97,6 +97,8 @@ impl Claim<'_, '_> {
     /// What holds for a member, a replica and a source alike.
     fn of_any_instance(&self, database: Live<'_>, instance: &Instance, declared: &Value) -> Vec<String> {
         let id = &instance.id;
+        // An upgrade that failed halfway leaves a replica ahead of its source.
+        let database = self.account.rds.standalone(id).map_or(database, Live::Instance);
         let has_new_token = self.asked.edits("RebootToken") && self.asked.properties()["RebootToken"].is_string();
         let awaits_reboot = instance.awaits_reboot_for_own_group || instance.awaits_reboot_for_cluster_group;
         let mismatches = [

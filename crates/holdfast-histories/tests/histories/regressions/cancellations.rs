@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use holdfast_sim::{ApiError, Caller, Deployment, Fate, SERVICE_TOKEN, StackStatus};
@@ -38,4 +39,21 @@ fn a_database_is_not_adopted_from_a_stack_that_may_still_want_it_back() {
     assert_eq!(bench.0.deploy(adoption("early")), Ok(StackStatus::RollbackComplete));
     assert_eq!(bench.0.wait_for(&leaving), Ok(StackStatus::UpdateComplete));
     assert_eq!(bench.0.deploy(adoption("later")), Ok(StackStatus::CreateComplete));
+}
+
+#[test]
+fn a_rollback_that_stale_reads_take_for_the_cancelled_update_does_not_fail() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let just_begun = bench.0.cloud().elapsed() + Duration::from_secs(2);
+    // For a minute, only the first read of each later step shows the rollback.
+    let mut reads = BTreeMap::new();
+    bench.intercept(move |call| {
+        let Caller::Function { request_id, .. } = &call.caller else { return None };
+        let age = call.at.checked_sub(just_begun).filter(|_| call.action == "DescribeStacks")?;
+        let count = reads.entry((request_id.clone(), call.at.as_secs())).and_modify(|it| *it += 1).or_insert(1);
+        (age < Duration::from_secs(20) || (age < Duration::from_mins(1) && *count > 1)).then_some(Fate::Stale(age))
+    });
+    let update = deployment(&cluster(json!({ "BackupRetentionPeriod": 9 })));
+    let cancelled = Deployment { cancel_after: Some(Duration::from_secs(5)), ..update };
+    assert_eq!(bench.0.deploy(cancelled), Ok(StackStatus::UpdateRollbackComplete));
 }
