@@ -5,6 +5,7 @@ mod keys;
 mod secrets;
 mod subnets;
 
+pub(super) use self::keys::disabled_key;
 use std::collections::BTreeSet;
 
 use super::changes::resource_in;

@@ -28,7 +28,8 @@ pub(super) fn report(edits: &[Edit<'_>], mut resources: Vec<Entry>) -> Report {
 
     let mut databases = edits.iter().flat_map(Edit::databases);
     let has_departures = databases.any(|(update, _)| matches!(update.condition.presence, Presence::Leaves));
-    resources.extend(edits.iter().flat_map(|edit| unread::entries(edit, has_departures)));
+    let disabled_key = edits.iter().find_map(needs::disabled_key);
+    resources.extend(edits.iter().flat_map(|edit| unread::entries(edit, has_departures, disabled_key.as_deref())));
     let warnings = edits.iter().flat_map(warnings).collect();
     Report { is_safe: false, resources, warnings, assumptions: assumptions::of(edits) }
 }

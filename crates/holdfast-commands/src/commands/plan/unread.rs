@@ -32,8 +32,9 @@ enum Fate {
     Changed(String),
 }
 
-/// An entry for each unread part of a stack. `has_departures` tells whether any stack lets go of a database.
-pub(super) fn entries(edit: &Edit<'_>, has_departures: bool) -> Vec<Entry> {
+/// An entry for each unread part of a stack. `has_departures` tells whether any stack lets go of a database, and
+/// `disabled_key` names a KMS key that any stack may disable.
+pub(super) fn entries(edit: &Edit<'_>, has_departures: bool, disabled_key: Option<&str>) -> Vec<Entry> {
     let children = edit.unread_children.iter().filter_map(|id| child(edit, edit.update(id)?));
     let entries = children.chain(macros::parts(edit)).map(|Part { name, type_name, description, span, fate }| {
         let mut entry = Entry { location: edit.place.locate(span), ..Entry::of_part(&edit.place, &name, &type_name) };
@@ -51,7 +52,10 @@ pub(super) fn entries(edit: &Edit<'_>, has_departures: bool) -> Vec<Entry> {
                 entry.verdict = Verdict::Retain;
                 entry.reasons.push("It leaves the stack with all that it holds, as its DeletionPolicy says.".into());
             }
-            Fate::Same => entry.assumptions.push(format!("what it stands for has not changed; {description}")),
+            Fate::Same => match disabled_key {
+                Some(key) => doubt(&format!("It may use the KMS key {key}, which may be disabled")),
+                None => entry.assumptions.push(format!("what it stands for has not changed; {description}")),
+            },
         }
         entry
     });

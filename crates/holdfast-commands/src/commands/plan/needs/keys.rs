@@ -6,6 +6,7 @@ use holdfast_template::Value;
 use super::super::changes::PropertyChange;
 use super::super::declaration::Declaration;
 use super::super::directory::spelling;
+use super::super::edit::Edit;
 use super::super::locator::{Located, Locator};
 use super::super::{Entry, Survivor};
 use super::{Deletion, is_or_may_be};
@@ -70,13 +71,11 @@ fn check_key(key: Located<'_>, consequence: &str, entry: &mut Entry) -> Option<D
     if let Some(deletion) = &deletion {
         entry.mark_unsafe(deletion.explain("KMS key", key, consequence));
     }
-    let is_on = |value: &&Value| value.is_absent() || value.as_bool() == Some(true);
     let changes = key.update().changes;
     for path in changes.iter().filter(|change| is_fixed(change)).map(|change| &change.path) {
         entry.refuse(format!("CloudFormation fails a change to {path} of its KMS key {key}. Put it back."));
     }
-    let switch = changes.iter().find(|change| change.path == "Enabled");
-    if let Some(switch) = switch.filter(|it| !it.new.alternatives().iter().all(is_on)) {
+    if let Some(switch) = changes.iter().find(|change| may_disable(change)) {
         let (id, verb) = (key.id(), is_or_may_be(switch.new.as_bool() == Some(false)));
         entry.mark_unsafe(format!("Its KMS key {key} {verb} disabled, and then {consequence}. Keep {id} enabled."));
     }
@@ -88,4 +87,16 @@ fn is_fixed(change: &PropertyChange) -> bool {
     let Some((_, default)) = FIXED.iter().find(|(path, _)| *path == change.path) else { return false };
     let [old, new] = [&change.old, &change.new].map(|it| if it.is_absent() { Some(*default) } else { it.as_text() });
     old.zip(new).is_some_and(|(old, new)| !old.eq_ignore_ascii_case(new))
+}
+
+/// A key of this stack that the deployment may disable.
+pub(in super::super) fn disabled_key(edit: &Edit<'_>) -> Option<String> {
+    let mut keys = edit.new.template().resources().filter(|it| KEY_TYPES.contains(&it.type_name()));
+    let key = keys.find(|it| edit.compare(it.logical_id()).changes.iter().any(may_disable))?;
+    Some(edit.place.label(key.logical_id()))
+}
+
+fn may_disable(change: &PropertyChange) -> bool {
+    let is_on = |value: &&Value| value.is_absent() || value.as_bool() == Some(true);
+    change.path == "Enabled" && !change.new.alternatives().iter().all(is_on)
 }
