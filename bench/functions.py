@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +37,22 @@ def compare(function: Path, tape: list[Any], scratch: Path) -> tuple[Result, Res
     return ours, theirs
 
 
+def as_of_now(scene: str) -> str:
+    """Moves a scene's times to the present. The function makes other calls for a request that seems to come late."""
+    signed = re.findall(r"X-Amz-Date=(\w+)", scene)[0]
+    now = datetime.now(UTC).replace(microsecond=0)
+    shift = now - datetime.fromisoformat(signed)
+
+    def shifted(match: re.Match[str]) -> str:
+        return f"{datetime.fromisoformat(match[0]) + shift:%Y-%m-%dT%H:%M:%S}"
+
+    scene = scene.replace(signed, f"{now:%Y%m%dT%H%M%SZ}")
+    return re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", shifted, scene)
+
+
 def run(command: list[str], tape: list[Any], tls: ssl.SSLContext, bundle: Path) -> Result:
     stage = Stage(tls)
-    scenes = json.loads(re.sub(RESPONSE_HOST, stage.aws_address, json.dumps(tape)))
+    scenes = [json.loads(re.sub(RESPONSE_HOST, stage.aws_address, as_of_now(json.dumps(scene)))) for scene in tape]
     if not all(scene["event"]["ResponseURL"].startswith("https://127.0.0.1:") for scene in scenes):
         raise RuntimeError("a ResponseURL does not lead to loopback")
     environment = OUT_OF_REACH_OF_AWS | {
