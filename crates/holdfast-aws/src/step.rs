@@ -126,17 +126,24 @@ fn is_worth_a_retry(error: &Error, timer: &WaitReason, journal: &mut Journal, no
     journal.waited_for(timer, now) < error.remedy().patience()
 }
 
+/// Each remedy has its own timer, so that a long wait for a busy database does not use up the time for a second look.
+fn timer_of(error: &Error, key: &str) -> WaitReason {
+    match error.remedy() {
+        Remedy::LookAgain => WaitReason::WriteOutdated { write: key.into() },
+        Remedy::WaitOut | Remedy::WaitLimited | Remedy::Fail => WaitReason::WriteRejected { write: key.into() },
+    }
+}
+
 impl Write {
     pub async fn make(&self, aws: &Aws, request: &Request, journal: &mut Journal) -> Written {
         let (sent, key) = (aws.now(), self.action.key());
-        let rejected = WaitReason::WriteRejected { write: key.clone() };
         let result = carry_out(aws, &self.action).await.map_err(|error| error.hiding(&self.secrets));
         let written = match result {
             Ok(()) => {
                 journal.record_write(key, sent);
                 Written::Accepted
             }
-            Err(error) if is_worth_a_retry(&error, &rejected, journal, sent) => {
+            Err(error) if is_worth_a_retry(&error, &timer_of(&error, &key), journal, sent) => {
                 if !error.is_throttling() {
                     journal.record_contradiction(key);
                 }

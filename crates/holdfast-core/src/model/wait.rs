@@ -74,6 +74,10 @@ pub enum WaitReason {
     WriteRejected {
         write: String,
     },
+    /// AWS cannot find what the write with this key is about, or denies it. It may have been planned on a stale read.
+    WriteOutdated {
+        write: String,
+    },
     /// AWS turns down a read, with an error that may pass.
     ReadRejected,
 }
@@ -104,7 +108,7 @@ impl fmt::Display for WaitReason {
             Self::RejectionNotExplained => f.write_str("AWS has stopped a change, and does not show why yet"),
             Self::ListedAsRunning { to, is_check: true } => write!(f, "the upgrade check for {to} is running"),
             Self::ListedAsRunning { to, is_check: false } => write!(f, "the upgrade to {to} is running"),
-            Self::WriteRejected { .. } => f.write_str("AWS turns down a call"),
+            Self::WriteRejected { .. } | Self::WriteOutdated { .. } => f.write_str("AWS turns down a call"),
             Self::ReadRejected => f.write_str("AWS turns down a read"),
         }
     }

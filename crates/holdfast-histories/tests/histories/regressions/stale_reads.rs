@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use holdfast_sim::{Caller, Deployment, Durations, Fate, Service, StackStatus};
+use holdfast_sim::{ApiError, Caller, Deployment, Durations, Fate, Service, StackStatus};
 use serde_json::json;
 
 use super::bench::{Bench, NAME, STACK, STALE, cluster, deployment, with_group};
@@ -109,6 +109,26 @@ fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
     bench.intercept(move |call| match (call.action.as_str(), crashed) {
         ("DeleteDBCluster", None) => {
             crashed = Some(call.at);
+            Some(Fate::CrashAfter)
+        }
+        (_, Some(at)) if call.service == Service::Rds && call.at < at + Duration::from_secs(30) => Some(STALE),
+        _ => None,
+    });
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert_eq!(bench.0.cloud().role.denials().len(), 1);
+}
+
+#[test]
+fn a_long_wait_for_a_busy_cluster_leaves_time_to_look_again_after_a_denial() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    bench.0.cloud().settings.durations = Durations::all(Duration::from_secs(1));
+    let (busy_until, mut deleted) = (bench.0.cloud().elapsed() + Duration::from_mins(4), None);
+    bench.intercept(move |call| match (call.action.as_str(), deleted) {
+        ("DeleteDBCluster", None) if call.at < busy_until => {
+            Some(Fate::Fail(ApiError::new("InvalidDBClusterStateFault", "The DB cluster is busy.")))
+        }
+        ("DeleteDBCluster", None) => {
+            deleted = Some(call.at);
             Some(Fate::CrashAfter)
         }
         (_, Some(at)) if call.service == Service::Rds && call.at < at + Duration::from_secs(30) => Some(STALE),
