@@ -1,4 +1,5 @@
-//! Offline, a parameter that was not given may have another value in the stack than its default.
+//! Offline, a parameter that was not given may have another value in the stack than its default. So may a new one
+//! that a condition tests: a template has conditions because it is deployed with several values.
 //!
 //! The plan is made again with all such parameters unknown. Where that is less safe, a search through their
 //! `AllowedValues` either finds the values that make it so, or shows that there are none.
@@ -7,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use holdfast_template::{Cause, Inputs, Node, Value};
 
-use super::place::Place;
+use super::place::{Place, Version};
 use super::{Entry, Report};
 
 /// The search stops after this many plans. What it has not cleared by then stays `unknown`.
@@ -26,16 +27,37 @@ pub(super) fn assign(assignment: &Assignment<'_>, place: &Place<'_>, inputs: &mu
     }
 }
 
-/// The deployed parameters for which only a default was taken, each with its `AllowedValues`.
-pub(super) fn not_given<'t>(place: &Place<'t>) -> impl Iterator<Item = (&'t str, Vec<&'t str>)> + use<'t> {
-    place.old.into_iter().flat_map(|old| {
-        let open = old.stack.template.parameters().filter(|it| it.default().is_some() && !it.is_ssm());
-        open.filter(|it| !old.stack.inputs.parameters.contains_key(it.name())).map(|parameter| {
-            // A secret's values are never shown, and a list's allowed values are those of its items.
-            let allowed = parameter.allowed_values().iter().filter(|_| !parameter.no_echo() && !parameter.is_list());
-            (parameter.name(), allowed.filter_map(Node::as_text).collect())
+/// The parameters for which only a default was taken, each with its `AllowedValues`.
+pub(super) fn not_given<'t>(place: &Place<'t>) -> Vec<(&'t str, Vec<&'t str>)> {
+    let Some(old) = place.old else { return Vec::new() };
+    let deployed = old.stack.template.parameters().map(|parameter| (old, parameter));
+    let switches = place.new.into_iter().flat_map(|new| {
+        let added = new.stack.template.parameters().filter(move |it| old.stack.template.parameter(it.name()).is_none());
+        added.filter(move |it| is_tested(new, it.name())).map(move |parameter| (new, parameter))
+    });
+    let open = deployed.chain(switches).filter(|(version, it)| {
+        it.default().is_some() && !it.is_ssm() && !version.stack.inputs.parameters.contains_key(it.name())
+    });
+    let listed = open.map(|(_, parameter)| {
+        // A secret's values are never shown, and a list's allowed values are those of its items.
+        let allowed = parameter.allowed_values().iter().filter(|_| !parameter.no_echo() && !parameter.is_list());
+        (parameter.name(), allowed.filter_map(Node::as_text).collect())
+    });
+    listed.collect()
+}
+
+/// Whether a condition reads the parameter, in this stack or in a nested one to which it is passed.
+fn is_tested(version: Version<'_>, name: &str) -> bool {
+    let template = &version.stack.template;
+    let reads_it = |node: &Node| node.references().iter().any(|it| it.target == name);
+    template.conditions().any(|condition| reads_it(condition.value()))
+        || template.resources().any(|resource| {
+            let mut passed = resource.property("Parameters").into_iter().flat_map(Node::entries);
+            passed.any(|it| {
+                reads_it(it.value())
+                    && version.child(resource.logical_id()).is_some_and(|child| is_tested(child, it.key()))
+            })
         })
-    })
 }
 
 /// Makes each safe entry `unknown` that `plan` finds unsafe for other values of the `open` parameters.

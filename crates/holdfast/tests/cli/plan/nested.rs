@@ -122,3 +122,28 @@ fn sarif_points_at_the_line_that_replaces_and_never_into_the_old_tree() {
     assert_eq!(place(("root.yaml", "Name: shop", "Name: store")), r#""error" "replace" data.yaml:10"#);
     assert_eq!(place(("root.yaml", "[a, a]", "[a, b]")), r#""error" "delete" root.yaml:8"#);
 }
+
+#[test]
+fn a_new_parameter_that_a_condition_tests_may_be_given_another_value_than_its_default() {
+    let root = "Parameters: { Name: { Type: String, Default: shop } }
+Resources:
+  Data: { Type: AWS::CloudFormation::Stack, Properties: { TemplateURL: data.yaml, Parameters: { Name: !Ref Name } } }";
+    let data = "Parameters: { Name: { Type: String } }
+Resources:
+  Db: { Type: AWS::RDS::DBCluster, Properties: { Engine: aurora-mysql, DatabaseName: shop } }";
+    let tree = Tree::of(&[("root.yaml", root), ("data.yaml", data)]);
+    let added = [
+        ("root.yaml", "{ Name: { Type", "{ Env: { Type: String, Default: shop }, Name: { Type"),
+        ("root.yaml", "{ Name: !Ref Name", "{ Stage: !Ref Env, Name: !Ref Name"),
+        ("data.yaml", "{ Name: { Type", "{ Stage: { Type: String }, Name: { Type"),
+    ];
+    let as_a_value = [("data.yaml", "DatabaseName: shop", "DatabaseName: !Ref Stage")];
+    tree.plan(&[&added[..], &as_a_value].concat()).exits(0);
+    let as_a_switch = [
+        ("data.yaml", "Resources:", "Conditions: { Wanted: !Equals [!Ref Stage, shop] }\nResources:"),
+        ("data.yaml", "DBCluster,", "DBCluster, Condition: Wanted,"),
+    ];
+    let edits = [&added[..], &as_a_switch].concat();
+    tree.plan(&edits).exits(1).has("Data/Db", "unknown", "Pass --parameter Env=VALUE,");
+    tree.plan_with(&edits, &["--format", "json", "--parameter", "Env=shop"]).exits(0);
+}
