@@ -5,9 +5,9 @@ mod keys;
 mod secrets;
 mod subnets;
 
-pub(super) use self::keys::disabled_key;
 use std::collections::BTreeSet;
 
+pub(super) use self::keys::disabled_key;
 use super::changes::resource_in;
 use super::edit::Edit;
 use super::locator::{Located, Locator};

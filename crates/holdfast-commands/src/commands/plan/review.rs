@@ -12,12 +12,14 @@ use crate::resources::class::ResourceClass;
 
 /// `resources` has an entry for each database of each edit, in their order.
 pub(super) fn report(edits: &[Edit<'_>], mut resources: Vec<Entry>) -> Report {
+    let has_unread = edits.iter().filter_map(|edit| edit.place.new).any(|it| !it.stack.unread.is_empty());
+    let disabled_key = has_unread.then(|| edits.iter().find_map(needs::disabled_key)).flatten();
     let (stacks, mut entries) = (Stacks::new(edits), resources.iter_mut());
     for edit in edits {
         let is_stack_off = edit.place.exists.iter().all(|truth| truth.known() == Some(false));
         for ((update, class), entry) in edit.databases().zip(&mut entries) {
             needs::check(stacks.seen_from(edit), update, class, entry);
-            unread::check_dependent(edit, update, entry);
+            unread::check_dependent(edit, update, disabled_key.as_deref(), entry);
             effects::describe(edit, update, class, entry);
             // A condition keeps this resource out of the stack before and after, so it puts nothing at risk.
             entry.is_safe |= update.condition.is_switched_off && (edit.stack.is_some() || is_stack_off);
@@ -28,7 +30,6 @@ pub(super) fn report(edits: &[Edit<'_>], mut resources: Vec<Entry>) -> Report {
 
     let mut databases = edits.iter().flat_map(Edit::databases);
     let has_departures = databases.any(|(update, _)| matches!(update.condition.presence, Presence::Leaves));
-    let disabled_key = edits.iter().find_map(needs::disabled_key);
     resources.extend(edits.iter().flat_map(|edit| unread::entries(edit, has_departures, disabled_key.as_deref())));
     let warnings = edits.iter().flat_map(warnings).collect();
     Report { is_safe: false, resources, warnings, assumptions: assumptions::of(edits) }

@@ -53,7 +53,7 @@ pub(super) fn entries(edit: &Edit<'_>, has_departures: bool, disabled_key: Optio
                 entry.reasons.push("It leaves the stack with all that it holds, as its DeletionPolicy says.".into());
             }
             Fate::Same => match disabled_key {
-                Some(key) => doubt(&format!("It may use the KMS key {key}, which may be disabled")),
+                Some(key) => doubt(&may_use(key)),
                 None => entry.assumptions.push(format!("what it stands for has not changed; {description}")),
             },
         }
@@ -63,7 +63,7 @@ pub(super) fn entries(edit: &Edit<'_>, has_departures: bool, disabled_key: Optio
 }
 
 /// Makes a database `unknown` if it is given a value that an unread part may have changed.
-pub(super) fn check_dependent(edit: &Edit<'_>, update: &Update<'_>, entry: &mut Entry) {
+pub(super) fn check_dependent(edit: &Edit<'_>, update: &Update<'_>, disabled_key: Option<&str>, entry: &mut Entry) {
     if !entry.is_safe {
         return;
     }
@@ -74,11 +74,16 @@ pub(super) fn check_dependent(edit: &Edit<'_>, update: &Update<'_>, entry: &mut 
     } else if macros::may_affect(edit, update) {
         entry.mark_unknown("It depends on a macro or an include that changes, and that cannot be read.");
     } else if let Some(unread) = macros::within(edit, update).filter(|_| update.was_deployed()) {
-        match macros::changed_context(edit) {
+        match macros::changed_context(edit).or_else(|| disabled_key.map(may_use)) {
             Some(change) => entry.mark_unknown(format!("{change}, since {unread}.")),
             None => entry.assumptions.push(format!("what is expanded in its properties has not changed; {unread}")),
         }
     }
+}
+
+/// Unread text can name a key of any stack, by its alias.
+fn may_use(disabled_key: &str) -> String {
+    format!("It may use the KMS key {disabled_key}, which may be disabled")
 }
 
 impl<'t> Edit<'t> {

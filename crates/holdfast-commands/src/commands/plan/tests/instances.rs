@@ -91,23 +91,6 @@ fn storage_grows_in_place_and_shrinks_on_a_green() {
 }
 
 #[test]
-fn a_loop_that_cannot_be_read_may_use_a_key_that_is_disabled() {
-    let template = "
-Transform: AWS::LanguageExtensions
-Parameters: { Tenants: { Type: CommaDelimitedList } }
-Resources:
-  Key: { Type: AWS::KMS::Key, Properties: { Enabled: true } }
-  Fn::ForEach::Tenants:
-    - Tenant
-    - !Ref Tenants
-    - Db${Tenant}: { Type: AWS::RDS::DBInstance, Properties: { Engine: mysql, KmsKeyId: !Ref Key } }
-";
-    assert!(plan(template, &[("Enabled: true", "Enabled: true, Description: d")]).is_safe);
-    let report = plan(template, &[("Enabled: true", "Enabled: false")]);
-    report.expect("Fn::ForEach::Tenants", Unknown, false).says("KMS key Key");
-}
-
-#[test]
 fn provisioned_storage_has_a_least_size() {
     let io1 = with(&format!("{GREEN}\n      StorageType: io1\n      Iops: 3000"));
     plan(&io1, &[("200", "100")]).expect("Billing", InPlace, true);

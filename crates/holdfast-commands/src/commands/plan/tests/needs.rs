@@ -219,3 +219,35 @@ fn a_domain_moves_only_within_its_vpc() {
     plan(&old, &[("[!Ref A]", "[!Ref B]")]).expect("Db", InPlace, true).says("blue/green");
     plan(&old, &[("10.0.0.0/16", "10.0.0.0/17")]).expect("Db", Refused, false).says("another VPC");
 }
+
+#[test]
+fn a_loop_that_cannot_be_read_may_use_a_key_that_is_disabled() {
+    let template = "
+Transform: AWS::LanguageExtensions
+Parameters: { Tenants: { Type: CommaDelimitedList } }
+Resources:
+  Key: { Type: AWS::KMS::Key, Properties: { Enabled: true } }
+  Fn::ForEach::Tenants:
+    - Tenant
+    - !Ref Tenants
+    - Db${Tenant}: { Type: AWS::RDS::DBInstance, Properties: { Engine: mysql, KmsKeyId: !Ref Key } }
+";
+    assert!(plan(template, &[("Enabled: true", "Enabled: true, Description: d")]).is_safe);
+    let report = plan(template, &[("Enabled: true", "Enabled: false")]);
+    report.expect("Fn::ForEach::Tenants", Unknown, false).says("KMS key Key");
+}
+
+#[test]
+fn an_include_among_properties_may_use_a_key_that_is_disabled() {
+    let template = "
+Resources:
+  Key: { Type: AWS::KMS::Key, Properties: { Enabled: true } }
+  Db:
+    Type: AWS::RDS::DBInstance
+    Properties:
+      Engine: mysql
+      Fn::Transform: { Name: AWS::Include, Parameters: { Location: 's3://shared/encryption.yaml' } }
+";
+    assert!(plan(template, &[("Enabled: true", "Enabled: true, Description: d")]).is_safe);
+    plan(template, &[("Enabled: true", "Enabled: false")]).expect("Db", Unknown, false).says("KMS key Key");
+}
