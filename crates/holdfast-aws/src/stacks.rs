@@ -6,8 +6,7 @@ pub mod status;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aws_sdk_cloudformation::types::StackResourceSummary;
-use aws_sdk_cloudformation::types::{OperationType, Parameter, TemplateStage};
+use aws_sdk_cloudformation::types::{OperationType, Parameter, StackResourceSummary, TemplateStage};
 use holdfast_core::ownership::Owner;
 use holdfast_core::stack::{Declarations, Declared, Listed, StackId};
 use holdfast_core::{RELAY_TYPE, Tags};

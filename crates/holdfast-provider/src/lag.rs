@@ -80,8 +80,8 @@ pub(crate) fn before_failure(event: &Event, admission: &Admission) -> SignedDura
 /// The age from which a request believes that it has nothing to do.
 pub(crate) fn before_finding_no_work(event: &Event, request: &Request) -> SignedDuration {
     // A Create that was not answered can make its database for one stale read after its rollback began.
-    let follows_a_running_create = matches!(request.intent, Intent::Delete(Departure::CreateRolledBack))
-        && event.physical_id.as_ref().is_none_or(|id| !id.starts_with(Request::NOT_CREATED));
+    let follows_a_running_create =
+        matches!(request.intent, Intent::Delete(Departure::CreateRolledBack)) && !request.follows_a_refused_create();
     longest(event) + if follows_a_running_create { STALE_READ } else { SignedDuration::ZERO }
 }
 

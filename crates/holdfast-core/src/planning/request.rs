@@ -50,7 +50,7 @@ impl Request {
     }
 
     /// Whether its resource failed to be created, without a write.
-    pub(crate) fn follows_a_refused_create(&self) -> bool {
+    pub fn follows_a_refused_create(&self) -> bool {
         self.physical_id.as_ref().is_some_and(|id| id.starts_with(Self::NOT_CREATED))
     }
 

@@ -7,6 +7,9 @@
 //! - If no read is more than [`LONGEST_STALE_READ`] behind, a request may take longer, but it does not fail and repeats
 //!   no restart. A write that seems due again, and a refusal that a lagging read would explain, must outlast the lag.
 //!
+//! Both guarantees are about writes that Holdfast made, or that came before the request by that long. No wait can show
+//! what somebody else changes just before the last read.
+//!
 //! Every window is derived from those two here, and no rule elsewhere compares a time with them. The planner asks the
 //! predicates on [`Situation`], and a step asks [`hold`] before it acts on a plan. Reads of the *stack* lag as well:
 //! the provider's `lag` module applies the same bounds to them.
@@ -96,6 +99,11 @@ impl<K: Kind> Situation<'_, K> {
     /// Whether reads should by now show whatever was written before this request began.
     pub(crate) fn reads_have_caught_up(&self) -> bool {
         self.now.duration_since(self.journal.started()) >= STALE_READ
+    }
+
+    /// Whether a read may, at worst, still show the time before this request.
+    pub(crate) fn may_read_the_past(&self) -> bool {
+        self.journal.may_read_the_past(self.now)
     }
 
     /// Whether a rollback that has found nothing to undo so far may only be looking too early.

@@ -42,9 +42,11 @@ pub(super) fn reboot(editor: &mut Editor<'_>) -> Option<()> {
 
 /// Chance alone seldom makes an edit meet a change that somebody has queued on the same database.
 pub(super) fn change_beside_a_queued_change(editor: &mut Editor<'_>) -> Option<()> {
-    let account = editor.simulation.cloud().account.clone();
-    let is_idle = |name: &str| account.rds.standalone(name).is_some_and(|it| it.instance.is_idle());
-    let (database, dice) = editor.choose(|it| it.name().is_some_and(is_idle))?;
+    let idle: Vec<_> = {
+        let cloud = editor.simulation.cloud();
+        cloud.account.rds.standalones().filter(|it| it.instance.is_idle()).map(|it| it.instance.id.clone()).collect()
+    };
+    let (database, dice) = editor.choose(|it| idle.iter().any(|id| it.name() == Some(id)))?;
     let resize = json!({ "DBInstanceIdentifier": database.name()?, "DBInstanceClass": "db.r6g.4xlarge" });
     database.set("BackupRetentionPeriod", dice.number(2..=30).to_string());
     // If AWS refuses, the edit is an ordinary one.

@@ -140,8 +140,7 @@ fn plan_the_rest(
         replicas::add(context, declared, (&changed, Some(&live.source.arn)), draft);
     }
     if awaits_replicas {
-        let (target, logs_to_enable, logs_to_disable) = (settings::target(&source), Vec::new(), Vec::new());
-        draft.act(Action::Modify { target, changes: password, logs_to_enable, logs_to_disable });
+        settings::modify_source(context, password, draft);
     }
     replicas::remove_leaving(live, roster, draft);
     draft.retag(retag.into_iter().chain(std::mem::take(&mut roster.retags)));

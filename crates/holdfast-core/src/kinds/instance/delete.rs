@@ -28,7 +28,7 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
 
 /// A stale read can hide a replica that the last deployment built, and deleting the source would promote it.
 fn wait_for_hidden_replicas(context: &Context<'_>, live: &Live, draft: &mut Draft) {
-    if !draft.actions.is_empty() || context.facts.has_no_clock || !context.journal.may_read_the_past(context.now) {
+    if !draft.actions.is_empty() || context.facts.has_no_clock || !context.may_read_the_past() {
         return;
     }
     for DeclaredMember { id, .. } in declared_members(context.spec, context.name) {

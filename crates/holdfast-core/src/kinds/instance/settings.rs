@@ -71,7 +71,11 @@ pub(super) fn set_on_source(context: &Context<'_>, differences: Vec<Difference>,
         return;
     }
     let payload = differences.iter().map(|it| (it.path.as_str(), it.wanted.clone())).collect();
-    let changes = Changes { payload, differences, spares_queue: false };
+    modify_source(context, Changes { payload, differences, spares_queue: false }, draft);
+}
+
+/// A call of its own, which leaves the logs as they are.
+pub(super) fn modify_source(context: &Context<'_>, changes: Changes, draft: &mut Draft) {
     let target = Target::Source(context.name.into());
     draft.act(Action::Modify { target, changes, logs_to_enable: Vec::new(), logs_to_disable: Vec::new() });
 }

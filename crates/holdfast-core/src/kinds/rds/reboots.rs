@@ -47,7 +47,7 @@ pub(crate) fn has_new_token(request: &Request) -> bool {
 /// The group whose edit calls for the new token may have changed only a moment ago, and not show on the instances yet.
 pub(crate) fn look_again_if_none<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) {
     // A reboot that AWS turned down is still owed, though the next read may be older than the one that called for it.
-    let may_miss_one = !context.journal.has_attempted() || context.journal.may_read_the_past(context.now);
+    let may_miss_one = !context.journal.has_attempted() || context.may_read_the_past();
     let has_found_none = draft.actions.is_empty() && may_miss_one && !context.facts.has_no_clock;
     if has_new_token(context.request) && has_found_none {
         context.wait_for_a_second_read(WaitReason::RebootsNotShown { cluster: context.name.into() }, draft);

@@ -47,8 +47,7 @@ pub(super) fn plan<K: Kind>(
     if spec.adopts() && (!ownership.is_ours() || ownership.is_newly(Origin::Adopted)) {
         adoption::plan(&situation.meeting(spec, spec, Mode::Claim), live, &ownership, draft)?;
         // The last deployment adopted it, and a read may be older than that.
-        if !is_create && previous.adopts() && !ownership.is_ours() && situation.journal.may_read_the_past(situation.now)
-        {
+        if !is_create && previous.adopts() && !ownership.is_ours() && situation.may_read_the_past() {
             situation.wait_for_a_second_read(unseen_writes(situation), draft);
         }
         // A claim is dated by the stack's operation. On a stale view, this Update would pass for the one that claimed.

@@ -24,9 +24,11 @@ pub(super) fn check<K: Kind>(
     }
     let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
     let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
-    if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) {
-        check_key_is_retained(context, key, draft)?;
-        is_sure &= key_in_stack(context, key)?.is_none() || !may_show_the_earlier_template(context)?;
+    if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete))
+        && let Some(logical_id) = key_in_stack(context, key)?
+    {
+        check_key_is_retained(context, logical_id, draft)?;
+        is_sure &= !may_show_the_earlier_template(context)?;
     }
     if !is_sure {
         draft.wait(WaitReason::OperationNotShown);
@@ -67,7 +69,7 @@ fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Res
 /// Whether a stale read could hide that a database leaves another nested stack. A stack that has one may still show the
 /// template from before this deployment, and a stack that leaves may not list its database yet.
 fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
-    if context.facts.root.is_none() || !context.journal.may_read_the_past(context.now) {
+    if context.facts.root.is_none() || !context.may_read_the_past() {
         return Ok(false);
     }
     let Tree { databases, nested_stacks } = under_the_root(context)?;
@@ -85,7 +87,7 @@ fn may_show_the_earlier_template<K: Kind>(context: &Context<'_, K>) -> Result<bo
     let Ok(Some(Declared { literals, .. })) = context.facts.templates.ask(&owner.stack)?.get(&owner.logical_id) else {
         return Ok(false);
     };
-    if !literals.is_object() || !context.journal.may_read_the_past(context.now) {
+    if !literals.is_object() || !context.may_read_the_past() {
         return Ok(false);
     }
     let shown = context.spec.resource_type.parse(literals).settings;
@@ -164,8 +166,11 @@ fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option
 }
 
 /// A snapshot, and a retained database, die with their key.
-fn check_key_is_retained<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
-    let Some(logical_id) = key_in_stack(context, key)? else { return Ok(()) };
+fn check_key_is_retained<K: Kind>(
+    context: &Context<'_, K>,
+    logical_id: &str,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
     let danger = match context.facts.templates.ask(&context.request.owner.stack)?.get(logical_id) {
         Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
         Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
