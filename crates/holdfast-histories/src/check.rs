@@ -12,6 +12,7 @@ mod queued;
 mod refusals;
 mod secrets;
 mod truth;
+mod unseen;
 mod version;
 
 use std::fmt;
@@ -22,8 +23,7 @@ use holdfast_sim::{Account, Call, Caller, Service, StackStatus};
 use serde_json::Value;
 
 use self::asked::Verb;
-use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation};
-use crate::faults::{Fault, MOST_STALE};
+use crate::evidence::{Evidence, Moment, NoteKind, Operation};
 use crate::timeline::clock;
 
 /// A part of the promise.
@@ -98,7 +98,6 @@ impl<'a> Case<'a> {
     /// Every write to a database that the function tried, with its request.
     fn attempts(&self) -> impl Iterator<Item = (&Asked<'a>, &'a Moment)> {
         let writes = self.evidence.moments.iter().filter(|moment| moment.call.service.holds_databases());
-        let writes = writes.filter(|moment| !self.meets_a_late_promotion(&moment.call));
         writes.filter_map(|moment| Some((self.request_behind(&moment.call)?, moment)))
     }
 
@@ -164,38 +163,6 @@ impl<'a> Case<'a> {
             });
             creations.find_map(|(_, moment)| live::subject(&moment.call))
         })
-    }
-
-    /// Whether the request's last look at its database was more than 30 s stale, and came within two minutes of a write,
-    /// its own or an outsider's. Such a read must fail nothing, but only a wait in every request could keep it from
-    /// misleading.
-    fn was_misled_after_writing(&self, asked: &Asked<'_>) -> bool {
-        let calls = self.evidence.record.calls.iter().map(|served| &served.call);
-        let mut looks = calls.filter(|call| asked.made(call) && call.service.holds_databases());
-        let Some(look) = looks.next_back() else { return false };
-        let hidden = look.at.saturating_sub(Duration::from_secs(MOST_STALE))..=look.at;
-        let hides_a_write =
-            self.writes_of(asked).any(|it| hidden.contains(&it.at)) || self.saw(NoteKind::Outsider, hidden);
-        let is_very_stale = |note: &Note| {
-            note.at == look.at && note.name == Fault::VeryStaleRead.name() && !note.detail.contains("Stack")
-        };
-        hides_a_write && self.evidence.notes.iter().any(is_very_stale)
-    }
-
-    /// Whether an outsider acted during the request, or so shortly before that no read had to show it.
-    fn was_just_meddled_with(&self, asked: &Asked<'_>) -> bool {
-        let from = asked.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
-        self.saw(NoteKind::Outsider, from..=asked.answer.as_ref().map_or(asked.request.deadline, |answer| answer.at))
-    }
-
-    /// Whether a call goes to a replica that was promoted too shortly before for any read to have to show it.
-    fn meets_a_late_promotion(&self, call: &Call) -> bool {
-        let promotes_it = |it: &&Call| {
-            it.action == "PromoteReadReplica"
-                && it.parameters["DBInstanceIdentifier"] == call.parameters["DBInstanceIdentifier"]
-        };
-        let mut promotions = self.evidence.record.calls.iter().map(|served| &served.call).filter(promotes_it);
-        promotions.any(|it| (it.at..=it.at + Duration::from_secs(MOST_STALE)).contains(&call.at))
     }
 
     /// Whether anything of this kind happened in that time.

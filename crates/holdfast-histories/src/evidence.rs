@@ -14,6 +14,7 @@ pub(crate) struct Evidence {
     pub(crate) moments: Vec<Moment>,
     /// In the order of time.
     pub(crate) notes: Vec<Note>,
+    pub(crate) stale_reads: Vec<StaleRead>,
     pub(crate) record: Record,
     pub(crate) log: Vec<(Duration, String)>,
     /// The account at the end, when nothing was left to happen.
@@ -64,11 +65,18 @@ pub(crate) struct Moment {
     pub(crate) account: Account,
 }
 
+/// A read of a database that was answered from the past.
+pub(crate) struct StaleRead {
+    pub(crate) call: Call,
+    pub(crate) lag: Duration,
+}
+
 /// An edit, a fault, an outsider's change or a step of the history, for the timeline and the checker.
 pub(crate) struct Note {
     pub(crate) at: Duration,
     pub(crate) kind: NoteKind,
     pub(crate) name: &'static str,
+    /// For an outsider's change, the name of the database, member or replica.
     pub(crate) detail: String,
 }
 

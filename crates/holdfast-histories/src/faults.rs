@@ -10,7 +10,7 @@ use crate::dice::Dice;
 use crate::passing_errors;
 
 /// How stale a read commonly is, and how stale one may be that must still fail nothing. In seconds.
-const COMMONLY_STALE: u64 = 30;
+pub(crate) const COMMONLY_STALE: u64 = 30;
 pub(crate) const MOST_STALE: u64 = 120;
 /// Lambda tries an event three times, and the state machine tries a step seven times, with growing pauses. With at most
 /// this many failures for one request, a try is always left, and the retries fit in the minute before the deadline.

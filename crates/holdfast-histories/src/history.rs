@@ -16,7 +16,7 @@ use crate::check::{self, Violation};
 use crate::commands::{self, Advice};
 use crate::dice::Dice;
 use crate::edit::{CHANGES, Editor, FIRST_EDITS, PASSWORD_MARK, SECRET_NAME};
-use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation};
+use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation, StaleRead};
 use crate::faults::{Fault, FaultInjector};
 use crate::log::Log;
 use crate::outsider::{DISRUPTIVE, HARMLESS, OutsideChange};
@@ -45,6 +45,7 @@ impl History {
             operations: player.operations,
             moments: std::mem::take(&mut shared.moments),
             notes: std::mem::take(&mut shared.notes),
+            stale_reads: std::mem::take(&mut shared.stale_reads),
             record: std::mem::take(&mut cloud.record),
             log: log.take(),
             account: cloud.account.clone(),
@@ -72,6 +73,7 @@ struct Shared {
     injector: FaultInjector,
     moments: Vec<Moment>,
     notes: Vec<Note>,
+    stale_reads: Vec<StaleRead>,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -130,7 +132,8 @@ impl Player {
         let durations = Durations { call: Duration::ZERO, ..usual };
         let stale_reads = faults.contains(&Fault::StaleRead) || faults.contains(&Fault::VeryStaleRead);
         let simulation = Simulation::new(Settings { seed, durations, stale_reads, ..Settings::default() }, start);
-        let shared = Shared { injector: FaultInjector::new(dice.fork()), moments: Vec::new(), notes: Vec::new() };
+        let (moments, notes, stale_reads) = Default::default();
+        let shared = Shared { injector: FaultInjector::new(dice.fork()), moments, notes, stale_reads };
         let shared = Arc::new(Mutex::new(shared));
         prepare(&mut simulation.cloud(), Arc::clone(&shared));
         let (deployed, fallback, known, operations) = Default::default();
@@ -171,8 +174,8 @@ impl Player {
     fn change_from_outside(&mut self, OutsideChange { name, apply }: OutsideChange, delay: Duration) {
         let (mut dice, shared) = (self.dice.fork(), Arc::clone(&self.shared));
         self.simulation.cloud().after(delay, move |cloud| {
-            let note = Note { at: cloud.elapsed(), kind: NoteKind::Outsider, name, detail: String::new() };
-            lock(&shared).notes.extend(apply(cloud, &mut dice).map(|()| note));
+            let (at, subject) = (cloud.elapsed(), apply(cloud, &mut dice));
+            lock(&shared).notes.extend(subject.map(|detail| Note { at, kind: NoteKind::Outsider, name, detail }));
         });
     }
 
@@ -387,6 +390,9 @@ fn prepare(cloud: &mut Cloud, shared: Arc<Mutex<Shared>>) {
             shared.moments.push(Moment { call: call.clone(), account: account.clone() });
         }
         let Some((fault, fate)) = shared.injector.strike(call) else { return Fate::Proceed };
+        if let (Fate::Stale(lag), true) = (&fate, call.service.holds_databases()) {
+            shared.stale_reads.push(StaleRead { call: call.clone(), lag: *lag });
+        }
         let detail = format!("{}: {fate:?}", call.action);
         shared.notes.push(Note { at: call.at, kind: NoteKind::Fault, name: fault.name(), detail });
         fate

@@ -12,8 +12,8 @@ use crate::engine::Engine;
 #[derive(Clone, Copy)]
 pub(crate) struct OutsideChange {
     pub(crate) name: &'static str,
-    /// Gives `None` if there is nothing to do it to, or AWS refuses.
-    pub(crate) apply: fn(&mut Cloud, &mut Dice) -> Option<()>,
+    /// Gives the name of what it was done to, or `None` if there is nothing to do it to, or AWS refuses.
+    pub(crate) apply: fn(&mut Cloud, &mut Dice) -> Option<String>,
 }
 
 /// These changes touch nothing that a template declares, so they may come in the middle of a deployment.
@@ -82,17 +82,17 @@ fn any_domain(cloud: &Cloud, dice: &mut Dice) -> Option<String> {
     dice.pick(cloud.account.domains.keys()).cloned()
 }
 
-fn call_on(cloud: &mut Cloud, cluster: &Cluster, action: &str, mut parameters: Value) -> Option<()> {
+fn call_on(cloud: &mut Cloud, cluster: &Cluster, action: &str, mut parameters: Value) -> Option<String> {
     parameters["DBClusterIdentifier"] = cluster.id.as_str().into();
-    cloud.call(Service::Rds, action, parameters).ok().map(drop)
+    cloud.call(Service::Rds, action, parameters).ok().map(|_| cluster.id.clone())
 }
 
-fn call_on_any(cloud: &mut Cloud, dice: &mut Dice, action: &str, parameters: Value) -> Option<()> {
+fn call_on_any(cloud: &mut Cloud, dice: &mut Dice, action: &str, parameters: Value) -> Option<String> {
     let cluster = any_cluster(cloud, dice)?;
     call_on(cloud, &cluster, action, parameters)
 }
 
-fn create_member(cloud: &mut Cloud, cluster: &Cluster, id: &str, tags: Value) -> Option<()> {
+fn create_member(cloud: &mut Cloud, cluster: &Cluster, id: &str, tags: Value) -> Option<String> {
     let engine = cluster.version.engine.name();
     let mut member = json!({ "DBInstanceIdentifier": id, "DBInstanceClass": "db.r6g.large", "Engine": engine });
     member["Tags"] = tags;
@@ -104,27 +104,28 @@ fn tag_list(tags: &Tags) -> Value {
     copied.map(|(key, value)| json!({ "Key": key, "Value": value })).collect()
 }
 
-fn add_tag(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
-    let tag = json!({ "ResourceName": any_cluster(cloud, dice)?.arn(), "Tags": [{ "Key": "audit", "Value": "yes" }] });
-    cloud.call(Service::Rds, "AddTagsToResource", tag).ok().map(drop)
+fn add_tag(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
+    let cluster = any_cluster(cloud, dice)?;
+    let tag = json!({ "ResourceName": cluster.arn(), "Tags": [{ "Key": "audit", "Value": "yes" }] });
+    cloud.call(Service::Rds, "AddTagsToResource", tag).ok().map(|_| cluster.id)
 }
 
-fn take_snapshot(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn take_snapshot(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let snapshot = json!({ "DBClusterSnapshotIdentifier": format!("by-hand-{}", dice.word()) });
     call_on_any(cloud, dice, "CreateDBClusterSnapshot", snapshot)
 }
 
-fn fail_over(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn fail_over(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     call_on_any(cloud, dice, "FailoverDBCluster", json!({}))
 }
 
-fn add_autoscaled_reader(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn add_autoscaled_reader(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let cluster = any_cluster(cloud, dice)?;
     let tags = json!([{ "Key": "application-autoscaling:resourceId", "Value": format!("cluster:{}", cluster.id) }]);
     create_member(cloud, &cluster, &format!("application-autoscaling-{}", dice.word()), tags)
 }
 
-fn clone_with_tags(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn clone_with_tags(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let source = any_cluster(cloud, dice)?;
     let clone = json!({
         "DBClusterIdentifier": format!("clone-{}", dice.word()),
@@ -132,31 +133,32 @@ fn clone_with_tags(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
         "Tags": tag_list(&source.tags),
         "UseLatestRestorableTime": "true",
     });
-    cloud.call(Service::Rds, "RestoreDBClusterToPointInTime", clone).ok().map(drop)
+    cloud.call(Service::Rds, "RestoreDBClusterToPointInTime", clone).ok().map(|_| source.id)
 }
 
-fn change_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn change_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     call_on_any(cloud, dice, "ModifyDBCluster", json!({ "BackupRetentionPeriod": "35", "ApplyImmediately": "true" }))
 }
 
-fn queue_cluster_change(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn queue_cluster_change(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     call_on_any(cloud, dice, "ModifyDBCluster", json!({ "EnableIAMDatabaseAuthentication": "true" }))
 }
 
-fn queue_resize(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn queue_resize(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let cluster = any_cluster(cloud, dice)?;
     let member = dice.pick(cloud.account.rds.members(&cluster))?.id.clone();
     let resize = json!({ "DBInstanceIdentifier": member, "DBInstanceClass": "db.r6g.4xlarge" });
-    cloud.call(Service::Rds, "ModifyDBInstance", resize).ok().map(drop)
+    cloud.call(Service::Rds, "ModifyDBInstance", resize).ok().map(|_| member)
 }
 
-fn change_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
-    let change = json!({ "DomainName": any_domain(cloud, dice)?, "EBSOptions": { "VolumeSize": 100 } });
-    cloud.call(Service::OpenSearch, "UpdateDomainConfig", change).ok().map(drop)
+fn change_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
+    let name = any_domain(cloud, dice)?;
+    let change = json!({ "DomainName": name, "EBSOptions": { "VolumeSize": 100 } });
+    cloud.call(Service::OpenSearch, "UpdateDomainConfig", change).ok().map(|_| name)
 }
 
 /// As an automatic minor upgrade does.
-fn upgrade_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn upgrade_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let cluster = any_cluster(cloud, dice)?;
     let line = format!("{}.", cluster.version.major_name());
     let mut versions = Engine::MySql.versions().iter().chain(Engine::PostgreSql.versions());
@@ -165,30 +167,31 @@ fn upgrade_cluster(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
 }
 
 /// Sometimes under the name that the template's next member will want.
-fn add_member(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn add_member(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let cluster = any_cluster(cloud, dice)?;
     create_member(cloud, &cluster, &format!("{}-{}", cluster.id, dice.one_of(["b", "c", "extra"])), json!([]))
 }
 
-fn protect(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn protect(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     call_on_any(cloud, dice, "ModifyDBCluster", json!({ "DeletionProtection": "true" }))
 }
 
-fn stop(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn stop(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let id = any_cluster(cloud, dice)?.id;
-    cloud.account.rds.cluster_mut(&id).map(|cluster| cluster.status = Status::STOPPED)
+    cloud.account.rds.cluster_mut(&id)?.status = Status::STOPPED;
+    Some(id)
 }
 
-fn delete_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
-    let domain = json!({ "DomainName": any_domain(cloud, dice)? });
-    cloud.call(Service::OpenSearch, "DeleteDomain", domain).ok().map(drop)
+fn delete_domain(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
+    let name = any_domain(cloud, dice)?;
+    cloud.call(Service::OpenSearch, "DeleteDomain", json!({ "DomainName": name })).ok().map(|_| name)
 }
 
 /// Replaces a cluster with a restored copy of the same name. The copy has none of the original's tags.
-fn restore_in_place(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
+fn restore_in_place(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let (cluster, snapshot) = (any_cluster(cloud, dice)?, format!("by-hand-{}", dice.word()));
     let deletion = json!({ "FinalDBSnapshotIdentifier": snapshot, "DeleteDBInstances": "true" });
-    call_on(cloud, &cluster, "DeleteDBCluster", deletion)?;
+    let name = call_on(cloud, &cluster, "DeleteDBCluster", deletion)?;
     let durations = cloud.settings.durations;
     cloud.after(durations.snapshot + durations.delete, move |cloud| {
         let (engine, version) = (cluster.version.engine.name(), cluster.version.name());
@@ -196,5 +199,5 @@ fn restore_in_place(cloud: &mut Cloud, dice: &mut Dice) -> Option<()> {
         restore["Tags"] = json!([{ "Key": "restored", "Value": "yes" }]);
         call_on(cloud, &cluster, "RestoreDBClusterFromSnapshot", restore);
     });
-    Some(())
+    Some(name)
 }

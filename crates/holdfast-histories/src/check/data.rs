@@ -103,6 +103,7 @@ fn undoes_its_creation(case: &Case<'_>, delete: &Asked<'_>) -> bool {
 
 fn why_forbidden(case: &Case<'_>, asked: &Asked<'_>, Moment { call, .. }: &Moment) -> Option<&'static str> {
     match allowed(case, asked) {
+        _ if case.missed_a_promotion(asked, call) => None,
         Allowed::Retain => Some("on a database that had to be kept"),
         Allowed::Snapshot if call.parameters["FinalDBSnapshotIdentifier"].is_null() => Some("without a final snapshot"),
         Allowed::Snapshot | Allowed::Delete => None,

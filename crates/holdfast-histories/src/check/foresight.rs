@@ -90,7 +90,7 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     // A request that another resource's failure cut short, or that ran out of time, did only a part.
     let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
     let answer = asked.answer.as_ref().filter(|_| is_whole)?;
-    if entry["assumptions"].to_string().contains("the data fits") && is_too_full_to_shrink(case, asked) {
+    if entry["assumptions"].get(0).is_some() && is_too_full_to_shrink(case, asked) {
         return None;
     }
     if answer.is_success == (verdict == "refused") {
@@ -112,7 +112,8 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
 /// Whether the plan was wrong to assume that the data fits the declared size.
 fn is_too_full_to_shrink(case: &Case<'_>, asked: &Asked<'_>) -> bool {
     let live = case.account_at_answer(asked).and_then(|account| account.rds.standalone(case.database_name(asked)?));
-    live.zip(size_in(asked.properties())).is_some_and(|(live, size)| size * 100 < live.storage.used * 120)
+    live.zip(size_in(asked.properties()))
+        .is_some_and(|(live, size)| size < live.storage.size && size * 100 < live.storage.used * 120)
 }
 
 fn call(step: &str, kind: Kind) -> &str {

@@ -43,7 +43,7 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
         Allowed::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
         Allowed::Retain => (LeftoversAreReported, "does not say that it kept"),
         _ if asked.follows_a_refused_create() && names(answer.reason(), live.name()) => return None,
-        Allowed::Snapshot | Allowed::Delete if case.was_misled_after_writing(asked) => return None,
+        Allowed::Snapshot | Allowed::Delete if case.was_misled(asked) => return None,
         Allowed::Snapshot | Allowed::Delete => (SuccessIsTrue, "succeeded without removing"),
     };
     Some(property.broken(answer.at, format!("{asked} {flaw} {}", live.name())))

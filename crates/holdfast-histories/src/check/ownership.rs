@@ -12,9 +12,18 @@ use crate::evidence::Moment;
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     let trespasses = case.attempts().filter_map(|(asked, moment)| {
         let (call, why) = (&moment.call, trespass(case, asked, moment)?);
-        Some(NothingForeignIsWritten.broken(call.at, format!("{asked} called {} {why}", call.action)))
+        let violation = NothingForeignIsWritten.broken(call.at, format!("{asked} called {} {why}", call.action));
+        (!is_excused(case, asked, call)).then_some(violation)
     });
     trespasses.collect()
+}
+
+/// A database that was swapped behind a stale read is the role's to defend, so the call must have been turned down.
+fn is_excused<'a>(case: &Case<'a>, asked: &Asked<'a>, call: &Call) -> bool {
+    let was_accepted = case.writes_of(asked).any(|it| it == call);
+    (!was_accepted && case.missed_an_outsider(asked, call.at))
+        || case.missed_a_promotion(asked, call)
+        || case.lost_a_race_for_its_name(asked, call)
 }
 
 /// The resource that a write changes.

@@ -35,7 +35,8 @@ fn mistake(case: &Case<'_>, asked: &Asked<'_>) -> Option<&'static str> {
     if new["Tags"].to_string().contains("{{resolve:") {
         return Some("has a secret in a tag");
     }
-    let account = &case.evidence.moments.iter().find(|moment| asked.made(&moment.call))?.account;
+    let first = case.evidence.moments.iter().find(|moment| asked.made(&moment.call));
+    let account = &first.filter(|moment| !case.lost_a_race_for_its_name(asked, &moment.call))?.account;
     let name = case.database_name(asked)?;
     let Some(live) = Live::find(account, asked.kind(), name) else {
         return (asked.verb() == Verb::Update || asked.adopts()).then_some("has no database");

@@ -23,7 +23,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     for asked in case.requests.iter().filter(|asked| asked.goes_forward() && case.is_awaited(asked)) {
         let (Some(answer), Some(account)) = (asked.success(), case.account_at_answer(asked)) else { continue };
         let Some(subject) = vouched_for(case, asked) else { continue };
-        if case.was_misled_after_writing(subject) {
+        if case.was_misled(subject) {
             continue;
         }
         let claim = Claim { case, asked: subject, account, is_out_of_time: subject.is_at_its_deadline() };
