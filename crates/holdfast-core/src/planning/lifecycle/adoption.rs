@@ -126,7 +126,9 @@ pub(crate) fn check_native_holders<K: Kind>(
             draft.refuse(
                 Refusal::new(
                     format!("{} is the {type_name} {holder}, {obstacle}", held.name),
-                    format!("Keep {logical_id} for this deployment, with DeletionPolicy: Retain."),
+                    format!(
+                        "Keep {logical_id} for this deployment, with DeletionPolicy: Retain, and remove it in the next."
+                    ),
                 )
                 .may_be_stale(),
             );
