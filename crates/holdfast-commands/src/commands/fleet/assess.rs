@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use holdfast_aws::fleet::{self, Listed};
 use holdfast_core::ownership::{Owner, Tagged};
+use holdfast_core::route::{self, Hop};
 use holdfast_core::stack::StackId;
-use holdfast_core::{KindId, Version, route};
+use holdfast_core::{KindId, Version};
 use jiff::civil::Date;
 
 use super::{Database, Kind, Maintenance, Region};
@@ -15,12 +16,12 @@ pub(super) fn all(region: &Region, today: Date) -> Vec<Database> {
     let mut routes = BTreeMap::new();
     let assessed = region.databases.iter().map(|listed| {
         let route = routes.entry((&listed.engine, &listed.version)).or_insert_with(|| route_of(listed, region));
-        one(listed, region, route.clone(), today)
+        one(listed, region, route.as_deref(), today)
     });
     assessed.collect()
 }
 
-fn one(listed: &Listed, region: &Region, route: Option<Vec<String>>, today: Date) -> Database {
+fn one(listed: &Listed, region: &Region, route: Option<&[Hop]>, today: Date) -> Database {
     let support = support_of(listed, region);
     let estimate = prices::estimate(listed, support, &region.name, today);
     let managed = Tagged { name: &listed.name, arn: &listed.arn, tags: &listed.tags }.owner();
@@ -50,7 +51,8 @@ fn one(listed: &Listed, region: &Region, route: Option<Vec<String>>, today: Date
         surcharge_later: estimate.later,
         surcharge_later_from: estimate.later_from,
         maintenance,
-        route,
+        route: route.map(|hops| hops.iter().map(|hop| hop.to.to_string()).collect()),
+        route_is_major: route.is_some_and(|hops| hops.iter().any(|hop| hop.is_major)),
     }
 }
 
@@ -63,11 +65,11 @@ fn support_of(listed: &Listed, region: &Region) -> Option<Support> {
     }
 }
 
-fn route_of(listed: &Listed, region: &Region) -> Option<Vec<String>> {
+fn route_of(listed: &Listed, region: &Region) -> Option<Vec<Hop>> {
     let (upgrades, version) = (region.upgrades.get(&listed.engine)?, listed.version.as_ref()?);
     // RDS lists every version that it knows, where OpenSearch Service may leave out one that leads nowhere.
     let is_known = version.is_readable() && (listed.kind == KindId::Domain || upgrades.contains_key(version));
-    is_known.then(|| route::to_newest(version, upgrades).into_iter().map(|hop| hop.to.to_string()).collect())
+    is_known.then(|| route::to_newest(version, upgrades))
 }
 
 /// The resource that CloudFormation's own tags name.

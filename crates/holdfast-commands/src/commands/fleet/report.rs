@@ -46,6 +46,8 @@ pub struct Database {
     pub maintenance: Vec<Maintenance>,
     /// Each stop on the way to the newest version. It is empty if AWS offers no upgrade, and `None` if that is unknown.
     pub route: Option<Vec<String>>,
+    /// RDS calls a step of the route a major upgrade, so the template must allow it.
+    pub route_is_major: bool,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]

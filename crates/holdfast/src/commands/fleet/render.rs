@@ -99,11 +99,12 @@ pub(super) fn surcharge(surcharge: Surcharge, currency: &str) -> String {
 }
 
 pub(super) fn route(database: &Database) -> String {
+    let major = if database.route_is_major { " (major)" } else { "" };
     match database.route.as_deref() {
         None => UNKNOWN.into(),
         Some([]) => "no upgrade offered".into(),
-        Some([newest]) => format!("to {newest}"),
-        Some([stops @ .., newest]) => format!("via {} to {newest}", stops.join(", ")),
+        Some([newest]) => format!("to {newest}{major}"),
+        Some([stops @ .., newest]) => format!("via {} to {newest}{major}", stops.join(", ")),
     }
 }
 
