@@ -43,10 +43,22 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
         Allowed::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
         Allowed::Retain => (LeftoversAreReported, "does not say that it kept"),
         _ if asked.follows_a_refused_create() && names(answer.reason(), live.name()) => return None,
+        _ if was_handed_back_meanwhile(case, asked, live.name()) && names(answer.reason(), live.name()) => return None,
         Allowed::Snapshot | Allowed::Delete if case.was_misled(asked) => return None,
         Allowed::Snapshot | Allowed::Delete => (SuccessIsTrue, "succeeded without removing"),
     };
     Some(property.broken(answer.at, format!("{asked} {flaw} {}", live.name())))
+}
+
+/// Whether the database was still its adopter's when the Delete was sent. A stack deletes both resources side by side,
+/// and either order is right.
+fn was_handed_back_meanwhile(case: &Case<'_>, asked: &Asked<'_>, name: &str) -> bool {
+    case.attempts().filter(|(other, it)| other.verb() == Verb::Delete && it.call.at >= asked.request.at).any(
+        |(other, it)| {
+            let before = Live::find(&it.account, asked.kind(), name);
+            !other.is_for_the_same_resource(asked) && before.is_some_and(|live| other.is_named_in(live.tags()))
+        },
+    )
 }
 
 /// Whether it was Holdfast's, and is now in no stack.
