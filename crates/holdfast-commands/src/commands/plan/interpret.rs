@@ -70,11 +70,13 @@ pub(super) fn conclude(
                 waiting.reason
             ));
         }
-        Next::Act(_) | Next::Done => plan.risks.iter().for_each(|risk| entry.mark_unknown(risk)),
+        Next::Act(_) | Next::Done => {}
     }
     if matches!(plan.next, Next::Refuse(_) | Next::Fail(_)) {
         entry.notes.retain(|note| update.condition.remark.as_ref() == Some(note));
         entry.assumptions.clear();
+    } else {
+        plan.risks.iter().for_each(|risk| entry.mark_unknown(risk));
     }
     entry
 }

@@ -92,8 +92,7 @@ pub(super) fn confirm(context: &Context<'_>, live: &Live, roster: &Roster<'_>, d
     }
     if !draft.actions.is_empty() {
         // One that is only behind its source is upgraded by those actions.
-        let broken =
-            faults(live, roster).into_iter().filter(|(id, _)| *live.version_of(id) >= live.rds.database.version);
+        let broken = declared(live, roster).filter_map(|(id, replica)| Some((id, broken_replication(replica)?)));
         let risk =
             |(id, fault)| format!("The replica {id} {fault}. If it stays so, the update fails after its changes.");
         return draft.risks.extend(broken.map(risk));
@@ -116,11 +115,19 @@ pub(super) fn refuse_faulty(live: &Live, roster: &Roster<'_>, draft: &mut Draft)
 /// The declared replicas that do not follow their source, each with a predicate that says how.
 fn faults<'a>(live: &'a Live, roster: &Roster<'_>) -> Vec<(&'a String, String)> {
     let version = &live.rds.database.version;
-    let fault = |replica: &Replica| match replica.replication.as_deref() {
-        _ if replica.version < *version => Some(format!("is on {}, and its source on {version}", replica.version)),
-        Some(state) if state != "replicating" => Some(format!("does not replicate (RDS shows {state:?})")),
-        _ => None,
+    let fault = |replica: &Replica| {
+        let behind =
+            (replica.version < *version).then(|| format!("is on {}, and its source on {version}", replica.version));
+        behind.or_else(|| broken_replication(replica))
     };
-    let declared = roster.declared().filter_map(|declared| live.replicas.get_key_value(&declared.id));
-    declared.filter_map(|(id, replica)| Some((id, fault(replica)?))).collect()
+    declared(live, roster).filter_map(|(id, replica)| Some((id, fault(replica)?))).collect()
+}
+
+fn broken_replication(replica: &Replica) -> Option<String> {
+    let state = replica.replication.as_deref().filter(|state| *state != "replicating")?;
+    Some(format!("does not replicate (RDS shows {state:?})"))
+}
+
+fn declared<'a>(live: &'a Live, roster: &Roster<'_>) -> impl Iterator<Item = (&'a String, &'a Replica)> {
+    roster.declared().filter_map(|declared| live.replicas.get_key_value(&declared.id))
 }

@@ -28,6 +28,24 @@ fn with(properties: &str) -> String {
     BILLING.replace("Port: 3306", properties)
 }
 
+/// An instance whose window opens within so many minutes, and an edit that must wait for it.
+fn before_the_window(minutes: i64) -> (Shop, String) {
+    let window = "Interruptions: MaintenanceWindow\n      PreferredMaintenanceWindow: sun:03:00-sun:04:00";
+    let mut shop = Shop::with(&with(window));
+    let soon =
+        |now: jiff::Timestamp| (now + SignedDuration::from_mins(minutes)).strftime("%a %H").to_string() == "Sun 03";
+    while !soon(shop.aws.now()) {
+        shop.simulation.wait(Duration::from_mins(5));
+    }
+    (shop, with(&format!("{window}\n      Port: 3307")))
+}
+
+fn break_replication(shop: &Shop) {
+    let mut cloud = shop.simulation.cloud();
+    let replica = cloud.account.rds.standalone_mut("billing-reports").unwrap();
+    replica.replication.as_mut().unwrap().status = Replication::TERMINATED;
+}
+
 fn steps(entry: &Entry) -> Vec<&str> {
     entry.steps.iter().map(|step| step.action.as_str()).collect()
 }
@@ -85,23 +103,14 @@ fn a_new_class_restarts_the_instance_so_its_new_group_needs_no_reboot() {
 #[test]
 fn a_replica_that_does_not_replicate_leaves_the_outcome_of_any_change_unknown() {
     let mut shop = Shop::with(BILLING);
-    let mut cloud = shop.simulation.cloud();
-    cloud.account.rds.standalone_mut("billing-reports").unwrap().replication.as_mut().unwrap().status =
-        Replication::TERMINATED;
-    drop(cloud);
+    break_replication(&shop);
     let entry = shop.plan_billing(&with("BackupRetentionPeriod: 9"), Verdict::Unknown);
     assert!(entry.reasons[0].contains("billing-reports does not replicate"), "{entry:#?}");
 }
 
 #[test]
 fn a_relay_reaches_a_window_that_the_request_alone_would_miss() {
-    let window = "Interruptions: MaintenanceWindow\n      PreferredMaintenanceWindow: sun:03:00-sun:04:00";
-    let mut shop = Shop::with(&with(window));
-    let soon = |now: jiff::Timestamp| (now + SignedDuration::from_mins(75)).strftime("%a %H").to_string() == "Sun 03";
-    while !soon(shop.aws.now()) {
-        shop.simulation.wait(Duration::from_mins(5));
-    }
-    let new = with(&format!("{window}\n      Port: 3307"));
+    let (mut shop, new) = before_the_window(75);
     assert!(shop.plan_billing(&new, Verdict::Refused).reasons[0].contains("after this deployment's deadline"));
 
     let relayed = new
@@ -110,4 +119,13 @@ fn a_relay_reaches_a_window_that_the_request_alone_would_miss() {
     let entry = shop.plan_billing(&relayed, Verdict::InPlace);
     assert!(entry.is_safe && entry.notes.concat().contains("T03:00:00Z"), "{entry:#?}");
     assert_eq!(shop.writes_of(&relayed), ["ModifyDBInstance"]);
+}
+
+#[test]
+fn a_replica_that_does_not_replicate_counts_also_while_the_change_waits_for_its_window() {
+    let (mut shop, new) = before_the_window(20);
+    break_replication(&shop);
+    let entry = shop.plan_billing(&new, Verdict::Unknown);
+    assert!(entry.notes.concat().contains("T03:00:00Z"), "{entry:#?}");
+    assert!(entry.reasons[0].contains("billing-reports does not replicate"), "{entry:#?}");
 }
