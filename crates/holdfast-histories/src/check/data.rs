@@ -143,13 +143,14 @@ fn was_given_up(case: &Case<'_>, data: Data) -> bool {
 /// The retry of a nested stack that failed to be created deletes that stack's key, whatever Holdfast answers. The
 /// database is as new as the key, and only `OnDelete: Delete` lets a template leave the key unretained.
 fn lost_its_key_in_a_retry(case: &Case<'_>, live: Live<'_>) -> bool {
-    let is_kept = Live::all(&case.evidence.account).any(|it| it.data() == live.data());
+    let holds_it = |account| Live::all(account).any(|it| it.data() == live.data());
     let consents = |it: &Asked<'_>| {
         case.precedes_a_retry(it)
             && it.properties()["OnDelete"] == "Delete"
             && case.database_name(it) == Some(live.name())
+            && case.operation_of(it).is_some_and(|retry| holds_it(&retry.account))
     };
-    is_kept && live.key().is_some() && case.requests.iter().any(consents)
+    live.key().is_some() && case.requests.iter().any(consents)
 }
 
 /// An edit that only takes `Retain` off a key sends no request, so there is only `check` to name it.
