@@ -60,6 +60,7 @@ async fn preview_as<K: Service>(aws: &Aws, request: &Request, around: Surroundin
     let (name, live) = locate::<K>(aws, request, &journal).await?;
     let mut inquiry = Inquiry::<K>::new(aws, request, &name, Depth::EveryAction);
     (inquiry.facts, inquiry.kind_facts) = (around.facts, K::anticipate(&around.groups));
+    inquiry.facts.is_preview = true;
     let plan = |situation: &Situation<'_, K>| holdfast_core::plan(situation, live.as_ref());
     let first = inquiry.ask(&journal, plan).await?;
     let Next::Wait(waiting) = &first.next else { return Ok(first) };

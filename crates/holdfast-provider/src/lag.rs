@@ -12,7 +12,7 @@
 //! A read of the database can be as far behind. So a request that finds its work already done looks once more.
 
 use holdfast_aws::{Aws, Depth, Error};
-use holdfast_core::staleness::LONGEST_STALE_READ;
+use holdfast_core::staleness::{LONGEST_STALE_READ, affordable_lag};
 use holdfast_core::{Action, Departure, Intent, Journal, Next, Request, ResourceType, STALE_READ};
 use jiff::{SignedDuration, Timestamp};
 
@@ -41,9 +41,9 @@ pub(crate) fn is_clearly_after(shown: Timestamp, sent: Timestamp) -> bool {
     shown > sent + STALE_READ
 }
 
-/// The age from which a request believes any read. A short `ServiceTimeout` must leave time for the work.
+/// The age from which a request believes any read.
 pub(crate) fn longest(event: &Event) -> SignedDuration {
-    (event.timeout() / 4).clamp(STALE_READ, LONGEST_STALE_READ)
+    affordable_lag(event.timeout())
 }
 
 /// The age from which a request may take on this admission.

@@ -51,6 +51,8 @@ pub struct Facts {
     pub root: Option<StackId>,
     /// The plan is made without AWS, for a deployment whose time is not known.
     pub has_no_clock: bool,
+    /// The request has not been sent, so its stack's template is given and cannot be stale.
+    pub is_preview: bool,
     /// The resources that a stack lists; none if the stack is gone.
     pub resources: Lookup<StackId, Vec<Listed>>,
     /// What a stack's template declares.

@@ -83,7 +83,7 @@ pub(crate) fn forecast_as<K: Foreseeable>(
     around: Surroundings,
 ) -> Forecast {
     let Surroundings { mut facts, groups } = around;
-    facts.has_no_clock = true;
+    (facts.has_no_clock, facts.is_preview) = (true, true);
     let mut premises = Premises { request, name, old, groups: &groups, assumptions: BTreeSet::new() };
     let live = old.map(|old| K::assumed_live(&mut premises, old));
     let now = Timestamp::UNIX_EPOCH;

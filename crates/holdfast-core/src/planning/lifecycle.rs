@@ -5,6 +5,7 @@ mod audit;
 mod delete;
 mod forward;
 mod interruptions;
+mod keys;
 mod rollback;
 mod safeguards;
 mod tag_limit;
@@ -12,7 +13,7 @@ mod versions;
 
 pub(crate) use adoption::check_native_holders;
 pub use audit::{Audit, audit};
-pub(crate) use safeguards::check_new_key;
+pub(crate) use keys::check_new_key;
 
 use super::action::MODIFY;
 use super::{Action, Comparison, Context, Draft, Intent, Kind, Mode, Plan, Situation};

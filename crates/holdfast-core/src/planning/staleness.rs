@@ -31,6 +31,11 @@ pub const WRITE_SURELY_SHOWS: SignedDuration =
 /// for the retries between its last look at the stack and its write.
 const OVERTAKEN_WRITES: SignedDuration = SignedDuration::from_secs(2 * STALE_READ.as_secs() + 15);
 
+/// The longest lag that a request with this timeout waits out. A short one must leave time for the work.
+pub fn affordable_lag(timeout: SignedDuration) -> SignedDuration {
+    (timeout / 4).clamp(STALE_READ, LONGEST_STALE_READ)
+}
+
 /// Why a step must not act on its plan yet.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Hold {
@@ -104,6 +109,13 @@ impl<K: Kind> Situation<'_, K> {
     /// Whether a read may, at worst, still show the time before this request.
     pub(crate) fn may_read_the_past(&self) -> bool {
         self.journal.may_read_the_past(self.now)
+    }
+
+    /// Whether a later read of the stack would be surer than this one, and the request can afford to wait for it.
+    pub(crate) fn can_outwait_the_lag(&self) -> bool {
+        let timeout = self.request.spec.settings.integer("ServiceTimeout").map(SignedDuration::from_secs);
+        let lag = timeout.map_or(LONGEST_STALE_READ, affordable_lag);
+        !self.facts.is_preview && self.now.duration_since(self.journal.started()) < lag
     }
 
     /// Whether a rollback that has found nothing to undo so far may only be looking too early.

@@ -3,6 +3,7 @@
 mod bench;
 mod cancellations;
 mod crashes;
+mod keys;
 mod lagging_stacks;
 mod nested_stacks;
 mod retries;

@@ -1,9 +1,9 @@
 //! Two ways in which the rest of a template can lose a database's data: a renamed resource, and a deleted key.
 
-use crate::model::stack::{Declared, Listed, NESTED_STACK_TYPE, StackId};
-use crate::model::{Owner, Refusal, Unanswered, WaitReason, key};
+use super::keys;
+use crate::model::stack::{Listed, NESTED_STACK_TYPE, StackId};
+use crate::model::{Owner, Refusal, Unanswered, WaitReason};
 use crate::planning::{Context, Draft, Intent, Kind};
-use crate::properties::OnDelete;
 
 /// The template does not change during an operation, so one look is enough.
 const TEMPLATE_CHECKED: &str = "template-checked";
@@ -22,14 +22,7 @@ pub(super) fn check<K: Kind>(
         check_for_rename(context, draft)?;
         is_sure = !may_miss_a_move(context)?;
     }
-    let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
-    let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
-    if let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete))
-        && let Some(logical_id) = key_in_stack(context, key)?
-    {
-        check_key_is_retained(context, logical_id, draft)?;
-        is_sure &= !may_show_the_earlier_template(context)?;
-    }
+    is_sure &= keys::check(context, live, draft)?;
     if !is_sure {
         draft.wait(WaitReason::OperationNotShown);
     }
@@ -79,22 +72,6 @@ fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered
         }
     }
     Ok(databases.iter().any(|held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack))
-}
-
-/// Whether the template declares a property that this update changes as it was before, which a stale read explains.
-fn may_show_the_earlier_template<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
-    let owner = &context.request.owner;
-    let Ok(Some(Declared { literals, .. })) = context.facts.templates.ask(&owner.stack)?.get(&owner.logical_id) else {
-        return Ok(false);
-    };
-    if !literals.is_object() || !context.may_read_the_past() {
-        return Ok(false);
-    }
-    let shown = context.spec.resource_type.parse(literals).settings;
-    let (new, old) = (&context.spec.settings, &context.previous.settings);
-    let is_known = |key: &&str| literals.get(key).is_none_or(|value| !value.is_null());
-    let mut keys = new.iter().chain(old.iter()).map(|(key, _)| key).filter(is_known);
-    Ok(keys.any(|key| new.get(key) != old.get(key) && shown.get(key) == old.get(key)))
 }
 
 /// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.
@@ -161,56 +138,6 @@ fn departure<K: Kind>(context: &Context<'_, K>, path: &[Owner]) -> Result<Option
             Ok(None) => format!("leaves {template}{along}"),
             Err(reason) => format!("may be leaving {template}, which cannot be read ({reason})"),
         }));
-    }
-    Ok(None)
-}
-
-/// A snapshot, and a retained database, die with their key.
-fn check_key_is_retained<K: Kind>(
-    context: &Context<'_, K>,
-    logical_id: &str,
-    draft: &mut Draft,
-) -> Result<(), Unanswered> {
-    let danger = match context.facts.templates.ask(&context.request.owner.stack)?.get(logical_id) {
-        Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
-        Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
-        Ok(_) => return Ok(()),
-    };
-    let refusal = Refusal::new(
-        format!("The {}'s KMS key, {logical_id}, {danger}, and no copy of the data could then be read", K::NOUN),
-        format!("Give {logical_id} DeletionPolicy: Retain, or set OnDelete to Delete."),
-    );
-    draft.refuse(refusal.decided_by(["OnDelete"]));
-    Ok(())
-}
-
-/// A key that a green gives to existing data may be new in this deployment, whose rollback cannot undo the switchover.
-pub(crate) fn check_new_key<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
-    let Some(logical_id) = key_in_stack(context, key)? else { return Ok(()) };
-    let declared = context.facts.templates.ask(&context.request.owner.stack)?.get(logical_id);
-    if !declared.is_ok_and(|declared| declared.is_none_or(|it| it.is_retained && !it.is_lost_in_a_rollback)) {
-        let refusal = Refusal::new(
-            format!(
-                "The {}'s new KMS key, {logical_id}, may be deleted by a rollback while the data needs it",
-                K::NOUN
-            ),
-            format!("Give {logical_id} DeletionPolicy: Retain."),
-        );
-        draft.refuse(refusal.decided_by([K::STORAGE_KEY]));
-    }
-    Ok(())
-}
-
-/// The logical id of the key, if the request's stack lists it.
-fn key_in_stack<'a, K: Kind>(context: &Context<'a, K>, key: &str) -> Result<Option<&'a str>, Unanswered> {
-    let facts = context.facts;
-    let listed = facts.resources.ask(&context.request.owner.stack)?;
-    for Listed { logical_id, physical_id, .. } in listed.iter().filter(|it| key::TYPES.contains(&it.type_name.as_str()))
-    {
-        let resolved = if key::is_alias(key) { facts.keys.ask(&key.to_owned())?.as_deref() } else { Some(key) };
-        if resolved.is_some_and(|key| key::id_in(key) == key::id_in(physical_id)) {
-            return Ok(Some(logical_id));
-        }
     }
     Ok(None)
 }

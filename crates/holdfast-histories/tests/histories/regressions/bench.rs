@@ -78,6 +78,20 @@ pub(super) fn cluster(changes: Value) -> Value {
     template("Custom::RdsCluster", properties, changes)
 }
 
+pub(super) fn instance(changes: Value) -> Value {
+    let properties = json!({
+        "DBInstanceIdentifier": NAME,
+        "Engine": "mysql",
+        "EngineVersion": "8.0.42",
+        "DBInstanceClass": "db.m6g.large",
+        "AllocatedStorage": 100,
+        "BackupRetentionPeriod": 7,
+        "MasterUsername": "app",
+        "MasterUserPassword": "first-password",
+    });
+    template("Custom::RdsInstance", properties, changes)
+}
+
 pub(super) fn domain(changes: Value) -> Value {
     template("Custom::OpenSearchDomain", json!({ "DomainName": NAME, "EngineVersion": "OpenSearch_2.19" }), changes)
 }

@@ -212,20 +212,6 @@ fn a_rename_is_found_though_a_stale_list_shows_the_old_database_without_its_id()
 }
 
 #[test]
-fn a_stale_template_does_not_vouch_for_a_key_that_is_no_longer_retained() {
-    let with_key = |policy: &str, days: u8| {
-        let key = json!({ "Fn::GetAtt": ["Key", "Arn"] });
-        let mut template = cluster(json!({ "StorageEncrypted": true, "KmsKeyId": key, "BackupRetentionPeriod": days }));
-        template["Resources"]["Key"] = json!({ "Type": "AWS::KMS::Key", "DeletionPolicy": policy });
-        template
-    };
-    let mut bench = Bench::with(&with_key("Retain", 7));
-    bench.strike("GetTemplate", STALE);
-    assert_eq!(bench.deploy(&with_key("Delete", 9)), StackStatus::UpdateRollbackComplete);
-    assert!(bench.refusal().contains("DeletionPolicy"), "{}", bench.refusal());
-}
-
-#[test]
 fn a_delete_that_has_seen_its_database_does_not_believe_an_older_read() {
     let mut bench = Bench::new();
     assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
