@@ -91,7 +91,9 @@ pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[St
         Intent::Update { previous } => request.spec.differs_reversibly_from(previous),
         // A Delete that finds a database and keeps it says so.
         Intent::Delete(_) => notes.is_empty(),
-        Intent::Create | Intent::Rollback { .. } => false,
+        // The database that it found may be one that the last deployment has deleted.
+        Intent::Create => true,
+        Intent::Rollback { .. } => false,
     };
     let can_look_again = turn.age() < before_finding_no_work(&turn.state.request, request) && !turn.is_out_of_time();
     // A write that was only announced may never have been made.

@@ -3,7 +3,7 @@ use std::time::Duration;
 use holdfast_sim::{ApiError, Caller, Deployment, Durations, Fate, Service, StackStatus};
 use serde_json::json;
 
-use super::bench::{Bench, NAME, STACK, STALE, cluster, deployment, with_group};
+use super::bench::{Bench, NAME, STACK, STALE, cluster, deployment, domain, with_group};
 
 #[test]
 fn a_vault_that_does_not_show_yet_does_not_fail_the_request() {
@@ -222,4 +222,19 @@ fn a_delete_that_has_seen_its_database_does_not_believe_an_older_read() {
     });
     assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
     assert!(bench.has_written("DeleteDBCluster"));
+}
+
+#[test]
+fn a_create_does_not_take_a_database_that_was_just_deleted_for_its_own() {
+    let mut bench = Bench::with(&json!({ "Resources": { "Topic": { "Type": "AWS::SNS::Topic" } } }));
+    let template = domain(json!({}));
+    assert_eq!(bench.fail_to_deploy(&template), StackStatus::UpdateRollbackComplete);
+    assert!(bench.has_written("DeleteDomain"));
+    let until = bench.0.cloud().elapsed() + Duration::from_secs(45);
+    bench.intercept(move |call| {
+        (call.service == Service::OpenSearch && !call.is_write() && call.at < until)
+            .then_some(Fate::Stale(Duration::from_secs(110)))
+    });
+    assert_eq!(bench.deploy(&template), StackStatus::UpdateComplete);
+    assert!(bench.0.cloud().account.domains.contains_key(NAME));
 }
