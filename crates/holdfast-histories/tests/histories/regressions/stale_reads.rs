@@ -101,28 +101,12 @@ fn an_update_right_after_an_adoption_is_not_taken_for_that_adoption() {
     assert!(bench.0.cloud().account.rds.cluster(NAME).unwrap().tags.contains_key("team"));
 }
 
-#[test]
-fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
+/// The cluster is busy for a while. The function then dies after its delete, and stale reads have it sent again.
+#[track_caller]
+fn assert_a_denied_repeat_is_no_failure(busy_for: Duration) {
     let mut bench = Bench::with(&cluster(json!({})));
     bench.0.cloud().settings.durations = Durations::all(Duration::from_secs(1));
-    let mut crashed = None;
-    bench.intercept(move |call| match (call.action.as_str(), crashed) {
-        ("DeleteDBCluster", None) => {
-            crashed = Some(call.at);
-            Some(Fate::CrashAfter)
-        }
-        (_, Some(at)) if call.service == Service::Rds && call.at < at + Duration::from_secs(30) => Some(STALE),
-        _ => None,
-    });
-    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
-    assert_eq!(bench.0.cloud().role.denials().len(), 1);
-}
-
-#[test]
-fn a_long_wait_for_a_busy_cluster_leaves_time_to_look_again_after_a_denial() {
-    let mut bench = Bench::with(&cluster(json!({})));
-    bench.0.cloud().settings.durations = Durations::all(Duration::from_secs(1));
-    let (busy_until, mut deleted) = (bench.0.cloud().elapsed() + Duration::from_mins(4), None);
+    let (busy_until, mut deleted) = (bench.0.cloud().elapsed() + busy_for, None);
     bench.intercept(move |call| match (call.action.as_str(), deleted) {
         ("DeleteDBCluster", None) if call.at < busy_until => {
             Some(Fate::Fail(ApiError::new("InvalidDBClusterStateFault", "The DB cluster is busy.")))
@@ -136,6 +120,16 @@ fn a_long_wait_for_a_busy_cluster_leaves_time_to_look_again_after_a_denial() {
     });
     assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
     assert_eq!(bench.0.cloud().role.denials().len(), 1);
+}
+
+#[test]
+fn a_repeated_delete_that_iam_denies_for_want_of_a_subject_is_no_failure() {
+    assert_a_denied_repeat_is_no_failure(Duration::ZERO);
+}
+
+#[test]
+fn a_long_wait_for_a_busy_cluster_leaves_time_to_look_again_after_a_denial() {
+    assert_a_denied_repeat_is_no_failure(Duration::from_mins(4));
 }
 
 /// Attaches a parameter group. From the call `trigger` on, every read of the cluster is stale.
