@@ -90,6 +90,10 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
+    fn calls(&self) -> impl DoubleEndedIterator<Item = &'a Call> {
+        self.evidence.record.calls.iter().map(|served| &served.call)
+    }
+
     fn request_behind(&self, call: &Call) -> Option<&Asked<'a>> {
         let Caller::Function { request_id, .. } = &call.caller else { return None };
         self.requests.iter().find(|asked| asked.id() == request_id)

@@ -167,7 +167,7 @@ fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
 
 /// Whether an outsider deleted the database, or CloudFormation did as a native resource.
 fn was_deleted_by_others(case: &Case<'_>, name: &str) -> bool {
-    case.evidence.record.calls.iter().map(|served| &served.call).any(|call| {
+    case.calls().any(|call| {
         matches!(call.caller, Caller::Outsider | Caller::CloudFormation)
             && call.action == "DeleteDomain"
             && live::subject(call) == Some(name)

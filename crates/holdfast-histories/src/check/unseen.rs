@@ -25,10 +25,6 @@ struct Look {
 }
 
 impl<'a> Case<'a> {
-    fn calls(&self) -> impl DoubleEndedIterator<Item = &'a Call> {
-        self.evidence.record.calls.iter().map(|served| &served.call)
-    }
-
     fn last_look(&self, asked: &Asked<'_>, until: Duration) -> Option<Look> {
         let is_a_read = |it: &&Call| asked.made(it) && it.service.holds_databases() && !it.is_write();
         let at = self.calls().filter(is_a_read).rfind(|it| it.at <= until)?.at;
