@@ -73,10 +73,10 @@ impl Members<'_> {
             if member.cluster_group_needs_reboot || member.own_group_needs_reboot {
                 found.notes.push(format!("The {noun} {id} waits for a reboot to apply its parameters."));
             }
-            let replication = self.instance.and_then(|live| live.replicas.get(id)?.replication.as_deref());
-            if let Some(state) = replication.filter(|state| *state != "replicating" && !self.is_deploying()) {
+            let fault = self.instance.and_then(|live| live.replicas.get(id)?.broken_replication());
+            if let Some(fault) = fault.filter(|_| !self.is_deploying()) {
                 let list = if is_declared { &mut found.problems } else { &mut found.notes };
-                list.push(format!("The {noun} {id} does not replicate (RDS shows {state:?})."));
+                list.push(format!("The {noun} {id} {fault}."));
             }
         }
     }

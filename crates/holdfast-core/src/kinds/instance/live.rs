@@ -29,6 +29,14 @@ pub struct Replica {
     pub attributes: BTreeMap<String, String>,
 }
 
+impl Replica {
+    /// A predicate that says how its replication has stopped, if it has.
+    pub fn broken_replication(&self) -> Option<String> {
+        let state = self.replication.as_deref().filter(|state| *state != "replicating")?;
+        Some(format!("does not replicate (RDS shows {state:?})"))
+    }
+}
+
 impl Live {
     /// The version of the source or of a replica.
     pub(super) fn version_of(&self, id: &str) -> &Version {

@@ -92,7 +92,7 @@ pub(super) fn confirm(context: &Context<'_>, live: &Live, roster: &Roster<'_>, d
     }
     if !draft.actions.is_empty() {
         // One that is only behind its source is upgraded by those actions.
-        let broken = declared(live, roster).filter_map(|(id, replica)| Some((id, broken_replication(replica)?)));
+        let broken = declared(live, roster).filter_map(|(id, replica)| Some((id, replica.broken_replication()?)));
         let risk =
             |(id, fault)| format!("The replica {id} {fault}. If it stays so, the update fails after its changes.");
         return draft.risks.extend(broken.map(risk));
@@ -118,14 +118,9 @@ fn faults<'a>(live: &'a Live, roster: &Roster<'_>) -> Vec<(&'a String, String)> 
     let fault = |replica: &Replica| {
         let behind =
             (replica.version < *version).then(|| format!("is on {}, and its source on {version}", replica.version));
-        behind.or_else(|| broken_replication(replica))
+        behind.or_else(|| replica.broken_replication())
     };
     declared(live, roster).filter_map(|(id, replica)| Some((id, fault(replica)?))).collect()
-}
-
-fn broken_replication(replica: &Replica) -> Option<String> {
-    let state = replica.replication.as_deref().filter(|state| *state != "replicating")?;
-    Some(format!("does not replicate (RDS shows {state:?})"))
 }
 
 fn declared<'a>(live: &'a Live, roster: &Roster<'_>) -> impl Iterator<Item = (&'a String, &'a Replica)> {
