@@ -115,8 +115,10 @@ impl Tagged<'_> {
         set.extend(overwritten);
         set.insert(ADDED.into(), added);
         let mut claim = self.retag(set, self.undo_record())?;
-        // Two claims at once that each wrote only what differs could leave the stack of one with the id of the other.
+        // What makes it ours is written even where it seems to be there: another claim or a hand-back may have come
+        // since the read.
         claim.set.extend(request.owner.tags());
+        claim.set.insert(NAME.into(), self.name.into());
         Some(claim)
     }
 

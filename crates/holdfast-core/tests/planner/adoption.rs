@@ -90,6 +90,16 @@ fn an_adoption_changes_only_tags_and_handing_back_restores_them() {
 }
 
 #[test]
+fn a_claim_holds_though_the_former_owners_tags_were_removed_since_the_read() {
+    let mut scene = adopt(owned_by(stack("billing"), "Database"));
+    let Next::Act(actions) = scene.plan().next else { panic!("expected actions") };
+    let [Action::Retag(retags)] = &actions[..] else { panic!("expected only tags, got {actions:?}") };
+    scene.live().database.tags = retags.iter().find(|retag| retag.name == "orders").unwrap().set.clone();
+    let owner = scene.live().database.tagged().owner();
+    assert_eq!(owner, Some(scene.request.owner));
+}
+
+#[test]
 fn the_rollback_of_an_update_hands_back_only_what_that_update_claimed() {
     let mut scene = unowned().update(json!({"Adopt": true}));
     let original = all_tags(&mut scene);
