@@ -1,5 +1,6 @@
 //! Answers the questions that every kind's planner may ask.
 
+use aws_sdk_kms::types::KeyState;
 use holdfast_core::{Facts, Lookup};
 
 use crate::error::if_found;
@@ -28,6 +29,7 @@ pub(crate) async fn answer(aws: &Aws, facts: &mut Facts) -> Result<bool, Error> 
         || fill(&mut facts.returns, async |(owner, asker)| stacks::may_return(aws, &owner, &asker).await).await?
         || fill(&mut facts.dependents, |id| is_dependent(aws, id)).await?
         || fill(&mut facts.keys, |key| key_arn(aws, key)).await?
+        || fill(&mut facts.key_deletions, |key| is_pending_deletion(aws, key)).await?
         || fill(&mut facts.secrets, async |secret| secrets::resolve(aws, &secret).await).await?)
 }
 
@@ -38,4 +40,13 @@ async fn is_dependent(aws: &Aws, id: String) -> Result<bool, Error> {
 async fn key_arn(aws: &Aws, key: String) -> Result<Option<String>, Error> {
     let answer = if_found(aws.kms().describe_key().key_id(key).send().await)?;
     Ok(answer.and_then(|answer| answer.key_metadata?.arn))
+}
+
+/// The answer only feeds a warning. So a key whose policy hides it from the role fails no request.
+async fn is_pending_deletion(aws: &Aws, key: String) -> Result<bool, Error> {
+    match aws.kms().describe_key().key_id(key).send().await.map_err(Error::from) {
+        Ok(answer) => Ok(answer.key_metadata.is_some_and(|key| key.key_state == Some(KeyState::PendingDeletion))),
+        Err(error) if error.is_transient() => Err(error),
+        Err(_) => Ok(false),
+    }
 }

@@ -1,7 +1,9 @@
 //! Observes a database, and has the planner judge it. Nothing here writes.
 
 use holdfast_core::forecast::Surroundings;
-use holdfast_core::{Attributes, Audit, Database, Intent, Journal, Next, Plan, Request, Secret, Situation, with_kind};
+use holdfast_core::{
+    Attributes, Audit, Database, Intent, Journal, Next, Occasion, Plan, Request, Secret, Situation, with_kind,
+};
 use jiff::Timestamp;
 
 use crate::inquiry::{Depth, Inquiry};
@@ -60,7 +62,7 @@ async fn preview_as<K: Service>(aws: &Aws, request: &Request, around: Surroundin
     let (name, live) = locate::<K>(aws, request, &journal).await?;
     let mut inquiry = Inquiry::<K>::new(aws, request, &name, Depth::EveryAction);
     (inquiry.facts, inquiry.kind_facts) = (around.facts, K::anticipate(&around.groups));
-    inquiry.facts.is_preview = true;
+    inquiry.facts.occasion = Occasion::Preview;
     let plan = |situation: &Situation<'_, K>| holdfast_core::plan(situation, live.as_ref());
     let first = inquiry.ask(&journal, plan).await?;
     let Next::Wait(waiting) = &first.next else { return Ok(first) };

@@ -20,8 +20,8 @@ mod registry;
 
 pub use kinds::{cluster, domain, instance, rds};
 pub use model::{
-    Activity, Alert, AlertKind, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Rebuild, Reference,
-    Refusal, RefusalKind, Retag, Secret, Tags, Unanswered, Version, WaitReason, key, name, path, stack,
+    Activity, Alert, AlertKind, Arn, Attributes, Database, Facts, Fragment, Journal, Lookup, Occasion, Rebuild,
+    Reference, Refusal, RefusalKind, Retag, Secret, Tags, Unanswered, Version, WaitReason, key, name, path, stack,
 };
 pub use planning::staleness::STALE_READ;
 pub use planning::{

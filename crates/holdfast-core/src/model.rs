@@ -24,7 +24,7 @@ pub use alert::{Alert, AlertKind};
 pub use arn::Arn;
 pub use attributes::Attributes;
 pub use database::{Activity, Database};
-pub use facts::{Facts, Lookup, Unanswered};
+pub use facts::{Facts, Lookup, Occasion, Unanswered};
 pub use journal::Journal;
 pub use parameter_group::{Group, Level};
 pub use rebuild::Rebuild;

@@ -46,6 +46,7 @@ fn title(kind: AlertKind) -> &'static str {
         AlertKind::IncompleteRollback => "incomplete rollback",
         AlertKind::RetainedDatabase => "retained database",
         AlertKind::KeptBlue => "kept blue",
+        AlertKind::DeletedKey => "deleted key",
     }
 }
 

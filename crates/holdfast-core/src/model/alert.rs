@@ -19,4 +19,6 @@ pub enum AlertKind {
     RetainedDatabase,
     /// The former database still runs after a switchover.
     KeptBlue,
+    /// The data that a Delete leaves behind needs a KMS key that the stack does not retain.
+    DeletedKey,
 }

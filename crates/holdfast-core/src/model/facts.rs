@@ -44,15 +44,24 @@ impl<Q, A> Default for Lookup<Q, A> {
     }
 }
 
+/// What a plan is made for.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum Occasion {
+    /// A request that CloudFormation has sent.
+    #[default]
+    Request,
+    /// A deployment that would start now. Its template is given, and so cannot be stale.
+    Preview,
+    /// A deployment whose time is not known, planned without AWS.
+    Forecast,
+}
+
 /// The questions that every kind may ask.
 #[derive(Default)]
 pub struct Facts {
     /// The top of the nesting that the request's stack is part of. Without it, that stack is taken to be the top.
     pub root: Option<StackId>,
-    /// The plan is made without AWS, for a deployment whose time is not known.
-    pub has_no_clock: bool,
-    /// The request has not been sent, so its stack's template is given and cannot be stale.
-    pub is_preview: bool,
+    pub occasion: Occasion,
     /// The resources that a stack lists; none if the stack is gone.
     pub resources: Lookup<StackId, Vec<Listed>>,
     /// What a stack's template declares.
@@ -66,6 +75,8 @@ pub struct Facts {
     pub dependents: Lookup<String, bool>,
     /// The ARN of the KMS key with this id, alias or ARN.
     pub keys: Lookup<String, Option<String>>,
+    /// Whether KMS shows that the key with this ARN is about to be deleted.
+    pub key_deletions: Lookup<String, bool>,
     /// A secret with its references resolved, or why that failed.
     pub secrets: Lookup<Secret, Result<Secret, String>>,
 }

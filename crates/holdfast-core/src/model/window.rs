@@ -21,10 +21,19 @@ impl Window {
 
     /// `None` while it is open.
     pub(crate) fn next_opening(self, now: Timestamp) -> Option<Timestamp> {
-        let since_opening = (now.as_second() - self.opens).rem_euclid(WEEK);
-        let is_closed = since_opening >= (self.closes - self.opens).rem_euclid(WEEK);
-        is_closed.then(|| Timestamp::UNIX_EPOCH + SignedDuration::from_secs(now.as_second() + WEEK - since_opening))
+        let opens = next(self.opens, now);
+        (opens <= self.next_closing(now)).then_some(opens)
     }
+
+    pub(crate) fn next_closing(self, now: Timestamp) -> Timestamp {
+        next(self.closes, now)
+    }
+}
+
+/// The first time after `now` that lies so many seconds into a week.
+fn next(seconds: i64, now: Timestamp) -> Timestamp {
+    let since = (now.as_second() - seconds).rem_euclid(WEEK);
+    Timestamp::UNIX_EPOCH + SignedDuration::from_secs(now.as_second() - since + WEEK)
 }
 
 fn seconds_into_the_week(text: &str) -> Option<i64> {

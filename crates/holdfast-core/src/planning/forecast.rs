@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::ownership::{Origin, tags_for};
 use super::{Kind, Plan, Request, Situation};
 use crate::model::stack::{Declarations, OperationStamp};
-use crate::model::{Database, Facts, Group, Journal, Lookup, Owner, Settings, Tags, Version};
+use crate::model::{Database, Facts, Group, Journal, Lookup, Occasion, Owner, Settings, Tags, Version};
 use crate::properties::{NAME, Spec};
 
 /// A database as a template describes it.
@@ -83,7 +83,7 @@ pub(crate) fn forecast_as<K: Foreseeable>(
     around: Surroundings,
 ) -> Forecast {
     let Surroundings { mut facts, groups } = around;
-    (facts.has_no_clock, facts.is_preview) = (true, true);
+    facts.occasion = Occasion::Forecast;
     let mut premises = Premises { request, name, old, groups: &groups, assumptions: BTreeSet::new() };
     let live = old.map(|old| K::assumed_live(&mut premises, old));
     let now = Timestamp::UNIX_EPOCH;
@@ -108,6 +108,7 @@ fn suppose_nothing_else_exists(facts: &mut Facts) -> bool {
         || reply(&mut facts.returns, |_| false)
         || reply(&mut facts.dependents, |_| false)
         || reply(&mut facts.keys, |_| None)
+        || reply(&mut facts.key_deletions, |_| false)
         || reply(&mut facts.secrets, |secret| Ok(secret.clone()))
 }
 

@@ -17,7 +17,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Action, Draft, Kind, Next, Situation};
-use crate::model::{Journal, RefusalKind, WaitReason};
+use crate::model::{Journal, Occasion, RefusalKind, WaitReason};
 
 /// How far behind a read commonly is, at most.
 pub const STALE_READ: SignedDuration = SignedDuration::from_secs(30);
@@ -115,7 +115,7 @@ impl<K: Kind> Situation<'_, K> {
     pub(crate) fn can_outwait_the_lag(&self) -> bool {
         let timeout = self.request.spec.settings.integer("ServiceTimeout").map(SignedDuration::from_secs);
         let lag = timeout.map_or(LONGEST_STALE_READ, affordable_lag);
-        !self.facts.is_preview && self.now.duration_since(self.journal.started()) < lag
+        self.facts.occasion == Occasion::Request && self.now.duration_since(self.journal.started()) < lag
     }
 
     /// Whether a rollback that has found nothing to undo so far may only be looking too early.

@@ -3,7 +3,7 @@
 use super::{Action, Context, Live, replicas};
 use crate::kinds::rds::roster::declared_members;
 use crate::kinds::rds::{DeclaredMember, Member, delete, snapshot};
-use crate::model::{Activity, WaitReason};
+use crate::model::{Activity, Occasion, WaitReason};
 use crate::planning::Draft;
 use crate::planning::ownership::Origin;
 use crate::properties::OnDelete;
@@ -28,7 +28,7 @@ pub(super) fn plan(context: &Context<'_>, live: &Live, how: OnDelete, draft: &mu
 
 /// A stale read can hide a replica that the last deployment built, and deleting the source would promote it.
 fn wait_for_hidden_replicas(context: &Context<'_>, live: &Live, draft: &mut Draft) {
-    if !draft.actions.is_empty() || context.facts.has_no_clock || !context.may_read_the_past() {
+    if !draft.actions.is_empty() || context.facts.occasion == Occasion::Forecast || !context.may_read_the_past() {
         return;
     }
     for DeclaredMember { id, .. } in declared_members(context.spec, context.name) {

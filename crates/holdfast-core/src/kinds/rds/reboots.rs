@@ -2,7 +2,7 @@
 //! and with a new `RebootToken` whatever waits at all.
 
 use super::{Group, Level, Member, RdsKind};
-use crate::model::WaitReason;
+use crate::model::{Occasion, WaitReason};
 use crate::planning::{Action, Context, Draft, Intent, Request};
 
 pub(crate) const TOKEN: &str = "RebootToken";
@@ -48,7 +48,7 @@ pub(crate) fn has_new_token(request: &Request) -> bool {
 pub(crate) fn look_again_if_none<K: RdsKind>(context: &Context<'_, K>, draft: &mut Draft) {
     // A reboot that AWS turned down is still owed, though the next read may be older than the one that called for it.
     let may_miss_one = !context.journal.has_attempted() || context.may_read_the_past();
-    let has_found_none = draft.actions.is_empty() && may_miss_one && !context.facts.has_no_clock;
+    let has_found_none = draft.actions.is_empty() && may_miss_one && context.facts.occasion != Occasion::Forecast;
     if has_new_token(context.request) && has_found_none {
         context.wait_for_a_second_read(WaitReason::RebootsNotShown { cluster: context.name.into() }, draft);
     }

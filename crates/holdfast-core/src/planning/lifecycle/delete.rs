@@ -1,7 +1,7 @@
 //! A Delete: remove, keep or hand back.
 
-use super::adoption;
 use super::rollback::unseen_writes;
+use super::{adoption, keys};
 use crate::model::{AlertKind, Unanswered, WaitReason};
 use crate::planning::action::DELETE;
 use crate::planning::ownership::{Origin, Ownership};
@@ -30,7 +30,10 @@ pub(super) fn plan<K: Kind>(
             situation.waits_for_a_write_to_show(not_listed, draft);
         }
         match live {
-            None => K::confirm_deletion(&context, draft)?,
+            None => {
+                K::confirm_deletion(&context, draft)?;
+                keys::warn_if_exposed(&context, None, draft)?;
+            }
             Some(_) if situation.journal.has_attempted() => {
                 draft.alert(AlertKind::RetainedDatabase, format!("{subject} was handed back, and is kept."))
             }
@@ -61,6 +64,9 @@ pub(super) fn plan<K: Kind>(
             if spec.adopts() { OnDelete::Retain } else { spec.on_delete().unwrap_or(K::default_on_delete(departure)) };
         K::delete(&context, live, how, draft);
         match (how, spec.on_delete()) {
+            (OnDelete::Snapshot, _) if draft.actions.first().is_some_and(|action| action.key() == DELETE) => {
+                return keys::warn_if_exposed(&context, Some(live), draft);
+            }
             (OnDelete::Snapshot | OnDelete::Delete, _) => return Ok(()),
             _ if spec.adopts() => "Adopt is true",
             (_, Some(_)) => "OnDelete is Retain",
@@ -69,7 +75,7 @@ pub(super) fn plan<K: Kind>(
     };
     let kept = format!("{subject} is kept, since {kept_because}. It costs money until you delete it.");
     draft.alert(AlertKind::RetainedDatabase, kept);
-    Ok(())
+    keys::warn_if_exposed(&context, Some(live), draft)
 }
 
 /// The database goes last, so that a retry still finds it ours and finishes its parts.

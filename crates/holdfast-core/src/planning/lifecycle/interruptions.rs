@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use crate::model::{Database, Refusal, Unanswered, WaitReason, Window};
+use crate::model::{Database, Occasion, Refusal, Unanswered, WaitReason, Window};
 use crate::planning::action::SWITCH_OVER;
 use crate::planning::{Context, Draft, Kind};
 
@@ -29,7 +29,7 @@ pub(super) fn keep_to_window<K: Kind>(
     // A green is built at any time, and only its switchover waits.
     let is_building = interruptions == [SWITCH_OVER] && draft.actions[0].key() != SWITCH_OVER;
     let text = context.spec.settings.text(WINDOW).or(database.settings.text(WINDOW));
-    if context.facts.has_no_clock {
+    if context.facts.occasion == Occasion::Forecast {
         let named = text.map(|text| format!(", {text} UTC")).unwrap_or_default();
         draft.note(format!("This interrupts service, and so waits for the maintenance window{named}, or is refused."));
         return Ok(());
@@ -42,6 +42,13 @@ pub(super) fn keep_to_window<K: Kind>(
     let Some(opens) = window.next_opening(context.now) else {
         if !is_building {
             draft.mark(BEGUN);
+        }
+        if context.facts.occasion == Occasion::Preview {
+            let closes = window.next_closing(context.now);
+            draft.note(format!(
+                "The maintenance window, {text} UTC, closes at {closes}. An update that is not ready to write \
+                 by then waits for the next, or is refused."
+            ));
         }
         return Ok(());
     };

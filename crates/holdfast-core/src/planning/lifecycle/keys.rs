@@ -1,42 +1,49 @@
 //! A snapshot, and a retained database, die with their KMS key. So a key in the same stack must be retained.
 
 use crate::model::stack::{Declarations, Declared, Listed};
-use crate::model::{Refusal, Unanswered, WaitReason, key};
+use crate::model::{AlertKind, Refusal, Unanswered, WaitReason, key};
 use crate::planning::{Context, Draft, Intent, Kind};
 use crate::properties::OnDelete;
 
-/// Checks the key that the database has, or is created with. Says whether a stale read cannot have hidden a danger.
+/// Comes before the ARN of a key that is not retained. The last step of a Delete no longer sees the database.
+const EXPOSED: &str = "exposed-key:";
+
+/// Checks the key that the database has, or is created with. Waits while a stale read may hide a danger.
 pub(super) fn check<K: Kind>(
     context: &Context<'_, K>,
     live: Option<&K::Live>,
     draft: &mut Draft,
-) -> Result<bool, Unanswered> {
-    let live_key = live.and_then(|live| K::database(live).settings.text(K::STORAGE_KEY));
+) -> Result<(), Unanswered> {
+    let live_key = live.and_then(key_of::<K>);
     let key = live_key.or(context.spec.settings.text(K::STORAGE_KEY));
-    let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) else { return Ok(true) };
+    let Some(key) = key.filter(|_| context.spec.on_delete() != Some(OnDelete::Delete)) else { return Ok(()) };
     let Some(logical_id) = key_in_stack(context, key)? else {
-        return Ok(live_key.is_some() || !may_miss_a_new_key(context)?);
+        wait_if(live_key.is_none() && may_miss_a_new_key(context)?, draft);
+        return Ok(());
     };
     let danger = match template(context)?.get(logical_id) {
         Ok(Some(declared)) if !declared.is_retained => "would be deleted with the stack".into(),
         Err(reason) => format!("may be deleted with the stack, whose template cannot be read ({reason})"),
-        Ok(_) => return Ok(!may_show_the_earlier_template(context)?),
+        Ok(_) => {
+            wait_if(may_show_the_earlier_template(context)?, draft);
+            return Ok(());
+        }
     };
     let refusal = Refusal::new(
         format!("The {}'s KMS key, {logical_id}, {danger}, and no copy of the data could then be read", K::NOUN),
         format!("Give {logical_id} DeletionPolicy: Retain, or set OnDelete to Delete."),
     );
     draft.refuse(refusal.decided_by(["OnDelete"]));
-    Ok(true)
+    Ok(())
 }
 
 /// A key that a green gives to existing data may be new in this deployment, whose rollback cannot undo the switchover.
 pub(crate) fn check_new_key<K: Kind>(context: &Context<'_, K>, key: &str, draft: &mut Draft) -> Result<(), Unanswered> {
     let outlasts_a_rollback = |declared: &Declared| declared.is_retained && !declared.is_lost_in_a_rollback;
-    let is_in_doubt = match key_in_stack(context, key)? {
-        None => may_miss_a_new_key(context)?,
+    match key_in_stack(context, key)? {
+        None => wait_if(may_miss_a_new_key(context)?, draft),
         Some(logical_id) if template(context)?.get(logical_id).is_ok_and(|it| it.is_none_or(outlasts_a_rollback)) => {
-            may_show_the_earlier_template(context)?
+            wait_if(may_show_the_earlier_template(context)?, draft);
         }
         Some(logical_id) => {
             let danger = "may be deleted by a rollback while the data needs it";
@@ -45,13 +52,53 @@ pub(crate) fn check_new_key<K: Kind>(context: &Context<'_, K>, key: &str, draft:
                 format!("Give {logical_id} DeletionPolicy: Retain."),
             );
             draft.refuse(refusal.decided_by([K::STORAGE_KEY]));
-            false
         }
-    };
+    }
+    Ok(())
+}
+
+fn wait_if(is_in_doubt: bool, draft: &mut Draft) {
     if is_in_doubt {
         draft.wait(WaitReason::OperationNotShown);
     }
+}
+
+/// For a Delete that leaves data behind. No answer stops a stack from deleting a key, but KMS can undo it for a while.
+pub(super) fn warn_if_exposed<K: Kind>(
+    context: &Context<'_, K>,
+    live: Option<&K::Live>,
+    draft: &mut Draft,
+) -> Result<(), Unanswered> {
+    let key = match (context.journal.mark_after(EXPOSED), live.and_then(key_of::<K>)) {
+        (Some(key), _) => key,
+        (None, Some(key)) if is_exposed(context, key)? => key,
+        (None, _) => return Ok(()),
+    };
+    draft.mark(format!("{EXPOSED}{key}"));
+    let warning = format!(
+        "The stack does not retain the KMS key of {}, and without it no copy of the data can be read. Within the \
+         key's waiting period, aws kms cancel-key-deletion and then enable-key bring it back (--key-id {key}).",
+        context.name
+    );
+    draft.alert(AlertKind::DeletedKey, warning);
     Ok(())
+}
+
+/// A stack deletes a key that nothing refers to without waiting for the database, and then no longer holds it.
+fn is_exposed<K: Kind>(context: &Context<'_, K>, key: &str) -> Result<bool, Unanswered> {
+    let Declarations::Read(declared) = template(context)? else { return Ok(false) };
+    let is_an_unretained_key = |it: &Declared| key::TYPES.contains(&it.type_name.as_str()) && !it.is_retained;
+    if !declared.values().any(is_an_unretained_key) {
+        return Ok(false);
+    }
+    match key_in_stack(context, key)? {
+        Some(logical_id) => Ok(declared.get(logical_id).is_some_and(is_an_unretained_key)),
+        None => context.facts.key_deletions.ask(&key.to_owned()).copied(),
+    }
+}
+
+fn key_of<K: Kind>(live: &K::Live) -> Option<&str> {
+    K::database(live).settings.text(K::STORAGE_KEY)
 }
 
 /// The logical id of the key, if the request's stack lists it.

@@ -16,17 +16,15 @@ pub(super) fn check<K: Kind>(
     if context.journal.has_mark(TEMPLATE_CHECKED) {
         return Ok(());
     }
-    let known = draft.refusals.len();
-    let mut is_sure = true;
-    if matches!(context.request.intent, Intent::Create) && !context.spec.adopts() {
+    let is_new = matches!(context.request.intent, Intent::Create) && !context.spec.adopts();
+    if is_new {
         check_for_rename(context, draft)?;
-        is_sure = !may_miss_a_move(context)?;
     }
-    is_sure &= keys::check(context, live, draft)?;
-    if !is_sure {
+    keys::check(context, live, draft)?;
+    if is_new && may_miss_a_move(context)? {
         draft.wait(WaitReason::OperationNotShown);
     }
-    if draft.refusals.len() == known && is_sure {
+    if draft.refusals.is_empty() && draft.waiting.is_none() {
         draft.mark(TEMPLATE_CHECKED);
     }
     Ok(())

@@ -47,10 +47,15 @@ impl Bench {
 
     /// The reason of the last request that failed.
     pub(super) fn refusal(&self) -> String {
+        self.reason("FAILED")
+    }
+
+    /// The reason of the last reply with this status.
+    pub(super) fn reason(&self, status: &str) -> String {
         let cloud = self.0.cloud();
         let mut replies =
             cloud.record.requests.iter().flat_map(|it| &it.replies).map(|it| it.body.parse::<Value>().unwrap());
-        replies.rfind(|reply| reply["Status"] == "FAILED").unwrap()["Reason"].to_string()
+        replies.rfind(|reply| reply["Status"] == status).unwrap()["Reason"].to_string()
     }
 
     pub(super) fn has_written(&self, action: &str) -> bool {

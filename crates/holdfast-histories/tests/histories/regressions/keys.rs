@@ -1,11 +1,11 @@
-//! A stale read of the stack must not hide that a database's key is not retained.
+//! Neither a stale read of the stack nor a refused template may hide that a database's key is not retained.
 
 use std::time::Duration;
 
-use holdfast_sim::{Fate, StackStatus};
+use holdfast_sim::{Deployment, Fate, OnFailure, StackStatus};
 use serde_json::{Value, json};
 
-use super::bench::{Bench, STALE, cluster, instance};
+use super::bench::{Bench, STACK, STALE, cluster, deployment, instance};
 
 fn with_key(mut template: Value, policy: &str) -> Value {
     let database = &mut template["Resources"]["Database"]["Properties"];
@@ -58,4 +58,38 @@ fn a_stale_list_does_not_hide_the_key_of_a_new_database() {
     });
     assert_eq!(bench.deploy(&with_key(cluster(json!({})), "Delete")), StackStatus::UpdateRollbackComplete);
     assert_refused(&bench);
+}
+
+/// Deletes the stack after `edited` was deployed with rollback disabled, and gives the reason in the Delete's reply.
+fn reply_to_a_deletion(deployed: &Value, edited: &Value) -> String {
+    let mut bench = Bench::with(deployed);
+    bench.0.deploy(Deployment { on_failure: OnFailure::DoNothing, ..deployment(edited) }).unwrap();
+    let stack = bench.0.start_deletion(STACK, &[]).unwrap();
+    assert_eq!(bench.0.wait_for(&stack).unwrap(), StackStatus::DeleteComplete);
+    bench.reason("SUCCESS")
+}
+
+#[test]
+fn a_delete_says_that_the_stack_deletes_the_key_of_what_it_leaves() {
+    for (database, on_delete) in [(cluster as fn(_) -> _, "Snapshot"), (instance, "Snapshot"), (cluster, "Retain")] {
+        let with = |days: u8, policy| {
+            with_key(database(json!({ "BackupRetentionPeriod": days, "OnDelete": on_delete })), policy)
+        };
+        // Once nothing refers to the key, the stack deletes it before the Delete's first read.
+        let mut unreferred = with(9, "Delete");
+        unreferred["Resources"]["Database"]["Properties"]["KmsKeyId"] = "alias/aws/rds".into();
+        for edited in [with(9, "Delete"), unreferred] {
+            let reply = reply_to_a_deletion(&with(7, "Retain"), &edited);
+            assert!(reply.contains("does not retain the KMS key") && reply.contains("cancel-key-deletion"), "{reply}");
+        }
+    }
+}
+
+#[test]
+fn a_delete_says_nothing_of_a_key_that_the_data_does_not_need() {
+    let deployed = with_key(cluster(json!({})), "Retain");
+    let mut edited = deployed.clone();
+    edited["Resources"]["Other"] = json!({ "Type": "AWS::KMS::Key" });
+    let reply = reply_to_a_deletion(&deployed, &edited);
+    assert!(reply.contains("is in the snapshot") && !reply.contains("KMS"), "{reply}");
 }

@@ -129,3 +129,10 @@ fn a_replica_that_does_not_replicate_counts_also_while_the_change_waits_for_its_
     assert!(entry.notes.concat().contains("T03:00:00Z"), "{entry:#?}");
     assert!(entry.reasons[0].contains("billing-reports does not replicate"), "{entry:#?}");
 }
+
+#[test]
+fn an_open_window_is_planned_with_its_end() {
+    let (mut shop, new) = before_the_window(0);
+    let entry = shop.plan_billing(&new, Verdict::InPlace);
+    assert!(entry.is_safe && entry.notes.concat().contains("T04:00:00Z"), "{entry:#?}");
+}
