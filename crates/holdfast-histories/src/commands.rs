@@ -1,6 +1,6 @@
 //! What `check`, `plan` and `status` say during a history, as plain data for the checker.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use holdfast_aws::Aws;
 use holdfast_commands::check::{self, Rule};
@@ -15,6 +15,8 @@ use serde_json::Value;
 pub(crate) struct Advice {
     /// The JSON of `plan --stack`. Null without an old template to compare with.
     pub(crate) plan: Value,
+    /// By logical id, the sizes into which the plan assumes that the data fits.
+    pub(crate) assumed_sizes: BTreeMap<String, i32>,
     /// The keys that `check` says would be deleted with the stack.
     pub(crate) exposed_keys: Vec<String>,
 }
@@ -35,7 +37,9 @@ pub(crate) fn advice(simulation: &mut Simulation, stack: &str, old: Option<&Valu
     });
     let findings = check::check(&new, &Inputs::default()).into_iter();
     let exposed_keys = findings.filter(|it| it.rule == Rule::DeletedKey).filter_map(|it| it.logical_id).collect();
-    Advice { plan: serde_json::json!(plan), exposed_keys }
+    let entries = plan.iter().flat_map(|plan| &plan.resources);
+    let assumed_sizes = entries.filter_map(|it| Some((it.logical_id.clone(), it.assumed_size?))).collect();
+    Advice { plan: serde_json::json!(plan), assumed_sizes, exposed_keys }
 }
 
 /// The names that `status` lists, as leftovers or as withheld.

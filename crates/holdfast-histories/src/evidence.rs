@@ -15,6 +15,7 @@ pub(crate) struct Evidence {
     /// In the order of time.
     pub(crate) notes: Vec<Note>,
     pub(crate) stale_reads: Vec<StaleRead>,
+    pub(crate) intrusions: Vec<Intrusion>,
     pub(crate) record: Record,
     pub(crate) log: Vec<(Duration, String)>,
     /// The account at the end, when nothing was left to happen.
@@ -71,12 +72,19 @@ pub(crate) struct StaleRead {
     pub(crate) lag: Duration,
 }
 
+/// An outsider's change, and the account as it was just before.
+pub(crate) struct Intrusion {
+    pub(crate) at: Duration,
+    /// The name of the database, member or replica.
+    pub(crate) subject: String,
+    pub(crate) account: Account,
+}
+
 /// An edit, a fault, an outsider's change or a step of the history, for the timeline and the checker.
 pub(crate) struct Note {
     pub(crate) at: Duration,
     pub(crate) kind: NoteKind,
     pub(crate) name: &'static str,
-    /// For an outsider's change, the name of the database, member or replica.
     pub(crate) detail: String,
 }
 

@@ -16,7 +16,7 @@ use crate::check::{self, Violation};
 use crate::commands::{self, Advice};
 use crate::dice::Dice;
 use crate::edit::{CHANGES, Editor, FIRST_EDITS, PASSWORD_MARK, SECRET_NAME};
-use crate::evidence::{Evidence, Moment, Note, NoteKind, Operation, StaleRead};
+use crate::evidence::{Evidence, Intrusion, Moment, Note, NoteKind, Operation, StaleRead};
 use crate::faults::{Fault, FaultInjector};
 use crate::log::Log;
 use crate::outsider::{DISRUPTIVE, HARMLESS, OutsideChange};
@@ -46,6 +46,7 @@ impl History {
             moments: std::mem::take(&mut shared.moments),
             notes: std::mem::take(&mut shared.notes),
             stale_reads: std::mem::take(&mut shared.stale_reads),
+            intrusions: std::mem::take(&mut shared.intrusions),
             record: std::mem::take(&mut cloud.record),
             log: log.take(),
             account: cloud.account.clone(),
@@ -74,6 +75,7 @@ struct Shared {
     moments: Vec<Moment>,
     notes: Vec<Note>,
     stale_reads: Vec<StaleRead>,
+    intrusions: Vec<Intrusion>,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -132,8 +134,8 @@ impl Player {
         let durations = Durations { call: Duration::ZERO, ..usual };
         let stale_reads = faults.contains(&Fault::StaleRead) || faults.contains(&Fault::VeryStaleRead);
         let simulation = Simulation::new(Settings { seed, durations, stale_reads, ..Settings::default() }, start);
-        let (moments, notes, stale_reads) = Default::default();
-        let shared = Shared { injector: FaultInjector::new(dice.fork()), moments, notes, stale_reads };
+        let (moments, notes, stale_reads, intrusions) = Default::default();
+        let shared = Shared { injector: FaultInjector::new(dice.fork()), moments, notes, stale_reads, intrusions };
         let shared = Arc::new(Mutex::new(shared));
         prepare(&mut simulation.cloud(), Arc::clone(&shared));
         let (deployed, fallback, known, operations) = Default::default();
@@ -174,8 +176,11 @@ impl Player {
     fn change_from_outside(&mut self, OutsideChange { name, apply }: OutsideChange, delay: Duration) {
         let (mut dice, shared) = (self.dice.fork(), Arc::clone(&self.shared));
         self.simulation.cloud().after(delay, move |cloud| {
-            let (at, subject) = (cloud.elapsed(), apply(cloud, &mut dice));
-            lock(&shared).notes.extend(subject.map(|detail| Note { at, kind: NoteKind::Outsider, name, detail }));
+            let (at, account) = (cloud.elapsed(), cloud.account.clone());
+            let Some(subject) = apply(cloud, &mut dice) else { return };
+            let mut shared = lock(&shared);
+            shared.notes.push(Note { at, kind: NoteKind::Outsider, name, detail: subject.clone() });
+            shared.intrusions.push(Intrusion { at, subject, account });
         });
     }
 

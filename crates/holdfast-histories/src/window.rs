@@ -27,6 +27,10 @@ impl Window {
         Some(Self(day * DAY + number()? * 60 + number()?))
     }
 
+    pub(crate) fn is_open(self, elapsed: Duration) -> bool {
+        self.admits(elapsed, Duration::ZERO)
+    }
+
     /// Whether it is open at that time, or closed less than `grace` before.
     pub(crate) fn admits(self, elapsed: Duration, grace: Duration) -> bool {
         (Self::opening_at(elapsed).0 + WEEK - self.0) % WEEK < LENGTH + grace.as_secs() / 60

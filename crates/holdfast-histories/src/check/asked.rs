@@ -1,10 +1,13 @@
 //! A request and its answer, as CloudFormation saw them.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use holdfast_sim::{Call, Caller, Request, Tags};
 use serde_json::Value;
+
+use crate::window::Window;
 
 /// An answer is due about a minute before the deadline. A late event can make the function count from later.
 const LAST_MINUTES: Duration = Duration::from_mins(2);
@@ -65,6 +68,11 @@ impl Kind {
 impl Answer {
     pub(super) fn reason(&self) -> &str {
         self.body["Reason"].as_str().unwrap_or_default()
+    }
+
+    /// Only a whole word counts, since the names of members, greens and snapshots start with the cluster's.
+    pub(super) fn names(&self, name: &str) -> bool {
+        self.reason().split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').any(|word| word == name)
     }
 
     pub(crate) fn claims_no_change(&self) -> bool {
@@ -145,12 +153,25 @@ impl<'a> Asked<'a> {
         self.verb() != Verb::Delete && !self.request.rolling_back
     }
 
+    /// The maintenance window to which an Update must keep.
+    pub(super) fn window(&self) -> Option<Window> {
+        let is_bound = self.verb() == Verb::Update
+            && self.goes_forward()
+            && self.properties()["Interruptions"] == "MaintenanceWindow";
+        Window::parse(self.properties()["PreferredMaintenanceWindow"].as_str().filter(|_| is_bound)?)
+    }
+
     pub(super) fn success(&self) -> Option<&Answer> {
         self.answer.as_ref().filter(|answer| answer.is_success)
     }
 
     pub(crate) fn is_at_its_deadline(&self) -> bool {
         self.answer.as_ref().is_some_and(|answer| answer.at + LAST_MINUTES >= self.request.deadline)
+    }
+
+    /// From when it was sent until it was answered, or timed out.
+    pub(super) fn lifetime(&self) -> RangeInclusive<Duration> {
+        self.request.at..=self.answer.as_ref().map_or(self.request.deadline, |answer| answer.at)
     }
 
     pub(super) fn made(&self, call: &Call) -> bool {

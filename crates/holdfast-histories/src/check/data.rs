@@ -15,7 +15,7 @@ use super::Property::DataIsKept;
 use super::asked::{Asked, Verb};
 use super::live::{self, Live};
 use super::{Case, Violation};
-use crate::evidence::Moment;
+use crate::evidence::{Moment, Operation};
 
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
     let deletions = case.attempts().filter(|(_, moment)| live::deletes(&moment.call, &moment.account)).filter_map(
@@ -153,16 +153,26 @@ fn lost_its_key_in_a_retry(case: &Case<'_>, live: Live<'_>) -> bool {
     live.key().is_some() && case.requests.iter().any(consents)
 }
 
-/// An edit that only takes `Retain` off a key sends no request, so there is only `check` to name it.
+/// Whether a template came into force that does not retain the key, and its author was told. An edit that only takes
+/// `Retain` off a key sends no request, so there is only `check` to name it. With rollback disabled, a template stays in
+/// force even though its request was refused for that key.
 fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
-    case.evidence.operations.iter().filter(|operation| *operation.template_afterwards() == operation.new).any(
-        |operation| {
-            let stack = operation.account.stack(&operation.stack_id);
-            let mut ids =
-                operation.advice.exposed_keys.iter().filter_map(|key| stack?.resources.get(key)?.physical_id.as_ref());
-            ids.any(|id| live.key().is_some_and(|key| key.ends_with(id)))
-        },
-    )
+    let mut in_force = case.evidence.operations.iter().filter(|it| *it.template_afterwards() == it.new);
+    in_force.any(|operation| {
+        let is_its_key = |id: &String| live.key().is_some_and(|key| key.ends_with(id));
+        let mut resources = operation.account.stack(&operation.stack_id).into_iter().flat_map(|it| &it.resources);
+        resources.any(|(_, it)| {
+            let key = &it.logical_id;
+            it.physical_id.as_ref().is_some_and(is_its_key)
+                && (operation.advice.exposed_keys.contains(key) || was_refused_for(case, operation, key))
+        })
+    })
+}
+
+fn was_refused_for(case: &Case<'_>, operation: &Operation, key: &str) -> bool {
+    let during = |it: &&Asked<'_>| case.operation_of(it).is_some_and(|its| std::ptr::eq(its, operation));
+    let mut answers = case.requests.iter().filter(during).filter_map(|it| it.answer.as_ref());
+    operation.new["Resources"][key]["DeletionPolicy"] != "Retain" && answers.any(|it| !it.is_success && it.names(key))
 }
 
 /// Whether an outsider deleted the database, or CloudFormation did as a native resource.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Property::PlansComeTrue;
-use super::asked::{Asked, Kind, Verb, size_in};
-use super::{Case, Violation};
+use super::asked::{Asked, Kind, Verb};
+use super::{Case, Violation, interruptions};
 use crate::evidence::{Note, NoteKind, Operation};
 use crate::faults::Fault;
 
@@ -90,7 +90,8 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     // A request that another resource's failure cut short, or that ran out of time, did only a part.
     let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
     let answer = asked.answer.as_ref().filter(|_| is_whole)?;
-    if entry["assumptions"].get(0).is_some() && is_too_full_to_shrink(case, asked) {
+    let assumed_size = operation.advice.assumed_sizes.get(asked.logical_id());
+    if assumed_size.is_some_and(|size| is_too_full_for(case, asked, *size)) || missed_its_window(case, asked) {
         return None;
     }
     if answer.is_success == (verdict == "refused") {
@@ -109,11 +110,19 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     (!is_true).then(|| format!("was planned as {planned:?}, and called {made:?}"))
 }
 
-/// Whether the plan was wrong to assume that the data fits the declared size.
-fn is_too_full_to_shrink(case: &Case<'_>, asked: &Asked<'_>) -> bool {
+/// Whether the plan was wrong to assume that the data fits this size.
+fn is_too_full_for(case: &Case<'_>, asked: &Asked<'_>, size: i32) -> bool {
     let live = case.account_at_answer(asked).and_then(|account| account.rds.standalone(case.database_name(asked)?));
-    live.zip(size_in(asked.properties()))
-        .is_some_and(|(live, size)| size < live.storage.size && size * 100 < live.storage.used * 120)
+    live.is_some_and(|live| i64::from(size) * 100 < i64::from(live.storage.used) * 120)
+}
+
+/// Whether the window that the plan found open closed before the request could interrupt anything.
+fn missed_its_window(case: &Case<'_>, asked: &Asked<'_>) -> bool {
+    let (Some(window), Some(operation)) = (asked.window(), case.operation_of(asked)) else { return false };
+    window.is_open(operation.began)
+        && !window.is_open(*asked.lifetime().end())
+        && asked.success().is_none()
+        && !case.attempts().any(|(_, moment)| asked.made(&moment.call) && interruptions::interrupts(moment))
 }
 
 fn call(step: &str, kind: Kind) -> &str {

@@ -3,22 +3,15 @@
 use std::time::Duration;
 
 use super::Property::InterruptionsWait;
-use super::asked::{Asked, Verb};
 use super::{Case, Violation, live};
 use crate::evidence::Moment;
-use crate::window::Window;
 
 /// A request that finds the window open may be held up by faults before its first write.
 const GRACE: Duration = Duration::from_mins(6);
 
 pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
-    let is_bound = |asked: &&Asked<'_>| {
-        asked.verb() == Verb::Update
-            && asked.goes_forward()
-            && asked.properties()["Interruptions"] == "MaintenanceWindow"
-    };
-    let breaches = case.requests.iter().filter(is_bound).filter_map(|asked| {
-        let window = Window::parse(asked.properties()["PreferredMaintenanceWindow"].as_str()?)?;
+    let breaches = case.requests.iter().filter_map(|asked| {
+        let window = asked.window()?;
         let writes = || case.attempts().map(|(_, moment)| moment).filter(|moment| asked.made(&moment.call));
         let (first, interruption) = (&writes().next()?.call, &writes().find(|moment| interrupts(moment))?.call);
         // A green is built at any time, and only its switchover waits.
@@ -30,7 +23,7 @@ pub(super) fn check(case: &Case<'_>) -> Vec<Violation> {
 }
 
 /// Whether the call surely stops a database from taking writes.
-fn interrupts(Moment { call, account }: &Moment) -> bool {
+pub(super) fn interrupts(Moment { call, account }: &Moment) -> bool {
     let has = |name: &str| !call.parameters[name].is_null();
     let is_on_a_source = live::standalone(call, account).is_some_and(|it| it.replication.is_none());
     match call.action.as_str() {

@@ -40,10 +40,10 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
         return None;
     }
     let (property, flaw) = match allowed(case, asked) {
-        Allowed::Retain if case.precedes_a_retry(asked) || names(answer.reason(), live.name()) => return None,
+        Allowed::Retain if case.precedes_a_retry(asked) || answer.names(live.name()) => return None,
         Allowed::Retain => (LeftoversAreReported, "does not say that it kept"),
-        _ if asked.follows_a_refused_create() && names(answer.reason(), live.name()) => return None,
-        _ if was_handed_back_meanwhile(case, asked, live.name()) && names(answer.reason(), live.name()) => return None,
+        _ if asked.follows_a_refused_create() && answer.names(live.name()) => return None,
+        _ if was_handed_back_meanwhile(case, asked, live.name()) && answer.names(live.name()) => return None,
         Allowed::Snapshot | Allowed::Delete if case.was_misled(asked) => return None,
         Allowed::Snapshot | Allowed::Delete => (SuccessIsTrue, "succeeded without removing"),
     };
@@ -53,12 +53,13 @@ fn left_by_delete(case: &Case<'_>, asked: &Asked<'_>) -> Option<Violation> {
 /// Whether the database was still its adopter's when the Delete was sent. A stack deletes both resources side by side,
 /// and either order is right.
 fn was_handed_back_meanwhile(case: &Case<'_>, asked: &Asked<'_>, name: &str) -> bool {
-    case.attempts().filter(|(other, it)| other.verb() == Verb::Delete && it.call.at >= asked.request.at).any(
-        |(other, it)| {
-            let before = Live::find(&it.account, asked.kind(), name);
-            !other.is_for_the_same_resource(asked) && before.is_some_and(|live| other.is_named_in(live.tags()))
-        },
-    )
+    let mut writes = case.attempts().filter(|(_, it)| asked.lifetime().contains(&it.call.at));
+    writes.any(|(other, it)| {
+        let before = Live::find(&it.account, asked.kind(), name);
+        other.verb() == Verb::Delete
+            && !other.is_for_the_same_resource(asked)
+            && before.is_some_and(|live| other.is_named_in(live.tags()))
+    })
 }
 
 /// Whether it was Holdfast's, and is now in no stack.
@@ -70,9 +71,4 @@ fn is_stray(case: &Case<'_>, live: Live<'_>) -> bool {
     let living = account.stacks.iter().filter(|stack| stack.status != StackStatus::DeleteComplete);
     let mut listed = living.flat_map(|stack| stack.resources.values()).filter_map(|it| it.physical_id.as_deref());
     is_holdfasts && !listed.any(|id| id == name)
-}
-
-/// Whether `text` has `name` as a whole word. The names of members, greens and snapshots start with the cluster's.
-fn names(text: &str, name: &str) -> bool {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').any(|word| word == name)
 }

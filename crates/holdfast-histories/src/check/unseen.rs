@@ -9,8 +9,8 @@ use holdfast_sim::Call;
 
 use super::Case;
 use super::asked::Asked;
-use super::live;
-use crate::evidence::NoteKind;
+use super::live::{self, Live};
+use crate::evidence::Intrusion;
 use crate::faults::{COMMONLY_STALE, MOST_STALE};
 
 /// The reads of one step come within this time, the SDK's retries included. Two polls are further apart.
@@ -39,15 +39,17 @@ impl<'a> Case<'a> {
 
     /// Whether an outsider did something to the request's database, or to a part of it, in that time.
     fn was_meddled_with(&self, asked: &Asked<'a>, during: RangeInclusive<Duration>) -> bool {
-        let Some(name) = self.database_name(asked) else { return false };
-        let mut acts = self.evidence.notes.iter().filter(|it| it.kind == NoteKind::Outsider);
-        acts.any(|act| during.contains(&act.at) && act.detail.starts_with(name))
+        let mut intrusions = self.evidence.intrusions.iter().filter(|it| during.contains(&it.at));
+        intrusions.any(|Intrusion { subject, account, .. }| {
+            let whole = account.rds.instance(subject).and_then(|part| Live::around(account, part));
+            self.database_name(asked) == Some(whole.map_or(subject, |it| it.name()))
+        })
     }
 
     /// Whether an outsider acted during the request, or so shortly before that no read had to show it.
     pub(super) fn was_just_meddled_with(&self, asked: &Asked<'a>) -> bool {
         let from = asked.request.at.saturating_sub(Duration::from_secs(MOST_STALE));
-        self.was_meddled_with(asked, from..=asked.answer.as_ref().map_or(asked.request.deadline, |answer| answer.at))
+        self.was_meddled_with(asked, from..=*asked.lifetime().end())
     }
 
     /// Whether the last look of the whole request may have been wrong about the state of its database.

@@ -69,7 +69,7 @@ pub(super) fn fill_storage(cloud: &mut Cloud, dice: &mut Dice) -> Option<String>
 /// Sometimes under the name that the template's next replica will want.
 pub(super) fn add_replica(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {
     let source = any(cloud, dice, |_| true)?.instance.id;
-    create_replica(cloud, &source, dice.one_of(["a", "b", "extra"]))
+    create_replica(cloud, &source, dice.one_of(["a", "b", "extra"])).map(|_| source)
 }
 
 pub(super) fn promote(cloud: &mut Cloud, dice: &mut Dice) -> Option<String> {

@@ -35,8 +35,8 @@ pub(super) fn conclude(
     entry.steps = actions.iter().map(|action| step(action, request)).collect();
     entry.notes.extend(plan.notes.iter().cloned());
     // RDS does not show how much of a volume is in use.
-    let smaller = actions.iter().find_map(Action::shrinks_to);
-    entry.assumptions.extend(smaller.map(|size| format!("the data fits in {size} GiB, with room to spare")));
+    entry.assumed_size = actions.iter().find_map(Action::shrinks_to);
+    entry.assumptions.extend(entry.assumed_size.map(|size| format!("the data fits in {size} GiB, with room to spare")));
     let mut unknown_properties = BTreeSet::new();
     match request.intent {
         Intent::Create => {

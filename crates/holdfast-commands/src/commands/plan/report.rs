@@ -53,6 +53,9 @@ pub struct Entry {
     pub notes: Vec<String>,
     /// What the verdict assumes, since only AWS could have told. Each is a clause.
     pub assumptions: Vec<String>,
+    /// The smaller size, in GiB, into which it assumes that the data fits.
+    #[serde(skip)]
+    pub assumed_size: Option<i32>,
 }
 
 /// A position in a file, with the line and the column from 1.
@@ -196,6 +199,7 @@ impl Entry {
             reasons: Vec::new(),
             notes: Vec::new(),
             assumptions: Vec::new(),
+            assumed_size: None,
         }
     }
 
