@@ -34,7 +34,7 @@ pub(super) fn check<K: Kind>(
 /// stack is renamed, or one that moves to another stack under the same root.
 fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Result<(), Unanswered> {
     let owner = &context.request.owner;
-    for Held { resource, physical_id, parents, may_be_a_part } in under_the_root(context)?.databases {
+    for Held { resource, physical_id, parents, may_be_a_part } in under_the_root(context)? {
         let seen = resource.seen_from(&owner.stack);
         if resource != *owner
             && let Some(leaves) = departure(context, &[parents, vec![resource]].concat())?
@@ -57,24 +57,16 @@ fn check_for_rename<K: Kind>(context: &Context<'_, K>, draft: &mut Draft) -> Res
     Ok(())
 }
 
-/// Whether a stale read could hide that a database leaves another nested stack. A stack that has one may still show the
-/// template from before this deployment, and a stack that leaves may not list its database yet.
+/// Whether a stale read could hide that a database leaves another stack under the same root. Only the new resource's
+/// own stack proves that it is current. Any other may show its earlier template, or not list its database yet.
 fn may_miss_a_move<K: Kind>(context: &Context<'_, K>) -> Result<bool, Unanswered> {
-    if context.facts.root.is_none() || !context.may_read_the_past() {
-        return Ok(false);
-    }
-    let Tree { databases, nested_stacks } = under_the_root(context)?;
-    for path in &nested_stacks {
-        if departure(context, path)?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(databases.iter().any(|held| !held.parents.is_empty() && held.resource.stack != context.request.owner.stack))
+    let Some(root) = context.facts.root.as_ref().filter(|_| context.may_read_the_past()) else { return Ok(false) };
+    Ok(context.facts.resources.ask(root)?.iter().any(|listed| listed.type_name == NESTED_STACK_TYPE))
 }
 
 /// Whether this deployment surely removes a nested stack above `owner`, whose own template then counts for nothing.
 pub(super) fn leaves_with_its_stack<K: Kind>(context: &Context<'_, K>, owner: &Owner) -> Result<bool, Unanswered> {
-    let held = under_the_root(context)?.databases.into_iter().filter(|held| held.resource == *owner);
+    let held = under_the_root(context)?.into_iter().filter(|held| held.resource == *owner);
     for Owner { stack, logical_id } in held.flat_map(|held| held.parents) {
         if matches!(context.facts.templates.ask(&stack)?.get(&logical_id), Ok(None)) {
             return Ok(true);
@@ -93,33 +85,23 @@ struct Held {
     may_be_a_part: bool,
 }
 
-/// What a root stack and the stacks below it list.
-#[derive(Default)]
-struct Tree {
-    /// Those of this kind, native or not.
-    databases: Vec<Held>,
-    /// Each as the path that leads to it from the root.
-    nested_stacks: Vec<Vec<Owner>>,
-}
-
-fn under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Tree, Unanswered> {
+/// The databases of this kind, native or not, that the root stack and the stacks below it list.
+fn under_the_root<K: Kind>(context: &Context<'_, K>) -> Result<Vec<Held>, Unanswered> {
     let root = context.facts.root.as_ref().unwrap_or(&context.request.owner.stack);
-    let (mut stacks, mut tree) = (vec![(root.clone(), Vec::new())], Tree::default());
+    let (mut stacks, mut databases) = (vec![(root.clone(), Vec::new())], Vec::new());
     while let Some((stack, parents)) = stacks.pop() {
         for Listed { logical_id, type_name, physical_id } in context.facts.resources.ask(&stack)? {
             let resource = Owner { stack: stack.clone(), logical_id: logical_id.clone() };
             if type_name == NESTED_STACK_TYPE {
-                let path = [parents.clone(), vec![resource]].concat();
-                tree.nested_stacks.push(path.clone());
-                stacks.push((StackId::new(physical_id), path));
+                stacks.push((StackId::new(physical_id), [parents.clone(), vec![resource]].concat()));
             } else if K::INFO.has_type(type_name) {
                 let may_be_a_part = K::INFO.members.as_ref().is_some_and(|members| members.native == type_name);
                 let (physical_id, parents) = (physical_id.clone(), parents.clone());
-                tree.databases.push(Held { resource, physical_id, parents, may_be_a_part });
+                databases.push(Held { resource, physical_id, parents, may_be_a_part });
             }
         }
     }
-    Ok(tree)
+    Ok(databases)
 }
 
 /// How the resource at the end of `path` leaves, by itself or with a nested stack before it. `None` if it stays.

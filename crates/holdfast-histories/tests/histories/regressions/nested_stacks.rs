@@ -52,6 +52,23 @@ fn a_rename_is_found_though_a_stale_read_of_the_old_stack_lists_no_database_yet(
 }
 
 #[test]
+fn a_move_into_an_existing_nested_stack_is_found_though_the_root_is_shown_as_it_was() {
+    let topic = json!({ "Resources": { "Topic": { "Type": "AWS::SNS::Topic" } } });
+    let mut before = unnamed();
+    before["Resources"]["Data"] =
+        json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": "Data" } });
+    let mut bench = Bench::new();
+    bench.0.deploy(Deployment { template: deployment(&before).template, ..nested(&["Data"], &topic) }).unwrap();
+    bench.0.wait(Duration::from_hours(1));
+    bench.intercept(|call| {
+        let is_of_the_root = call.parameters["StackName"].as_str().is_some_and(|it| it.contains("/shop/"));
+        (is_of_the_root && call.action == "GetTemplate").then_some(Fate::Stale(Duration::from_secs(90)))
+    });
+    assert_eq!(bench.0.deploy(nested(&["Data"], &unnamed())), Ok(StackStatus::UpdateRollbackComplete));
+    assert!(bench.refusal().contains("Adopt"), "{}", bench.refusal());
+}
+
+#[test]
 fn a_renamed_nested_stack_adopts_its_database() {
     let mut bench = Bench::new();
     bench.0.deploy(nested(&["App", "Data"], &cluster(json!({ "OnDelete": "Delete" })))).unwrap();
