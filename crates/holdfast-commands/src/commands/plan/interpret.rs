@@ -19,6 +19,10 @@ use super::{Change, Entry, Step, Survivor, Verdict, surroundings};
 use crate::resources::native::{CLUSTER_GROUP_TYPE, MEMBER_GROUP_TYPE, OPTION_GROUP_TYPE};
 use crate::resources::spec::is_opaque;
 
+/// These may name the backups of a database that is gone, and the planner does not look them up.
+const BACKUP_SOURCES: [&str; 3] =
+    ["SourceDbClusterResourceId", "SourceDbiResourceId", "SourceDBInstanceAutomatedBackupsArn"];
+
 pub(super) fn conclude(
     edit: &Edit<'_>,
     update: &Update<'_>,
@@ -41,8 +45,12 @@ pub(super) fn conclude(
     match request.intent {
         Intent::Create => {
             entry.verdict = Verdict::Create;
-            let follow_up = "Once restored, it is upgraded and modified wherever it differs from the template.";
-            entry.notes.extend((request.spec.has_origin() && !request.spec.adopts()).then(|| follow_up.into()));
+            if request.spec.has_origin() && !request.spec.adopts() {
+                let follow_up = "Once restored, it is upgraded and modified wherever it differs from the template.";
+                entry.notes.push(follow_up.into());
+                let source = BACKUP_SOURCES.into_iter().find(|name| request.spec.settings.has(name));
+                entry.assumptions.extend(source.map(|name| format!("RDS still has the backups that {name} names")));
+            }
         }
         Intent::Delete(_) => conclude_delete(actions, &mut entry),
         _ => unknown_properties = conclude_update(edit, update, request, actions, &mut entry),
