@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use holdfast_sim::Served;
 use serde_json::Value;
 
 use super::Property::PlansComeTrue;
 use super::asked::{Asked, Kind, Verb};
-use super::{Case, Violation, interruptions};
+use super::{Case, Violation, interruptions, live};
 use crate::evidence::{Note, NoteKind, Operation};
 use crate::faults::Fault;
 
@@ -91,7 +92,8 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
     let is_whole = (asked.verb() == Verb::Delete || case.is_awaited(asked)) && !asked.is_at_its_deadline();
     let answer = asked.answer.as_ref().filter(|_| is_whole)?;
     let assumed_size = operation.advice.assumed_sizes.get(asked.logical_id());
-    if assumed_size.is_some_and(|size| is_too_full_for(case, asked, *size)) || missed_its_window(case, asked) {
+    let is_too_full = assumed_size.is_some_and(|size| is_too_full_for(case, asked, *size));
+    if is_too_full || lacks_its_source(case, asked) || missed_its_window(case, asked) {
         return None;
     }
     if answer.is_success == (verdict == "refused") {
@@ -114,6 +116,17 @@ fn surprise(case: &Case<'_>, asked: &Asked<'_>, operation: &Operation, entry: &V
 fn is_too_full_for(case: &Case<'_>, asked: &Asked<'_>, size: i32) -> bool {
     let live = case.account_at_answer(asked).and_then(|account| account.rds.standalone(case.database_name(asked)?));
     live.is_some_and(|live| i64::from(size) * 100 < i64::from(live.storage.used) * 120)
+}
+
+/// Whether the plan was wrong to assume that a restore's backups, and the key of its source, are there.
+fn lacks_its_source(case: &Case<'_>, asked: &Asked<'_>) -> bool {
+    let creation = case.evidence.record.calls.iter().rfind(|it| asked.made(&it.call) && live::creates(&it.call));
+    let Some(Served { call, error: Some(error) }) = creation else { return false };
+    match error.code {
+        "DBInstanceNotFound" => call.parameters["SourceDbiResourceId"].is_string(),
+        "KMSKeyNotAccessibleFault" => call.action.starts_with("Restore") && call.parameters["KmsKeyId"].is_null(),
+        _ => false,
+    }
 }
 
 /// Whether the window that the plan found open closed before the request could interrupt anything.

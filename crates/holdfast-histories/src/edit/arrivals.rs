@@ -86,8 +86,6 @@ pub(super) fn restore_instance(editor: &mut Editor<'_>) -> Option<()> {
     let cloud = editor.simulation.cloud();
     let snapshots = cloud.account.rds.instance_snapshots().filter(|it| it.status == Status::AVAILABLE);
     let running = cloud.account.rds.standalones().filter(|it| it.instance.is_idle() && it.backups_since.is_some());
-    // The same deployment may remove a green, and `plan` only assumes that a source's backups are there.
-    let running = running.filter(|it| !it.instance.id.contains("-green-"));
     let sources = snapshots.map(|it| (&it.of, Some(&it.id))).chain(running.map(|it| (it, None)));
     let (source, snapshot) = editor.dice.pick(sources)?;
     let mut database = copy_on(&source.version, editor.dice)?;

@@ -50,6 +50,7 @@ pub(super) fn conclude(
                 entry.notes.push(follow_up.into());
                 let source = BACKUP_SOURCES.into_iter().find(|name| request.spec.settings.has(name));
                 entry.assumptions.extend(source.map(|name| format!("RDS still has the backups that {name} names")));
+                entry.assumptions.push("the KMS key of its source, if that has one, is enabled".into());
             }
         }
         Intent::Delete(_) => conclude_delete(actions, &mut entry),

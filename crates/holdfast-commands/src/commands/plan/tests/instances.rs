@@ -224,10 +224,12 @@ fn a_native_replacement_for_encryption_names_the_way_that_keeps_the_data() {
 }
 
 #[test]
-fn a_restore_by_resource_id_says_that_it_assumes_the_backups() {
+fn a_restore_by_resource_id_says_that_it_assumes_the_backups_and_their_key() {
     let restored =
         edited(BILLING, &[("MasterUsername: app", "SourceDbiResourceId: db-ABC\n      UseLatestRestorableTime: true")]);
     let report = plan_with("Resources: { Topic: { Type: AWS::SNS::Topic } }", &restored, &[]);
     let assumptions = &report.expect("Billing", Create, true).assumptions;
-    assert!(assumptions.iter().any(|it| it.contains("backups that SourceDbiResourceId names")), "{assumptions:?}");
+    for words in ["backups that SourceDbiResourceId names", "KMS key of its source"] {
+        assert!(assumptions.iter().any(|it| it.contains(words)), "{assumptions:?}");
+    }
 }
