@@ -43,7 +43,7 @@ pub(crate) async fn step(turn: &mut Turn<'_>) -> Result<Progress, Error> {
         }
     }
     let progress = match step {
-        Step::Finished(Outcome::Done) if lag::is_done_too_easily(turn, &request, &notes) => {
+        Step::Finished(Outcome::Done) if lag::is_done_too_easily(turn, &request) => {
             turn.state
                 .report("waiting", "there seems to be nothing to do, but AWS may not show the latest state".into());
             Progress::Again(lag::before_finding_no_work(&event, &request) - turn.age())

@@ -86,11 +86,11 @@ pub(crate) fn before_finding_no_work(event: &Event, request: &Request) -> Signed
 }
 
 /// Whether a request that should have had work found none, while a read may still be from an earlier deployment.
-pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request, notes: &[String]) -> bool {
+pub(crate) fn is_done_too_easily(turn: &Turn<'_>, request: &Request) -> bool {
     let expected_work = match &request.intent {
         Intent::Update { previous } => request.spec.differs_reversibly_from(previous),
-        // A Delete that finds a database and keeps it says so.
-        Intent::Delete(_) => notes.is_empty(),
+        // A Delete that keeps its own database raises an alert. One that is not its own may be an earlier namesake.
+        Intent::Delete(_) => turn.state.alerts.is_empty(),
         // The database that it found may be one that the last deployment has deleted.
         Intent::Create => true,
         Intent::Rollback { .. } => false,

@@ -196,6 +196,18 @@ fn a_read_from_before_its_creation_does_not_save_a_database_from_its_delete() {
 }
 
 #[test]
+fn a_read_of_an_earlier_namesake_does_not_save_a_database_from_its_delete() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let began = bench.0.cloud().elapsed();
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
+    let since = bench.0.cloud().elapsed() - began;
+    bench.strike("DescribeDBClusters", Fate::Stale(since));
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
+    assert!(bench.0.cloud().account.rds.cluster(NAME).is_none(), "{}", bench.reason("SUCCESS"));
+}
+
+#[test]
 fn a_rename_is_found_though_a_stale_list_shows_the_old_database_without_its_id() {
     let mut bench = Bench::new();
     assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
