@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::forward::wait_until_idle;
 use super::{compare, safeguards, tag_limit, versions};
-use crate::model::stack::{Listed, StackId};
+use crate::model::stack::{Declarations, Declared, Listed, StackId};
 use crate::model::{Owner, Refusal, Tagged, Unanswered};
 use crate::planning::ownership::Ownership;
 use crate::planning::{Context, Departure, Draft, Kind};
@@ -25,6 +25,7 @@ pub(super) fn plan<K: Kind>(
         if let Ownership::Theirs(owner) = ownership {
             check_owner_has_left(context, owner, draft)?;
         }
+        check_rivals(context, database.tagged().owner().as_ref(), draft)?;
         check_native_holders(context, database.tagged(), |type_name| K::INFO.is_native(type_name), draft)?;
         safeguards::check(context, Some(live), draft)?;
         database.tagged().claim(context.request, &context.spec.tags())
@@ -69,6 +70,27 @@ fn check_owner_has_left<K: Kind>(context: &Context<'_, K>, owner: &Owner, draft:
     };
     let cause = format!("The {} {} belongs to {}, {obstacle}", K::NOUN, context.name, owner.seen_from(own_stack));
     draft.refuse(Refusal::new(cause, way_forward).may_be_stale());
+    Ok(())
+}
+
+/// Two resources that adopt one database at once would each read its own claim at some time, and both succeed.
+fn check_rivals<K: Kind>(context: &Context<'_, K>, owner: Option<&Owner>, draft: &mut Draft) -> Result<(), Unanswered> {
+    let (adopter, property) = (&context.request.owner, context.spec.resource_type.name_property());
+    let Declarations::Read(declared) = context.facts.templates.ask(&adopter.stack)? else { return Ok(()) };
+    let adopts_it = |it: &Declared| {
+        K::INFO.has_type(&it.type_name)
+            && !it.may_be_absent
+            && context.spec.resource_type.parse(&it.literals).adopts()
+            && it.literals[property].as_str().is_some_and(|name| name.eq_ignore_ascii_case(context.name))
+    };
+    let others = declared.iter().filter(|(logical_id, it)| **logical_id != adopter.logical_id && adopts_it(it));
+    for (logical_id, _) in others {
+        // The owner has a refusal of its own.
+        if owner != Some(&Owner { stack: adopter.stack.clone(), logical_id: logical_id.clone() }) {
+            let cause = format!("{logical_id} adopts the {} {} too", K::NOUN, context.name);
+            draft.refuse(Refusal::new(cause, "Keep one of the two.").decided_by(["Adopt", property]).may_be_stale());
+        }
+    }
     Ok(())
 }
 

@@ -100,6 +100,17 @@ fn the_retry_of_a_nested_stack_deletes_no_database() {
 }
 
 #[test]
+fn two_adoptions_in_one_template_are_refused_before_either_claims() {
+    let mut bench = Bench::with(&cluster(json!({})));
+    let adopting = cluster(json!({ "Adopt": true }))["Resources"]["Database"].take();
+    let both = json!({ "Resources": { "Orders": adopting, "Sales": adopting } });
+    assert_eq!(bench.deploy(&both), StackStatus::UpdateRollbackComplete);
+    assert!(!bench.has_written("AddTagsToResource"));
+    let replies = format!("{:?}", bench.0.cloud().record.requests);
+    assert!(replies.contains("adopts the cluster orders too"), "{replies}");
+}
+
+#[test]
 fn of_two_adoptions_at_once_one_wins_whole() {
     let mut bench = Bench::new();
     let mut both = nested(&["Data"], &cluster(json!({})));
