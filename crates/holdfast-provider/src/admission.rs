@@ -47,11 +47,17 @@ pub(crate) async fn admit(
     if lag::is_clearly_after(begun, signed(event, seen).unwrap_or(seen)) && stack.phase != Phase::AtRest {
         return Ok(Ruling::Overtaken(BY_LATER_OPERATION));
     }
-    let has_idle_root = stack.has_idle_root;
+    let (has_idle_root, changed) = (stack.has_idle_root, stack.resource.as_ref().and_then(|it| it.changed));
     let ruling = rule(aws, event, stack, seen).await?;
     let believable_at = match &ruling {
         Ruling::NoOperation => return Ok(ruling),
         Ruling::Excused(_) if event.is_for_relay() => SignedDuration::ZERO,
+        // An Update that was cancelled passes for the rollback while the template is shown as it was before. So the
+        // lag counts from the resource's last change, which for the true rollback is its own start.
+        Ruling::Proceed(admission @ Admission { role: Role::Rollback, .. }) if !has_idle_root => {
+            let head_start = changed.map_or(SignedDuration::ZERO, |changed| changed.max(seen).duration_since(seen));
+            head_start + lag::before_admission(aws, event, admission, age - head_start).await?
+        }
         Ruling::Proceed(admission) if !has_idle_root => lag::before_admission(aws, event, admission, age).await?,
         Ruling::Proceed(Admission { role: Role::Delete(_), .. }) => lag::BEFORE_A_NESTED_DELETE,
         _ => lag::longest(event),

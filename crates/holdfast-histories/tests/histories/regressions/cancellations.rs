@@ -4,7 +4,7 @@ use std::time::Duration;
 use holdfast_sim::{ApiError, Caller, Deployment, Fate, SERVICE_TOKEN, StackStatus};
 use serde_json::json;
 
-use super::bench::{Bench, cluster, deployment};
+use super::bench::{Bench, STALE, cluster, deployment};
 
 #[test]
 fn an_update_that_arrives_during_its_own_rollback_writes_nothing() {
@@ -56,4 +56,21 @@ fn a_rollback_that_stale_reads_take_for_the_cancelled_update_does_not_fail() {
     let update = deployment(&cluster(json!({ "BackupRetentionPeriod": 9 })));
     let cancelled = Deployment { cancel_after: Some(Duration::from_secs(5)), ..update };
     assert_eq!(bench.0.deploy(cancelled), Ok(StackStatus::UpdateRollbackComplete));
+}
+
+#[test]
+fn a_cancelled_update_that_a_stale_template_takes_for_the_rollback_writes_nothing() {
+    let mut bench = Bench::with(&cluster(json!({ "BackupRetentionPeriod": 7 })));
+    let (began, patience) = (bench.0.cloud().elapsed(), Duration::from_secs(9));
+    let just_before_the_rollback = began + patience - Duration::from_secs(1);
+    bench.intercept(move |call| match (call.action.as_str(), call.at.checked_sub(just_before_the_rollback)) {
+        ("DescribeStacks", None) => Some(STALE),
+        ("GetTemplate", Some(lag)) if lag < Duration::from_mins(2) => Some(Fate::Stale(lag)),
+        _ => None,
+    });
+    let update = deployment(&cluster(json!({ "BackupRetentionPeriod": 9 })));
+    let cancelled = Deployment { cancel_after: Some(patience), ..update };
+    assert_eq!(bench.0.deploy(cancelled), Ok(StackStatus::UpdateRollbackComplete));
+    bench.0.settle();
+    assert!(!bench.has_written("ModifyDBCluster"));
 }
