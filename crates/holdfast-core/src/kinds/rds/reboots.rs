@@ -24,18 +24,18 @@ pub(crate) fn is_owed<K: RdsKind>(
         draft.mark(&mark);
     }
     // An upgrade restarts every instance. If a reboot is still due after it, the next look finds that.
-    let is_asked_for = has_new_token(context.request) && !draft.actions.iter().any(Action::upgrades_rds);
-    (member.cluster_group_needs_reboot && (is_asked_for || context.has_mark(REGROUPED, draft)))
-        || (member.own_group_needs_reboot && (is_asked_for || context.has_mark(&mark, draft)))
-        || (is_asked_for && has_group_about_to_change(context, member))
-}
-
-/// A preview comes before the edit to a group, so no instance shows yet that it will wait for a reboot.
-fn has_group_about_to_change<K: RdsKind>(context: &Context<'_, K>, member: &Member) -> bool {
+    let is_upgraded = draft.actions.iter().any(Action::upgrades_rds);
+    let is_asked_for = has_new_token(context.request) && !is_upgraded;
+    // A preview comes before the edit to a group, so no instance shows yet that it will wait for a reboot.
+    let is_about_to_change = |level, name: Option<&str>| {
+        !is_upgraded
+            && name.is_some_and(|it| context.kind_facts.edited_groups.contains(&Group { level, name: it.into() }))
+    };
     let shared = context.spec.settings.text(K::GROUP.1).filter(|_| K::GROUP.0 == Level::Cluster);
-    let groups = [(Level::Member, member.group()), (Level::Cluster, shared)];
-    let mut attached = groups.into_iter().filter_map(|(level, name)| Some(Group { level, name: name?.into() }));
-    attached.any(|group| context.kind_facts.edited_groups.contains(&group))
+    let waits_for_the_clusters = member.cluster_group_needs_reboot || is_about_to_change(Level::Cluster, shared);
+    let waits_for_its_own = member.own_group_needs_reboot || is_about_to_change(Level::Member, member.group());
+    (waits_for_the_clusters && (is_asked_for || context.has_mark(REGROUPED, draft)))
+        || (waits_for_its_own && (is_asked_for || context.has_mark(&mark, draft)))
 }
 
 /// A rollback never has one: its update may have been refused, or have waited in vain for the maintenance window.

@@ -91,6 +91,22 @@ fn a_new_token_reboots_for_a_group_that_the_same_deployment_edits() {
 }
 
 #[test]
+fn giving_up_a_green_reboots_blue_for_a_group_that_the_same_deployment_edits() {
+    let old = with("DBParameterGroupName: !Ref Group")
+        + "  Group: { Type: AWS::RDS::DBParameterGroup, Properties: \
+           { Description: d, Family: mysql8.0, Parameters: { performance_schema: 0 } } }
+  Next: { Type: AWS::RDS::DBParameterGroup, Properties: { Description: d, Family: mysql8.4 } }";
+    let mut shop = Shop::with(&old);
+    let green =
+        "Ref Next\n      AllowMajorVersionUpgrade: true\n      UpgradeStrategy: BlueGreen\n      Switchover: Hold";
+    shop.update(&old.replace("8.0.39", "8.4.6").replace("Ref Group", green));
+    let back = old.replace("schema: 0", "schema: 1");
+    let entry = shop.plan_billing(&back, Verdict::InPlace);
+    assert!(steps(&entry).contains(&"reboot billing"), "{entry:#?}");
+    assert_eq!(shop.writes_of(&back).len(), entry.steps.len());
+}
+
+#[test]
 fn a_new_class_restarts_the_instance_so_its_new_group_needs_no_reboot() {
     let mut shop = Shop::with(BILLING);
     let new = with("DBParameterGroupName: !Ref Group").replacen(".large", ".xlarge", 1)
