@@ -83,7 +83,9 @@ pub(super) fn of(
     // A group that the database is about to leave is still attached when its own edit takes effect.
     let former =
         update.before.iter().filter(|_| edit.stack.is_some()).flat_map(|it| edit.old.dependencies(it.resource));
-    let former = former.filter(|it| it.type_name() == MEMBER_GROUP_TYPE).map(|it| edit.compare(it.logical_id()));
+    let former = former
+        .filter(|it| matches!(it.type_name(), CLUSTER_GROUP_TYPE | MEMBER_GROUP_TYPE))
+        .map(|it| edit.compare(it.logical_id()));
     let edited: Vec<_> = former.filter(Update::may_change).collect();
     let current = edit.new.dependencies(after.resource).into_iter().filter_map(|it| edit.update(it.logical_id()));
     for needed in edited.iter().chain(current) {

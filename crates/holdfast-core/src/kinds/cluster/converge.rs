@@ -85,7 +85,7 @@ fn plan_the_rest(
     classes::vet_changes(context, roster, Some(version), Some(live), draft)?;
     queue::spare_database(context, live, *version != live.database.version, &mut changes, draft);
     refuse_to_empty_a_replica(live, roster, draft);
-    groups::assign_reboots(context, carried, &changes, roster, draft);
+    groups::assign_reboots(context, live, carried, &changes, roster, draft);
     settings::plan(context, live, changes, draft)?;
     rolling::plan(context, roster, &families, draft)?;
     draft.retag(retag.into_iter().chain(std::mem::take(&mut roster.retags)));

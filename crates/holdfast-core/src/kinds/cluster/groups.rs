@@ -84,6 +84,7 @@ pub(super) fn leave_to_upgrade(groups: &Groups, changes: &mut Changes, roster: &
 /// `carried` are the groups that an upgrade in place is still to attach.
 pub(super) fn assign_reboots(
     context: &Context<'_>,
+    live: &Live,
     carried: &Groups,
     changes: &Changes,
     roster: &mut Roster<'_>,
@@ -107,7 +108,13 @@ pub(super) fn assign_reboots(
         let has_edited_group = declared.as_ref().is_some_and(|it| it.group().is_some() && is_group_edited(context, it));
         let upgrades_group = is_edited("EngineVersion") && is_edited(UPGRADE_MEMBER_GROUP);
         let is_edited = upgrades_group || (context.mode == Mode::Update && was_declared && has_edited_group);
-        let waits = reboots::is_owed(context, member, regroups_member || is_edited, draft);
+        let waits = reboots::is_owed(
+            context,
+            member,
+            live.database.settings.text(CLUSTER_GROUP),
+            regroups_member || is_edited,
+            draft,
+        );
         // A resize restarts the member by itself. If a reboot is still due after it, the next look finds that.
         let is_spared = member.is_autoscaled() || changes.payload.has(CLASS);
         *needs_reboot = !is_spared && (waits || regroups_cluster || regroups_member);

@@ -52,7 +52,7 @@ pub(super) fn plan(context: &Context<'_>, plan: &mut MemberPlan<'_>, draft: &mut
         let added = Action::AddRole { instance: target.id().into(), role: role.clone(), feature: None };
         roles::check_added(context, &role, &added.key(), draft);
     }
-    let is_owed = reboots::is_owed(context, plan.member, is_regrouped || has_edited_group(context, plan), draft);
+    let is_owed = reboots::is_owed(context, plan.member, None, is_regrouped || has_edited_group(context, plan), draft);
     if (is_owed || is_regrouped) && !restarts {
         draft.act(Action::Reboot { target });
     }

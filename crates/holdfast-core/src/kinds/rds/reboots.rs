@@ -11,11 +11,12 @@ pub(crate) const REGROUPED: &str = "regrouped";
 
 /// Whether an instance waits for a reboot that this request owes it.
 ///
-/// `is_regrouped` says that the request changes the instance's own group. An edit counts by itself, since an earlier
-/// deployment may have attached the group and run out of time.
+/// `cluster_group` is the one that its cluster has now. `is_regrouped` says that the request changes the instance's own
+/// group. An edit counts by itself, since an earlier deployment may have attached the group and run out of time.
 pub(crate) fn is_owed<K: RdsKind>(
     context: &Context<'_, K>,
     member: &Member,
+    cluster_group: Option<&str>,
     is_regrouped: bool,
     draft: &mut Draft,
 ) -> bool {
@@ -31,8 +32,7 @@ pub(crate) fn is_owed<K: RdsKind>(
         !is_upgraded
             && name.is_some_and(|it| context.kind_facts.edited_groups.contains(&Group { level, name: it.into() }))
     };
-    let shared = context.spec.settings.text(K::GROUP.1).filter(|_| K::GROUP.0 == Level::Cluster);
-    let waits_for_the_clusters = member.cluster_group_needs_reboot || is_about_to_change(Level::Cluster, shared);
+    let waits_for_the_clusters = member.cluster_group_needs_reboot || is_about_to_change(Level::Cluster, cluster_group);
     let waits_for_its_own = member.own_group_needs_reboot || is_about_to_change(Level::Member, member.group());
     (waits_for_the_clusters && (is_asked_for || context.has_mark(REGROUPED, draft)))
         || (waits_for_its_own && (is_asked_for || context.has_mark(&mark, draft)))
