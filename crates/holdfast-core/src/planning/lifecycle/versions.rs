@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::rollback::unseen_writes;
 use crate::model::{Refusal, Version};
-use crate::planning::{Context, Draft, Kind, Mode};
+use crate::planning::{Context, Draft, Intent, Kind, Mode};
 use crate::properties::Difference;
 
 /// Lets a request that found an upgrade running carry on with the hops after it.
@@ -18,9 +19,17 @@ pub(super) fn judge<'a, K: Kind>(
 ) -> Option<&'a Version> {
     let (wanted, previous) = (context.spec.version()?, context.previous.version());
     let property = context.spec.resource_type.version_property();
+    let is_lowered = previous.is_some_and(|previous| previous.against(wanted).is_gt());
     match live.against(wanted) {
-        Ordering::Equal => return None,
-        Ordering::Greater if previous.is_some_and(|previous| previous.against(wanted).is_gt()) => {
+        Ordering::Equal => {
+            // The last deployment may have made the upgrade, and this read be older than that.
+            let goes_forward = matches!(context.request.intent, Intent::Update { .. });
+            if is_lowered && goes_forward && !is_upgrading && context.can_outwait_the_lag() {
+                draft.wait(unseen_writes(context));
+            }
+            return None;
+        }
+        Ordering::Greater if is_lowered => {
             let hint = wanted.quoting_hint([live].into_iter().chain(previous));
             let predicate = format!("cannot go back (live {live}, template {wanted})");
             draft.refuse(Refusal::of(property, predicate, format!("Put it back, or declare {live}.{hint}")));

@@ -187,6 +187,18 @@ fn a_read_from_before_the_last_deployment_does_not_pass_for_work_that_is_done() 
 }
 
 #[test]
+fn a_read_from_before_an_upgrade_does_not_let_the_version_go_back() {
+    let on = |version| cluster(json!({ "EngineVersion": version }));
+    let mut bench = Bench::with(&on("16.8"));
+    let began = bench.0.cloud().elapsed();
+    assert_eq!(bench.deploy(&on("16.10")), StackStatus::UpdateComplete);
+    let since = bench.0.cloud().elapsed() - began;
+    bench.strike("DescribeDBClusters", Fate::Stale(since));
+    assert_eq!(bench.deploy(&on("16.8")), StackStatus::UpdateRollbackComplete);
+    assert!(bench.refusal().contains("cannot go back"), "{}", bench.refusal());
+}
+
+#[test]
 fn a_read_from_before_its_creation_does_not_save_a_database_from_its_delete() {
     let mut bench = Bench::new();
     assert_eq!(bench.deploy(&cluster(json!({}))), StackStatus::CreateComplete);
