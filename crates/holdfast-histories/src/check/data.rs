@@ -164,15 +164,17 @@ fn was_warned_of(case: &Case<'_>, live: Live<'_>) -> bool {
         resources.any(|(_, it)| {
             let key = &it.logical_id;
             it.physical_id.as_ref().is_some_and(is_its_key)
-                && (operation.advice.exposed_keys.contains(key) || was_refused_for(case, operation, key))
+                && (operation.advice.exposed_keys.contains(key) || was_refused_for(case, operation, live, key))
         })
     })
 }
 
-fn was_refused_for(case: &Case<'_>, operation: &Operation, key: &str) -> bool {
+fn was_refused_for(case: &Case<'_>, operation: &Operation, live: Live<'_>, key: &str) -> bool {
     let during = |it: &&Asked<'_>| case.operation_of(it).is_some_and(|its| std::ptr::eq(its, operation));
-    let mut answers = case.requests.iter().filter(during).filter_map(|it| it.answer.as_ref());
-    operation.new["Resources"][key]["DeletionPolicy"] != "Retain" && answers.any(|it| !it.is_success && it.names(key))
+    let its_own = case.requests.iter().filter(during).filter(|it| case.database_name(it) == Some(live.name()));
+    let mut refusals = its_own.filter_map(|it| it.answer.as_ref()).filter(|it| !it.is_success);
+    operation.new["Resources"][key]["DeletionPolicy"] != "Retain"
+        && refusals.any(|it| it.names(key) && it.names("DeletionPolicy"))
 }
 
 /// Whether an outsider deleted the database, or CloudFormation did as a native resource.

@@ -129,12 +129,12 @@ fn lacks_its_source(case: &Case<'_>, asked: &Asked<'_>) -> bool {
     }
 }
 
-/// Whether the window that the plan found open closed before the request could interrupt anything.
+/// Whether the request was refused for a window that the plan found open, before it had interrupted anything.
 fn missed_its_window(case: &Case<'_>, asked: &Asked<'_>) -> bool {
     let (Some(window), Some(operation)) = (asked.window(), case.operation_of(asked)) else { return false };
     window.is_open(operation.began)
         && !window.is_open(*asked.lifetime().end())
-        && asked.success().is_none()
+        && asked.answer.as_ref().is_some_and(|answer| !answer.is_success && answer.names("Interruptions"))
         && !case.attempts().any(|(_, moment)| asked.made(&moment.call) && interruptions::interrupts(moment))
 }
 
