@@ -1,7 +1,7 @@
 use holdfast_core::cluster::{Cluster, live_version};
 use holdfast_core::ownership::{Origin, Owner, tags_for};
 use holdfast_core::stack::{Declarations, StackId};
-use holdfast_core::{Action, Departure, Next, Request, Tags};
+use holdfast_core::{Action, Departure, Next, Request, Retag, Tags};
 use serde_json::json;
 
 use crate::scene::{EARLIER, Scene, cluster, stack};
@@ -28,11 +28,16 @@ fn adopt(scene: Scene<Cluster>) -> Scene<Cluster> {
     scene.create(json!({"Adopt": true, "Tags": [{"Key": "team", "Value": "shop"}, {"Key": "tier", "Value": "gold"}]}))
 }
 
-/// Carries out a plan that only changes tags.
-fn retag(scene: &mut Scene<Cluster>) {
+/// The changes of a plan that only changes tags.
+fn retags(scene: &Scene<Cluster>) -> Vec<Retag> {
     let Next::Act(actions) = scene.plan().next else { panic!("expected actions") };
     let [Action::Retag(retags)] = &actions[..] else { panic!("expected only tags, got {actions:?}") };
-    for retag in retags {
+    retags.clone()
+}
+
+/// Carries out such a plan.
+fn retag(scene: &mut Scene<Cluster>) {
+    for retag in retags(scene) {
         let live = scene.live();
         let member = live.members.iter_mut().find(|member| member.id == retag.name);
         let tags = member.map_or(&mut live.database.tags, |member| &mut member.tags);
@@ -92,9 +97,7 @@ fn an_adoption_changes_only_tags_and_handing_back_restores_them() {
 #[test]
 fn a_claim_holds_though_the_former_owners_tags_were_removed_since_the_read() {
     let mut scene = adopt(owned_by(stack("billing"), "Database"));
-    let Next::Act(actions) = scene.plan().next else { panic!("expected actions") };
-    let [Action::Retag(retags)] = &actions[..] else { panic!("expected only tags, got {actions:?}") };
-    scene.live().database.tags = retags.iter().find(|retag| retag.name == "orders").unwrap().set.clone();
+    scene.live().database.tags = retags(&scene).into_iter().find(|retag| retag.name == "orders").unwrap().set;
     let owner = scene.live().database.tagged().owner();
     assert_eq!(owner, Some(scene.request.owner));
 }

@@ -64,8 +64,7 @@ fn a_stale_list_does_not_hide_the_key_of_a_new_database() {
 fn reply_to_a_deletion(deployed: &Value, edited: &Value) -> String {
     let mut bench = Bench::with(deployed);
     bench.0.deploy(Deployment { on_failure: OnFailure::DoNothing, ..deployment(edited) }).unwrap();
-    let stack = bench.0.start_deletion(STACK, &[]).unwrap();
-    assert_eq!(bench.0.wait_for(&stack).unwrap(), StackStatus::DeleteComplete);
+    assert_eq!(bench.0.delete(STACK), Ok(StackStatus::DeleteComplete));
     bench.reason("SUCCESS")
 }
 
